@@ -27,6 +27,7 @@ vtkm_lite_add_library(vtkm_lite
   filters/detail/device_arrays.cu
   filters/detail/side_buckets.cpp
   filters/detail/face_neighbors.cu
+  filters/detail/cruise_in_lanes.cpp
   filters/detail/fleet.cpp
   filters/detail/flow_maps.cu
   filters/detail/flow_steps.cpp

@@ -254,15 +254,21 @@ TEST_P(Advect, RunsInsideAGraphAndSeesARebuild) {
 
 // A field that is not linear shows a particle that keeps a cell which it has left.
 TEST(AdvectFleets, EndWhereLinesDoWhateverParticlesGoWithThem) {
-  const auto swirl = [](Point p) { return Point{-p.y + p.z * p.z, p.x, 0.4 * std::sin(3 * p.x)}; };
+  const auto swirl = [](Point p) {
+    const bool bad = p.x > 0.9 && p.y > 0.5;
+    return Point{-p.y + p.z * p.z, bad ? std::nan("") : p.x, 0.4 * std::sin(3 * p.x)};
+  };
+  std::vector<std::uint8_t> hidden(216);
+  for (std::size_t cell = 0; cell < hidden.size(); cell += 23) hidden[cell] = 32;
   std::mt19937 random(5);
   std::uniform_real_distribution<double> place(-1.05, 1.05);
   Points seeds(37);
   for (Point& seed : seeds) seed = {place(random), place(random), place(random)};
   const AdvectOptions options{.step = 0.04, .steps = 40};
   for (const Mesh& mesh :
-       {lattice(C::hexahedron, 5), in_floats(lattice(C::hexahedron, 5, 0.02)),
-        lattice(C::hexahedron, 5, 0.2), in_floats(lattice(C::tetrahedron, 5, 0.1))}) {
+       {box_image(5), box_image(6).with_ghosts(hidden), lattice(C::hexahedron, 5),
+        in_floats(lattice(C::hexahedron, 5, 0.02)), lattice(C::hexahedron, 5, 0.2),
+        in_floats(lattice(C::tetrahedron, 5, 0.1))}) {
     const DataSet data = with_velocity(mesh, swirl);
     const auto ends = [&](const Points& from, bool lines) {
       return streamlines(Device::cpu(), data, "v", from, options, {lines}).ends;

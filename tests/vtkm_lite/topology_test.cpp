@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <set>
 #include <sstream>
 
 #include "tests/support/devices.hpp"
@@ -74,6 +75,48 @@ TEST_P(Topology, FacesMeetAcrossTheChunksOfALargerMesh) {
   EXPECT_EQ(faces.cell_count(), 12 * kSide * kSide);
   EXPECT_NEAR(enclosed_volume(faces), 8, 1e-9);
   EXPECT_EQ(labels(data, Through::faces), Doubles(data.mesh().cell_count(), 0));
+}
+
+TEST_P(Topology, FacesOfRandomCellsAreTheSetsOfPointsThatOccurOnce) {
+  struct Solid {
+    C type;
+    std::size_t nodes;
+    std::vector<std::string> faces;
+  };
+  const Solid solids[] = {{C::tetrahedron, 4, {"012", "013", "023", "123"}},
+                          {C::pyramid, 5, {"0123", "014", "124", "234", "304"}},
+                          {C::wedge, 6, {"012", "345", "0143", "1254", "2035"}},
+                          {C::hexahedron, 8, {"0123", "4567", "0154", "1265", "2376", "3047"}}};
+  std::mt19937 random(8);
+  for (const Solid& solid : solids) {
+    // With so few points, many faces repeat a point, or belong to three cells.
+    constexpr std::size_t kPoints = 14;
+    std::vector<Id> ids(200 * solid.nodes);
+    for (Id& id : ids) id = static_cast<Id>(random() % kPoints);
+    std::map<std::set<Id>, std::vector<double>> owners;
+    for (std::size_t cell = 0; cell < 200; ++cell) {
+      for (const std::string& face : solid.faces) {
+        std::set<Id> points;
+        for (const char node : face) points.insert(ids[cell * solid.nodes + (node - '0')]);
+        if (points.size() > 2) owners[points].push_back(static_cast<double>(cell));
+      }
+    }
+    Doubles expected;
+    for (const auto& [points, cells] : owners) {
+      if (cells.size() == 1) expected.push_back(cells[0]);
+    }
+    std::sort(expected.begin(), expected.end());
+    const DataSet data(Mesh::unstructured({Doubles(3 * kPoints)}, solid.type, ids));
+    EXPECT_EQ(to_doubles(surface(data).field(kOriginalCellField).values), expected);
+  }
+}
+
+TEST_P(Topology, FacesOfAnInvertedHexahedronPointOutwards) {
+  const Doubles frustum = {0, 0, 0, 2, 0, 0, 2, 2, 0, 0, 2, 0, 0, 0, 3, 1, 0, 3, 1, 1, 3, 0, 1, 3};
+  for (const auto& ids : {std::vector<Id>{0, 1, 2, 3, 4, 5, 6, 7}, {4, 5, 6, 7, 0, 1, 2, 3}}) {
+    const DataSet data(Mesh::unstructured({frustum}, C::hexahedron, ids));
+    EXPECT_NEAR(enclosed_volume(surface(data).mesh()), 7, 1e-11);
+  }
 }
 
 TEST_P(Topology, FacesCarryFieldsInTheOrderOfTheirCells) {
@@ -162,7 +205,7 @@ TEST_P(Topology, AFanAboutOnePointAndCellsOfOtherDimensions) {
 
 TEST(SideTable, TellsSidesWithOneHashApart) {
   const Mesh mesh = lattice(C::tetrahedron, 2);
-  const auto sides = detail::Sides::of(mesh, Through::faces);
+  const auto sides = detail::Sides::of(view_of(mesh), Through::faces);
   const Device device = Device::cpu(1);
   Buffer<std::uint64_t> entries;
   const detail::SideTable table = detail::SideIndex(device, sides).make_table(device, entries);

@@ -73,6 +73,10 @@ struct Lanes {
 
   friend Lanes operator-(Lanes a) { return Lanes(_mm_xor_ps(Lanes(-T{0}).bits, a.bits)); }
   friend Lanes absolute(Lanes a) { return Lanes(_mm_andnot_ps(Lanes(-T{0}).bits, a.bits)); }
+  friend Lanes sqrt(Lanes a) {
+    return Lanes(kCount == 4 ? _mm_sqrt_ps(a.bits)
+                             : _mm_castpd_ps(_mm_sqrt_pd(_mm_castps_pd(a.bits))));
+  }
   friend Lanes choose(LaneTruth<T> first, Lanes a, Lanes b) {
     return Lanes(_mm_or_ps(_mm_and_ps(first.bits, a.bits), _mm_andnot_ps(first.bits, b.bits)));
   }

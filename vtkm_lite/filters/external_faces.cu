@@ -54,6 +54,21 @@ struct HideSharedFaces {
   }
 };
 
+/// The same in fewer instructions, where every face is listed and no cell is a ghost.
+struct HideListedFaces {
+  std::uint8_t* marks;
+  std::size_t faces;
+
+  VTKM_LITE_HD static bool takes(Id) { return true; }
+  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
+
+  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+    marks[first.cell * faces + first.index] = kHiddenFace;
+    marks[side.cell * faces + side.index] = kHiddenFace;
+  }
+};
+
 struct AlignPolyhedra {
   MarkedMesh marked;
 
@@ -204,12 +219,20 @@ class SurfaceBuilder {
 
   void hide_shared_faces() {
     if (mesh_.kind() != MeshKind::unstructured) return;
-    marked_.sides = Sides::of(mesh_, Through::faces);
+    marked_.sides = Sides::of(view_of(mesh_), Through::faces);
     index_.emplace(device_, marked_.sides);
     marks_ = filled<std::uint8_t>(device_, index_->side_count(), 0);
     marked_.first_sides = index_->first_sides();
     marked_.marks = marks_.data();
-    meet_sides(device_, "hide shared faces", marked_.sides, *index_, HideSharedFaces{marked_});
+    const auto hide = [&](const auto& meeting) {
+      meet_sides(device_, "hide shared faces", marked_.sides, meeting, &*index_);
+    };
+    if (const int faces = marked_.sides.listed_faces;
+        faces > 0 && marked_.sides.mesh.ghosts == nullptr) {
+      hide(HideListedFaces{marks_.data(), static_cast<std::size_t>(faces)});
+    } else {
+      hide(HideSharedFaces{marked_});
+    }
     if (mesh_.cell_count(CellType::polyhedron) > 0) {
       launch(device_, "align polyhedra", mesh_.cell_count(), AlignPolyhedra{marked_});
     }

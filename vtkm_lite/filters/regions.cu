@@ -185,13 +185,8 @@ void join_all(const Device& device, const Mesh& mesh, Association items, Through
     auto first_cells = filled<Id>(device, static_cast<std::size_t>(mesh.point_count()), 0xFF);
     launch(device, "join cells at points", mesh.cell_count(),
            JoinAtPoints{view, first_cells.span(), forest});
-  } else if (const Sides faces = Sides::of(mesh, Through::faces);
-             through == Through::edges && SideBuckets::suit(device, faces)) {
-    SideBuckets(device, faces, through)
-        .meet(device, "join cells at edges", JoinAtSides{labels, forest});
   } else {
-    const Sides sides = Sides::of(mesh, through);
-    meet_sides(device, "join cells at sides", sides, SideIndex(device, sides),
+    meet_sides(device, "join cells at sides", Sides::of(view, through),
                JoinAtSides{labels, forest});
   }
 }

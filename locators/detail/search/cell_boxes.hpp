@@ -5,6 +5,7 @@
 #include "locators/detail/cells/classify.hpp"
 #include "locators/detail/cells/local_cell.hpp"
 #include "locators/detail/search/probe.hpp"
+#include "virtuals/detail/lanes.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -39,19 +40,38 @@ struct OneShapeBoxes {
     using Reader = CellReader<kShapes, T>;
     Id ids[Reader::kCorners];
     Reader::corner_ids(mesh, cell, ids);
-    Vec3<T> low = mesh.stored_point<T>(ids[0]);
-    Vec3<T> high = low;
-    T check = zero_if_finite(low);
+    const Box tight = around<T>(ids);
+    return is_empty(tight) ? empty_box()
+                           : widened(tight, kBoxPadding * largest(tight.high - tight.low));
+  }
+
+  /// Empty if a point is not finite.
+  template <class T, int kCount>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box around(const Id (&ids)[kCount]) const {
+    auto low = whole(mesh.stored_point<T>(ids[0]));
+    auto high = low;
+    auto check = low * T{0};
     VTKM_LITE_UNROLL
-    for (int k = 1; k < Reader::kCorners; ++k) {
-      const Vec3<T> point = mesh.stored_point<T>(ids[k]);
+    for (int k = 1; k < kCount; ++k) {
+      const auto point = whole(mesh.stored_point<T>(ids[k]));
       low = lesser(low, point);
       high = greater(high, point);
-      check += zero_if_finite(point);
+      check = check + point * T{0};
     }
-    const Box tight{vec_cast<double>(low), vec_cast<double>(high)};
-    return check == 0 ? widened(tight, kBoxPadding * largest(tight.high - tight.low)) : empty_box();
+    if (check[0] + check[1] + check[2] != 0) return empty_box();
+    return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   }
+
+  /// A point in the form in which the processor treats its coordinates at once.
+  template <class T>
+  VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<T> whole(const Vec3<T>& point) {
+    return point;
+  }
+#if VTKM_LITE_SSE2
+  static VTKM_LITE_INLINE Lanes<float> whole(const Vec3<float>& point) {
+    return Lanes<float>::of([&](int lane) { return lane < 3 ? point[lane] : 0; });
+  }
+#endif
 };
 
 /// Calls `use` with the quickest reader of the mesh's boxes.

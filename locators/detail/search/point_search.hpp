@@ -191,11 +191,13 @@ struct PointTree {
         const int up = lowest_bit(pending);
         node = (node >> up) ^ 1;
         pending = (pending >> up) ^ 1;
-        const auto divide = load_aligned<Divide>(divides + node / 2);
-        if (is_within(divide.gap_to(node % 2 != 0, along(query, divide.axis)), limit) &&
-            may_hold(node, query, limit)) {
-          break;
+        // The divide only saves reading the box. On a GPU, that second way round the loop keeps a
+        // warp's threads apart, and takes twice the time.
+        if (!in_lockstep()) {
+          const auto divide = load_aligned<Divide>(divides + node / 2);
+          if (!is_within(divide.gap_to(node % 2 != 0, along(query, divide.axis)), limit)) continue;
         }
+        if (may_hold(node, query, limit)) break;
       }
     }
   }

@@ -17,15 +17,17 @@ struct Cruise {
   Course course;
 
   VTKM_LITE_HD void operator()(Id i) const {
-    Voyage voyage = Voyage::from(course.seeds[i]);
+    auto voyage = Voyage<double>::from(course.seeds[i]);
     Held cell(state_of(course.cells));
+    int stage = 0;
     // Each thread uses up its cell, and then those of a warp search together.
     for (bool going = true; going && cell.enter(voyage.query, course.velocity);) {
       do {
-        going = voyage.take(cell.velocity(), course);
+        going = voyage.take(stage, cell.velocity(), course);
+        stage = next_stage(stage);
       } while (going && cell.holds(voyage.query));
     }
-    course.ends[i] = voyage.end(course);
+    course.ends[i] = end_of(voyage, course);
   }
 };
 
@@ -52,8 +54,10 @@ bool cruise(const FlowStep& flow, const StepRules& rules, Span<const Point> seed
   const auto run = [&](LocatorKind kind, CellType type, const auto& kernel) {
     const Id cells = locator.mesh().cell_count(type);
     if (locator.kind() != kind || cells == 0 || cells != locator.mesh().cell_count()) return false;
-    if (kind == LocatorKind::bins && cruise_in_fleets(locator.device(), type, course)) return true;
-    launch(locator.device(), "cruise", static_cast<Id>(ends.size()), kernel);
+    const Device& device = locator.device();
+    const bool done = kind == LocatorKind::bins ? cruise_in_fleets(device, type, course)
+                                                : cruise_in_lanes(device, course);
+    if (!done) launch(device, "cruise", static_cast<Id>(ends.size()), kernel);
     return true;
   };
   return run(LocatorKind::uniform, CellType::voxel, Cruise<HeldVoxel>{course}) ||

@@ -53,11 +53,11 @@ FaceNeighbors::FaceNeighbors(const Device& device, const Mesh& mesh) {
            PairGridFaces{view_of(mesh), view_, partners_.data()});
     return;
   }
-  const Sides sides = Sides::of(mesh, Through::faces);
+  const Sides sides = Sides::of(view_of(mesh), Through::faces);
   SideIndex index(device, sides);
   partners_ = filled<SideName>(device, index.side_count(), 0xFF);
   view_ = {partners_.data(), index.first_sides(), sides.listed_faces};
-  meet_sides(device, "pair faces", sides, index, PairFaces{sides.mesh, view_, partners_.data()});
+  meet_sides(device, "pair faces", sides, PairFaces{sides.mesh, view_, partners_.data()}, &index);
   first_sides_ = index.take_first_sides();
 }
 

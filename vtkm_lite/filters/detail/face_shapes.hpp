@@ -45,9 +45,21 @@ VTKM_LITE_HD inline void align_faces(const MeshView& mesh, const Cell& cell, std
   }
 }
 
+/// Twelve times the volume that its bilinear faces enclose.
+VTKM_LITE_HD inline double hexahedron_volume(const MeshView& mesh, const Cell& cell) {
+  Vec3<double> p[8];
+  for (int k = 0; k < 8; ++k) p[k] = mesh.point(cell.point_id(k));
+  const Vec3<double> to_last[] = {p[6] - p[1], p[6] - p[3], p[6] - p[4]};
+  const Vec3<double> from_first[] = {p[7] - p[0], p[5] - p[0], p[2] - p[0]};
+  return dot(to_last[0] + from_first[0], cross(to_last[1], from_first[2])) +
+         dot(from_first[0], cross(to_last[1] + from_first[1], to_last[2])) +
+         dot(to_last[0], cross(from_first[1], to_last[2] + from_first[2]));
+}
+
 /// Whether a solid's faces, turned as marked, enclose a negative volume. `marks` may be null.
 VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
                                        const std::uint8_t* marks) {
+  if (cell.type == CellType::hexahedron) return hexahedron_volume(mesh, cell) < 0;
   const Vec3<double> origin = mesh.point(cell.point_id(0));
   double volume = 0;
   for (int index = 0; index < face_count(mesh, cell); ++index) {

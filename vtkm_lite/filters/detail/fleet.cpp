@@ -33,7 +33,7 @@ struct CandidateCells {
 
 template <class Map>
 struct Ship {
-  Voyage voyage;
+  Voyage<double> voyage;
   HeldCell<Map> cell;
   bool in_mesh;
   CandidateCells candidates;
@@ -154,14 +154,12 @@ void prefetch_entries(const Bins& bins, const Ships<Map>& ships) {
 
 template <class Reader>
 VTKM_LITE_INLINE void prefetch_corners(const MeshView& mesh, const Velocity& velocity, Id cell) {
-  const auto item = [](const void* array, std::int64_t index, bool doubles) {
-    return static_cast<const char*>(array) + index * (doubles ? 8 : 4);
-  };
+  const auto* coordinates = static_cast<const char*>(mesh.coordinates.x);
   Id ids[Reader::kCorners];
   Reader::corner_ids(mesh, cell, ids);
-  for (const std::int64_t id : ids) {
-    prefetch(item(mesh.coordinates.x, id * mesh.stride, mesh.doubles));
-    prefetch(item(velocity.data, id * 3, velocity.doubles));
+  for (const Id id : ids) {
+    prefetch(coordinates + std::int64_t{id} * mesh.stride * (mesh.doubles ? 8 : 4));
+    prefetch(velocity.triple_address(id));
   }
 }
 
@@ -213,18 +211,22 @@ struct SailFleet {
     Ships<Map> sailing;
     for (int i = 0; i < size; ++i) {
       const HeldCell<Map> none(state_of(course.cells));
-      const Ship<Map> ship{Voyage::from(course.seeds[first + i]), none, true, {}};
+      const Ship<Map> ship{Voyage<double>::from(course.seeds[first + i]), none, true, {}};
       sailing.add_if(true, &fleet[i].emplace(ship));
     }
-    for (Ships<Map> searching = sailing; sailing.count > 0; searching = strays(sailing)) {
+    Ships<Map> searching = sailing;
+    for (int stage = 0; sailing.count > 0; stage = next_stage(stage)) {
       enter_cells(course, searching);
-      Ships<Map> going_on;
+      int going_on = 0;
       for (Ship<Map>* ship : sailing) {
-        going_on.add_if(ship->in_mesh && ship->voyage.take(ship->cell.velocity(), course), ship);
+        if (ship->in_mesh && ship->voyage.take(stage, ship->cell.velocity(), course)) {
+          sailing.all[going_on++] = ship;
+        }
       }
-      sailing = going_on;
+      sailing.count = going_on;
+      searching = strays(sailing);
     }
-    for (int i = 0; i < size; ++i) course.ends[first + i] = fleet[i]->voyage.end(course);
+    for (int i = 0; i < size; ++i) course.ends[first + i] = end_of(fleet[i]->voyage, course);
   }
 };
 

@@ -37,8 +37,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE void read_points(const MeshView& mesh, const Id (&
 }
 
 /// Values at a hexahedron's corners, as a polynomial on [0, 1]^3.
+template <class T>
 struct TrilinearField {
-  Point one, r, s, t, rs, rt, st, rst;
+  Vec3<T> one, r, s, t, rs, rt, st, rst;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void read(const Velocity& field, const Id (&ids)[8]) {
     Point v[8];
@@ -53,8 +54,31 @@ struct TrilinearField {
     rst = ((v[6] - v[7]) - (v[5] - v[4])) - rs;
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point at(const Point& p) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> at(const Vec3<T>& p) const {
     return (one + r * p.x + (s + rs * p.x) * p.y) + (t + rt * p.x + (st + rst * p.x) * p.y) * p.z;
+  }
+};
+
+template <class T>
+struct Voxel {
+  Vec3<T> corner;  ///< In steps of the grid.
+  Vec3<T> at;      ///< From the corner.
+  TrilinearField<T> values;
+};
+
+/// Of an image whose axes are the world's.
+template <class T>
+struct VoxelFrame {
+  Vec3<T> origin;
+  Vec3<T> scale;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE VoxelFrame of(const UniformGrid& grid) {
+    return {vec_cast<T>(grid.origin), {grid.rows.x.x, grid.rows.y.y, grid.rows.z.z}};
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> steps_to(const Vec3<T>& point) const {
+    const Vec3<T> offset = point - origin;
+    return {offset.x * scale.x, offset.y * scale.y, offset.z * scale.z};
   }
 };
 
@@ -67,39 +91,36 @@ class HeldVoxel {
       : state_(state), grid_(state.structure.unsafe_get<UniformGrid>()) {}
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool enter(const Point& point, const Velocity& field) {
-    const Point steps = in_steps(point);
+    const Point steps = VoxelFrame<double>::of(grid_).steps_to(point);
     if (!grid_.aligned || !overlap({{0, 0, 0}, grid_.cells}, {steps, steps})) return false;
     const Vec3<Id> size = state_.mesh.dimensions;
     const Vec3<Id> index = lesser(vec_cast<Id>(steps), size - splat<Id>(2));
-    corner_ = vec_cast<double>(index);
-    at_ = steps - corner_;
+    voxel_.corner = vec_cast<double>(index);
+    voxel_.at = steps - voxel_.corner;
     const Id low = MeshView::flatten(index, size);
     const Id high = low + size.x * size.y;
     const Id ids[] = {low,  low + 1,  low + size.x + 1,  low + size.x,
                       high, high + 1, high + size.x + 1, high + size.x};
-    field_.read(field, ids);
+    voxel_.values.read(field, ids);
     return !state_.mesh.is_ghost(MeshView::flatten(index, size - splat<Id>(1)));
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool holds(const Point& point) {
-    at_ = in_steps(point) - corner_;
+    const Point at = voxel_.at = VoxelFrame<double>::of(grid_).steps_to(point) - voxel_.corner;
     // As unsigned numbers, the bits of what is negative or NaN are large.
-    return greater(greater(to_bits(at_.x), to_bits(at_.y)), to_bits(at_.z)) <= to_bits(1.0);
+    return greater(greater(to_bits(at.x), to_bits(at.y)), to_bits(at.z)) <= to_bits(1.0);
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point velocity() const { return field_.at(at_); }
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point velocity() const {
+    return voxel_.values.at(voxel_.at);
+  }
+
+  [[nodiscard]] const Voxel<double>& voxel() const { return voxel_; }
 
  private:
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point in_steps(const Point& point) const {
-    const Point offset = point - grid_.origin;
-    return {offset.x * grid_.rows.x.x, offset.y * grid_.rows.y.y, offset.z * grid_.rows.z.z};
-  }
-
   const LocatorState& state_;
   const UniformGrid& grid_;
-  Point corner_{};
-  Point at_{};
-  TrilinearField field_{};
+  Voxel<double> voxel_{};
 };
 
 /// The inverse of a matrix with these columns.
@@ -165,7 +186,7 @@ struct HexahedronMap {
   Trilinear<double> map;
   double bend;  ///< How far the map is from an affine one.
   Point at;
-  TrilinearField values;
+  TrilinearField<double> values;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void set_shape(const Point (&p)[8]) {
     origin = p[0];

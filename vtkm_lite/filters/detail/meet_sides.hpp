@@ -4,7 +4,9 @@
 // - `takes(cell)`: whether the cell's sides take part;
 // - `alike(cell, other)`: whether equal sides of the two meet, and `hash(cell)`, equal if they do;
 // - `meet(side, first)`: called for each side but the first of its kind. One without a key meets
-//   itself.
+//   itself. The index of an edge differs between devices.
+
+#include <optional>
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/filters/detail/side_buckets.hpp"
@@ -35,16 +37,19 @@ struct MeetInTable {
   }
 };
 
+/// A caller that has numbered the sides passes its `index`.
 template <class Meeting>
 void meet_sides(const Device& device, const Label& label, const Sides& sides,
-                const SideIndex& index, const Meeting& meeting) {
+                const Meeting& meeting, const SideIndex* index = nullptr) {
   if (SideBuckets::suit(device, sides)) {
-    SideBuckets(device, sides, Through::faces).meet(device, label, meeting);
+    SideBuckets(device, sides).meet(device, label, meeting);
     return;
   }
+  std::optional<SideIndex> own;
+  if (index == nullptr) index = &own.emplace(device, sides);
   Buffer<std::uint64_t> entries;
   launch(device, label, sides.mesh.cell_count,
-         MeetInTable<Meeting>{sides, index.make_table(device, entries), meeting});
+         MeetInTable<Meeting>{sides, index->make_table(device, entries), meeting});
 }
 
 }  // namespace vtkm_lite::detail

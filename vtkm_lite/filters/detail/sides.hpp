@@ -23,15 +23,24 @@ struct SideKey {
   Id c;
   Id d;
 
-  VTKM_LITE_HD static VTKM_LITE_INLINE SideKey of(Id a, Id b, Id c, Id d) {
+  VTKM_LITE_HD static VTKM_LITE_INLINE SideKey of(Id w, Id x, Id y, Id z) {
+    auto [a, b, c, d] = of_different(w, x, y, z);
+    // Without branches, so that a loop over many sides becomes vector code.
+    const bool twins[] = {a == b, b == c, c == d};
+    d = twins[2] ? kNone : d;
+    c = twins[1] ? d : c;
+    d = twins[1] ? kNone : d;
+    return {a, twins[0] ? c : b, twins[0] ? d : c, twins[0] ? kNone : d};
+  }
+
+  /// Only orders them, so ids that are equal stay so.
+  VTKM_LITE_HD static VTKM_LITE_INLINE SideKey of_different(Id a, Id b, Id c, Id d) {
     order(a, b);
     order(c, d);
     order(a, c);
     order(b, d);
     order(b, c);
-    if (c == d) d = kNone;
-    if (b == c) return a == b ? SideKey{a, d, kNone, kNone} : SideKey{a, b, d, kNone};
-    return a == b ? SideKey{a, c, d, kNone} : SideKey{a, b, c, d};
+    return {a, b, c, d};
   }
 
   VTKM_LITE_HD static SideKey none() { return {kNone, kNone, kNone, kNone}; }
@@ -39,17 +48,24 @@ struct SideKey {
   [[nodiscard]] VTKM_LITE_HD bool has_area() const { return c != kNone; }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t hash() const {
-    const auto pair = [](Id high, Id low) {
-      return static_cast<std::uint64_t>(high) << 32 | static_cast<std::uint32_t>(low);
-    };
-    return scrambled(pair(a, b) * 0xBF58476D1CE4E5B9 + pair(c, d));
+    return scrambled(linear_hash());
+  }
+
+  /// Only its high bits are mixed. They spread the sides of a regular mesh more evenly than chance.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t linear_hash() const {
+    return pair(a, b) * 0xC2B059E4A56DD3E7 + pair(c, d) * 0x2920919BA07E5003;
   }
 
   VTKM_LITE_HD bool operator==(const SideKey& other) const {
-    return ((a ^ other.a) | (b ^ other.b) | (c ^ other.c) | (d ^ other.d)) == 0;
+    return pair(a, b) == pair(other.a, other.b) && pair(c, d) == pair(other.c, other.d);
   }
 
  private:
+  /// Of neighbouring members, this is one load.
+  VTKM_LITE_HD static VTKM_LITE_INLINE std::uint64_t pair(Id low, Id high) {
+    return std::uint64_t{static_cast<std::uint32_t>(high)} << 32 | static_cast<std::uint32_t>(low);
+  }
+
   VTKM_LITE_HD static VTKM_LITE_INLINE void order(Id& low, Id& high) {
     const Id least = lesser(low, high);
     high = greater(low, high);
@@ -101,9 +117,8 @@ struct Sides {
   std::uint64_t first_four_faces;
   std::uint64_t other_faces;
 
-  /// The mesh is unstructured.
-  static Sides of(const Mesh& whole, Through through) {
-    Sides sides{view_of(whole), through, 0, 0, 0, 0};
+  static Sides of(const MeshView& unstructured, Through through) {
+    Sides sides{unstructured, through, 0, 0, 0, 0};
     const CellType type = sides.mesh.only_type;
     if (through != Through::faces || shape_of(type).dimension != 3 || is_polyhedral(type)) {
       return sides;

@@ -17,6 +17,10 @@ struct Velocity {
     return {at[0], at[1], at[2]};
   }
 
+  [[nodiscard]] const void* triple_address(Id id) const {
+    return static_cast<const char*>(data) + static_cast<std::size_t>(id) * (doubles ? 24 : 12);
+  }
+
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point operator[](Id id) const {
     if (components == 3) return doubles ? triple<double>(id) : triple<float>(id);
     const std::size_t at = 2 * static_cast<std::size_t>(id);

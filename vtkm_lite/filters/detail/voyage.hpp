@@ -1,6 +1,7 @@
 #pragma once
 
 #include "locators/cell_locator_view.hpp"
+#include "locators/detail/cells/filter.hpp"
 #include "vtkm_lite/filters/detail/velocity.hpp"
 
 namespace vtkm_lite::detail {
@@ -19,51 +20,61 @@ struct Course {
 };
 
 /// RK4, a stage at a time. A step counts only once its end is known to have a velocity.
+/// `T` is double, or `Lanes` for several particles.
+template <class T>
 struct Voyage {
-  Point position;
-  Point query;
-  Point sum;
-  double length;
-  double distance;
-  Id steps;
-  int stage;
+  Vec3<T> position;
+  Vec3<T> query;
+  Vec3<T> sum;
+  T length;
+  T distance;
+  T steps;
 
-  VTKM_LITE_HD static VTKM_LITE_INLINE Voyage from(const Point& seed) {
-    return {seed, seed, {}, 0, 0, -1, 0};
+  VTKM_LITE_HD static VTKM_LITE_INLINE Voyage from(const Vec3<T>& seed) {
+    return {seed, seed, {}, 0, 0, -1};
   }
 
   /// Takes the velocity at `query`. Returns whether there is another query.
-  VTKM_LITE_HD VTKM_LITE_INLINE bool take(const Point& velocity, const Course& course) {
+  VTKM_LITE_HD VTKM_LITE_INLINE auto take(int stage, const Vec3<T>& velocity,
+                                          const Course& course) {
     if (stage == 0) {
-      const double speed2 = dot(velocity, velocity);
-      if (!(speed2 < kInfinity)) return false;
-      position = query;
-      length += distance;
-      sum = {};
-      if (++steps == course.steps || speed2 <= course.least_speed2) return false;
+      const T speed2 = dot(velocity, velocity);
+      const auto finite = speed2 < kInfinity;
+      position = choose_point(finite, query, position);
+      length = choose(finite, length + distance, length);
+      steps = choose(finite, steps + 1, steps);
+      sum = velocity;
+      query = position + velocity * T(course.step / 2);
+      return finite && steps < course.steps && speed2 > course.least_speed2;
     }
-    sum = sum + velocity * (stage == 1 || stage == 2 ? 2.0 : 1.0);
     if (stage < 3) {
-      query = position + velocity * (stage < 2 ? course.step / 2 : course.step);
-      ++stage;
-      return true;
+      sum = sum + (velocity + velocity);
+      query = position + velocity * T(stage == 1 ? course.step / 2 : course.step);
+      return T(0) < T(1);
     }
-    const Point move = sum * (course.step * (1.0 / 6));
+    const Vec3<T> move = (sum + velocity) * T(course.step * (1.0 / 6));
     query = position + move;
-    distance = norm(move);
-    stage = 0;
-    return length + distance < course.length && !(query == position);
-  }
-
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end(const Course& course) const {
-    const Id taken = greater(0, steps);
-    return {position, course.start + taken * course.step, length, taken,
-            steps == course.steps ? course.status_after : kUnfinished};
+    using std::sqrt;
+    distance = sqrt(dot(move, move));
+    return length + distance < course.length && max_norm(query - position) > 0;
   }
 };
 
-/// Cruises on a CPU through the bins of a mesh that has only this type of cell. Returns false,
-/// having done nothing, for any other device.
+VTKM_LITE_HD VTKM_LITE_INLINE int next_stage(int stage) { return (stage + 1) & 3; }
+
+VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end_of(const Voyage<double>& voyage,
+                                                 const Course& course) {
+  const auto steps = static_cast<Id>(voyage.steps);
+  const Id taken = greater(0, steps);
+  return {voyage.position, course.start + taken * course.step, voyage.length, taken,
+          steps == course.steps ? course.status_after : kUnfinished};
+}
+
+// These cruise on a CPU. They return false, having done nothing, on a device that they do not suit.
+
+/// Through the bins of a mesh that has only this type of cell.
 bool cruise_in_fleets(const Device& device, CellType type, const Course& course);
+/// Through a solid image.
+bool cruise_in_lanes(const Device& device, const Course& course);
 
 }  // namespace vtkm_lite::detail
