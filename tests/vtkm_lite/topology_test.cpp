@@ -205,7 +205,7 @@ TEST_P(Topology, AFanAboutOnePointAndCellsOfOtherDimensions) {
 
 TEST(SideTable, TellsSidesWithOneHashApart) {
   const Mesh mesh = lattice(C::tetrahedron, 2);
-  const auto sides = detail::Sides::of(view_of(mesh), Through::faces);
+  const auto sides = detail::Sides::of(detail::view_of(mesh), Through::faces);
   const Device device = Device::cpu(1);
   Buffer<std::uint64_t> entries;
   const detail::SideTable table = detail::SideIndex(device, sides).make_table(device, entries);
