@@ -175,6 +175,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE void prefetch([[maybe_unused]] const void* address
 #if defined(__CUDA_ARCH__)
 #elif !VTKM_LITE_MSVC
   __builtin_prefetch(address);
+  // GCC takes a function that only prefetches for one without effect, and drops the calls to it.
+  __asm__ volatile("");
 #elif defined(_M_X64)
   _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
