@@ -35,6 +35,8 @@ class CellLocatorView {
                     std::is_same_v<Coordinate, double>,
                 "vtkm_lite: coordinates are float or double.");
   using Reader = detail::CellReader<kShapes, Coordinate>;
+  using Filter =
+      std::conditional_t<Reader::kOneShape, Reader, detail::CompactCellReader<kShapes, Coordinate>>;
   static constexpr bool kCurved = Reader::kCurved;
 
  public:
@@ -50,9 +52,9 @@ class CellLocatorView {
     if (!detail::may_hit(state, point)) return detail::no_hit<Real>();
     const Hit<Real> hit = state.structure.visit([&](const auto& search) {
       if constexpr (!detail::kIsGrid<std::remove_cvref_t<decltype(search)>>) {
-        if (const auto hinted = detail::try_hint<Reader>(state.mesh, point, hint)) return hinted;
+        if (const auto hinted = detail::try_hint<Filter>(state.mesh, point, hint)) return hinted;
       }
-      return detail::quick_find<Reader>(state.mesh, search, point);
+      return detail::quick_find<Filter>(state.mesh, search, point);
     });
     return hit.cell == detail::kUndecided ? detail::decide<kCurved>(state, point) : hit;
   }

@@ -39,7 +39,8 @@ struct LocatorState {
     }
     return structure.visit([&](const auto& search) {
       if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
-        return next_in_grid(search, mesh, walk);
+        if (walk.is_new()) walk.levels[0].range = search.range(window);
+        return next_in_grid(mesh, walk);
       } else {
         return search.next(walk);
       }

@@ -81,8 +81,13 @@ struct MeshView {
     return point;
   }
 
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Vec3<double> grid_point_of(Id id) const {
+    return grid_point(unflatten(id, dimensions));
+  }
+
   /// The box of an image's or a rectilinear mesh's points from one index to another.
-  [[nodiscard]] VTKM_LITE_HD Box grid_box(const Vec3<Id>& low, const Vec3<Id>& high) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Box grid_box(const Vec3<Id>& low,
+                                                             const Vec3<Id>& high) const {
     Box box = empty_box();
     for (int corner = 0; corner < 8; corner += kind == MeshKind::image ? 1 : 7) {
       box = merged(
@@ -93,9 +98,7 @@ struct MeshView {
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> point(Id id) const {
-    if (kind == MeshKind::image || kind == MeshKind::rectilinear) {
-      return grid_point(unflatten(id, dimensions));
-    }
+    if (kind == MeshKind::image || kind == MeshKind::rectilinear) return grid_point_of(id);
     return doubles ? stored_point<double>(id) : vec_cast<double>(stored_point<float>(id));
   }
 

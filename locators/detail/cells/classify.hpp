@@ -153,4 +153,16 @@ struct CellReader {
   }
 };
 
+/// The filter for several shapes is long. A kernel that meets cells in several places calls one
+/// copy.
+template <Shapes kShapes, class Coordinate>
+struct CompactCellReader : CellReader<kShapes, Coordinate> {
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_NOINLINE Side classify(const MeshView& mesh, Id cell,
+                                                       Vec3<Real> query, Real reach,
+                                                       Vec3<Real>& parametric) {
+    return CellReader<kShapes, Coordinate>::classify(mesh, cell, query, reach, parametric);
+  }
+};
+
 }  // namespace vtkm_lite::detail

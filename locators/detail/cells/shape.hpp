@@ -14,7 +14,7 @@ struct Shape {
   CellType linear;  ///< The type that the corners alone make. A cell is curved if it has more.
 };
 
-VTKM_LITE_HD constexpr Shape shape_of(CellType type) {
+VTKM_LITE_HD constexpr Shape describe_shape(CellType type) {
   using T = CellType;
   switch (type) {
     case T::vertex: return {0, 1, false, type};
@@ -50,6 +50,26 @@ VTKM_LITE_HD constexpr Shape shape_of(CellType type) {
     case T::quadratic_pyramid: return {3, 13, false, T::pyramid};
     default: return {-1, 0, false, type};
   }
+}
+
+struct ShapeTable {
+  /// The last stands for every number above the supported ones.
+  static constexpr int kLast = static_cast<int>(CellType::polyhedron) + 1;
+
+  Shape shapes[kLast + 1] = {};
+
+  VTKM_LITE_HD constexpr ShapeTable() {
+    for (int type = 0; type <= kLast; ++type) {
+      shapes[type] = describe_shape(static_cast<CellType>(type));
+    }
+  }
+};
+
+/// From a table, because nvcc would repeat the switch as hundreds of branches at every use.
+VTKM_LITE_HD VTKM_LITE_INLINE Shape shape_of(CellType type) {
+  static constexpr ShapeTable kTable;
+  const int number = static_cast<int>(type);
+  return kTable.shapes[number < ShapeTable::kLast ? number : ShapeTable::kLast];
 }
 
 VTKM_LITE_HD constexpr bool is_curved(CellType type) {
@@ -88,7 +108,7 @@ VTKM_LITE_HD inline Vec3<int> node_place(CellType type, int node) {
   return {places[at] - '0', places[at + 1] - '0', places[at + 2] - '0'};
 }
 
-VTKM_LITE_HD inline Vec3<double> node_parametric(CellType type, int node) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Vec3<double> node_parametric(CellType type, int node) {
   if (type == CellType::biquadratic_triangle && node == 6) return {1.0 / 3, 1.0 / 3, 0};
   return vec_cast<double>(node_place(type, node)) * 0.5;
 }

@@ -26,10 +26,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> grid_hit(const MeshView& mesh, const Vec
   return {mesh.is_ghost(cell) ? kUndecided : cell, at};
 }
 
-template <class Grid>
-VTKM_LITE_HD Id next_in_grid(const Grid& grid, const MeshView& mesh, Walk& walk) {
+/// Within the range of the walk's first level.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Walk& walk) {
   Walk::Level& level = walk.levels[0];
-  if (walk.is_new()) level.range = grid.range(walk.probe.window);
   const auto bound = [&](const IndexRange& range) {
     const Vec3<Id> last = lesser(range.high + splat<Id>(1), mesh.dimensions - splat<Id>(1));
     return walk.probe.bound(padded(mesh.grid_box(range.low, last)));
