@@ -1,4 +1,4 @@
-"""Fails if nvcc has emptied the kernel of any launch."""
+"""Fails if nvcc has emptied the kernel of any launch, or a static table that kernels read."""
 
 import argparse
 import re
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 LAUNCH_KERNEL = re.compile(r"\.entry (\w*for_each_index\w*)\((.*?)^}", re.DOTALL | re.MULTILINE)
+STATIC_TABLE = re.compile(r"\.global \.align \d+ \.b8 (_ZZN9vtkm_lite\w+)\[\d+\]( =)?")
 
 
 def is_empty(body: str) -> bool:
@@ -19,17 +20,18 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path, help="PTX, or objects with uncompressed PTX")
     arguments = parser.parse_args()
 
-    texts = (path.read_text(encoding="latin-1") for path in arguments.files)
-    kernels = [kernel for text in texts for kernel in LAUNCH_KERNEL.findall(text)]
+    empty: list[tuple[str, bool]] = []
+    for path in arguments.files:
+        text = path.read_text(encoding="latin-1")
+        empty += [(name, is_empty(body)) for name, body in LAUNCH_KERNEL.findall(text)]
+        empty += [(name, not values) for name, values in STATIC_TABLE.findall(text)]
     # A destructor may well have nothing to do.
-    kernels = [(name, body) for name, body in kernels if "DestroyVirtual" not in name]
-    failed = 0
-    for name, body in kernels:
-        if is_empty(body) != arguments.expect_empty:
-            print(f"{name} is {'not ' if arguments.expect_empty else ''}empty")
-            failed += 1
-    print(f"{len(kernels) - failed} passed, {failed} failed")
-    return 1 if failed or not kernels else 0
+    empty = [(name, found) for name, found in empty if "DestroyVirtual" not in name]
+    failed = [name for name, found in empty if found != arguments.expect_empty]
+    for name in failed:
+        print(f"{name} is {'not ' if arguments.expect_empty else ''}empty")
+    print(f"{len(empty) - len(failed)} passed, {len(failed)} failed")
+    return 1 if failed or not empty else 0
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 // The reference element of each cell type.
 
+#include <utility>
+
 #include "locators/cell_type.hpp"
 #include "locators/vec.hpp"
 
@@ -52,24 +54,20 @@ VTKM_LITE_HD constexpr Shape describe_shape(CellType type) {
   }
 }
 
-struct ShapeTable {
-  /// The last stands for every number above the supported ones.
-  static constexpr int kLast = static_cast<int>(CellType::polyhedron) + 1;
-
-  Shape shapes[kLast + 1] = {};
-
-  VTKM_LITE_HD constexpr ShapeTable() {
-    for (int type = 0; type <= kLast; ++type) {
-      shapes[type] = describe_shape(static_cast<CellType>(type));
-    }
-  }
-};
+/// The last entry stands for every higher number. The table is a plain array, because nvcc silently
+/// leaves zeros on the device in a static object that a constexpr constructor fills.
+template <int... kNumbers>
+VTKM_LITE_HD VTKM_LITE_INLINE Shape look_up_shape(int number,
+                                                  std::integer_sequence<int, kNumbers...>) {
+  static constexpr Shape kShapeTable[] = {describe_shape(static_cast<CellType>(kNumbers))...};
+  constexpr int kLast = sizeof...(kNumbers) - 1;
+  return kShapeTable[number < kLast ? number : kLast];
+}
 
 /// From a table, because nvcc would repeat the switch as hundreds of branches at every use.
 VTKM_LITE_HD VTKM_LITE_INLINE Shape shape_of(CellType type) {
-  static constexpr ShapeTable kTable;
-  const int number = static_cast<int>(type);
-  return kTable.shapes[number < ShapeTable::kLast ? number : ShapeTable::kLast];
+  constexpr int kEntries = static_cast<int>(CellType::polyhedron) + 2;
+  return look_up_shape(static_cast<int>(type), std::make_integer_sequence<int, kEntries>{});
 }
 
 VTKM_LITE_HD constexpr bool is_curved(CellType type) {
