@@ -20,18 +20,21 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path, help="PTX, or objects with uncompressed PTX")
     arguments = parser.parse_args()
 
-    empty: list[tuple[str, bool]] = []
+    kernels: list[tuple[str, str]] = []
+    tables: list[tuple[str, str]] = []
     for path in arguments.files:
         text = path.read_text(encoding="latin-1")
-        empty += [(name, is_empty(body)) for name, body in LAUNCH_KERNEL.findall(text)]
-        empty += [(name, not values) for name, values in STATIC_TABLE.findall(text)]
+        kernels += LAUNCH_KERNEL.findall(text)
+        tables += STATIC_TABLE.findall(text)
     # A destructor may well have nothing to do.
-    empty = [(name, found) for name, found in empty if "DestroyVirtual" not in name]
-    failed = [name for name, found in empty if found != arguments.expect_empty]
+    kernels = [(name, body) for name, body in kernels if "DestroyVirtual" not in name]
+    verdicts = [(name, is_empty(body)) for name, body in kernels]
+    verdicts += [(name, not initializer) for name, initializer in tables]
+    failed = [name for name, empty in verdicts if empty != arguments.expect_empty]
     for name in failed:
         print(f"{name} is {'not ' if arguments.expect_empty else ''}empty")
-    print(f"{len(empty) - len(failed)} passed, {len(failed)} failed")
-    return 1 if failed or not empty else 0
+    print(f"{len(verdicts) - len(failed)} passed, {len(failed)} failed")
+    return 1 if failed or not kernels else 0
 
 
 if __name__ == "__main__":
