@@ -19,18 +19,19 @@ Device::Device(std::shared_ptr<detail::Backend> backend) : backend_(std::move(ba
 
 Device Device::cpu(int threads) { return Device(detail::make_cpu_backend(threads)); }
 
-Device Device::cuda(CudaStream stream) {
-  if (const std::string& reason = detail::why_no_cuda(); !reason.empty()) {
-    throw Error("no CUDA device: " + reason);
-  }
-  return Device(detail::make_cuda_backend(stream));
-}
+Device Device::cuda(CudaStream stream) { return Device(detail::make_cuda_backend(stream)); }
 
 Device Device::debug(DebugOrder order) { return Device(detail::make_debug_backend(order)); }
 
-Device Device::best() { return cuda_available() ? cuda() : cpu(); }
+Device Device::best() {
+  try {
+    return cuda();
+  } catch (const Error&) {
+    return cpu();
+  }
+}
 
-bool Device::cuda_available() { return detail::why_no_cuda().empty(); }
+bool Device::cuda_available() { return best().kind() == DeviceKind::cuda; }
 
 DeviceKind Device::kind() const { return backend_->kind(); }
 
@@ -49,5 +50,7 @@ ErrorSink Device::errors() const { return ErrorSink(&backend_->error_state()); }
 void Device::set_checked(bool checked) const { backend_->set_checked(checked); }
 
 bool Device::checked() const { return backend_->checked(); }
+
+bool Device::is_recording() const { return backend_->is_recording(); }
 
 }  // namespace vtkm_lite

@@ -27,18 +27,20 @@ namespace detail {
 class Backend;
 }
 
-/// Where kernels run and buffers live. Copies share one stream and one error state.
+/// Where kernels run and buffers live. Copies share one stream and one error state, and any
+/// thread may use them, whichever GPU is its current one.
 class Device {
  public:
   /// Zero threads means OpenMP's default: all cores, or `OMP_NUM_THREADS`.
   [[nodiscard]] static Device cpu(int threads = 0);
-  /// The current GPU, or an `Error` that says why there is none. `stream` must outlive the device
-  /// and its buffers.
+  /// The GPU of `stream`, or without one the current GPU; or an `Error` that says why there is none
+  /// that our kernels can start on. `stream` must outlive the device and its buffers.
   [[nodiscard]] static Device cuda(CudaStream stream = nullptr);
   /// One host thread, with bounds-checked spans, and buffers that start full of NaN.
   [[nodiscard]] static Device debug(DebugOrder order = DebugOrder::forward);
   /// CUDA if it is available, or else the CPU.
   [[nodiscard]] static Device best();
+  /// Whether `cuda()` would succeed. On a machine with a GPU, asking starts CUDA.
   [[nodiscard]] static bool cuda_available();
 
   [[nodiscard]] DeviceKind kind() const;
@@ -59,6 +61,9 @@ class Device {
   /// in it when the environment has `VTKM_LITE_CHECKED=1`.
   void set_checked(bool checked) const;
   [[nodiscard]] bool checked() const;
+
+  /// Whether work now goes into a graph, ours or the caller's, and so must not allocate or wait.
+  [[nodiscard]] bool is_recording() const;
 
   friend bool operator==(const Device& a, const Device& b) { return a.backend_ == b.backend_; }
 

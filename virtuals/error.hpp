@@ -16,4 +16,11 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// There is a GPU, but the library's kernels cannot start on it: the build has no code for it, the
+/// driver is too old, or it is busy.
+class GpuUnusable : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace vtkm_lite

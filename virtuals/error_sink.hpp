@@ -8,17 +8,36 @@
 namespace vtkm_lite {
 namespace detail {
 
-/// Lives in host memory that the device can write, so it outlasts a kernel that crashes.
+/// Lives in host memory that the device can write, so it outlasts a kernel that crashes. One thread
+/// claims it, writes the error and publishes it; the host then takes it, and frees the state.
 struct ErrorState {
   static constexpr int kCapacity = 240;
+  static constexpr std::uint32_t kFree = 0;
+  static constexpr std::uint32_t kClaimed = 1;
+  static constexpr std::uint32_t kPublished = 2;
 
-  std::uint32_t raised = 0;
+  std::uint32_t stage = kFree;
   const char* mismatched_type = nullptr;  ///< A host string, which the device only passes on.
   char message[kCapacity] = {};
 
   /// True for the first caller alone.
   VTKM_LITE_HD bool claim() {
-    return atomic_load(&raised) == 0 && atomic_compare_exchange(&raised, 0, 1) == 0;
+    if (atomic_load(&stage) != kFree) return false;
+#ifdef __CUDA_ARCH__
+    return atomic_compare_exchange(&stage, kFree, kClaimed) == kFree;
+#else
+    std::uint32_t expected = kFree;
+    return std::atomic_ref<std::uint32_t>(stage).compare_exchange_strong(expected, kClaimed);
+#endif
+  }
+
+  VTKM_LITE_HD void publish() {
+#ifdef __CUDA_ARCH__
+    __threadfence_system();
+    *static_cast<volatile std::uint32_t*>(&stage) = kPublished;
+#else
+    std::atomic_ref<std::uint32_t>(stage).store(kPublished);
+#endif
   }
 };
 
@@ -42,6 +61,7 @@ class ErrorSink {
       state_->message[length] = message[length];
     }
     state_->message[length] = '\0';
+    state_->publish();
   }
 
  private:

@@ -52,7 +52,8 @@ template <class F>
 void launch(const Device& device, const Label& label, Grid grid, const F& functor) {
   const Id count =
       detail::count_threads(label, grid.blocks, grid.threads, detail::OnGrid<F>::kBlockSize);
-  detail::launch_blocks(device, label, count, grid.threads, detail::OnGrid<F>{functor, grid});
+  detail::launch_blocks(device, label, count, grid.threads, false,
+                        detail::OnGrid<F>{functor, grid});
 }
 
 }  // namespace VTKM_LITE_COMPILER

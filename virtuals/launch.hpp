@@ -63,11 +63,13 @@ template <class F, bool Lambda>
 __global__ void __launch_bounds__(block_size_of<F>(), min_blocks_of<F>())
     for_each_index(const KernelHeader header, const __grid_constant__ F functor) {
   if (header.fingerprint != argument_fingerprint<F, Lambda>()) {
-    if (header.errors->claim()) header.errors->mismatched_type = header.signature;
+    if (!header.errors->claim()) return;
+    header.errors->mismatched_type = header.signature;
+    header.errors->publish();
     return;
   }
-  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < static_cast<unsigned>(header.count)) functor(static_cast<Id>(index));
+  const unsigned index = header.first + blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < static_cast<unsigned>(header.end)) functor(static_cast<Id>(index));
 }
 
 template <class F, bool Lambda>
@@ -82,7 +84,7 @@ inline const KnownKernel kKnownKernel(kernel_for<F, Lambda>());
 
 template <class F>
 void launch_blocks(const Device& device, const Label& label, Id count, int block_size,
-                   const F& functor) {
+                   bool divisible, const F& functor) {
   using Callable = typename Innermost<F>::type;
   constexpr bool kLambda = is_lambda<Callable>();
   if constexpr (kLambda) {
@@ -98,12 +100,12 @@ void launch_blocks(const Device& device, const Label& label, Id count, int block
     run_on_host(device, label, {&run_range<F>, &functor, count, grain_of<F>()});
     return;
   }
-  Kernel kernel{};
+  KernelCall call{{}, &functor, count, block_size, divisible, nullptr};
 #ifdef __CUDACC__
-  static_cast<void>(&kKnownKernel<F, kLambda>);
-  kernel = kernel_for<F, kLambda>();
+  call.kernel = kernel_for<F, kLambda>();
+  call.known = &kKnownKernel<F, kLambda>;
 #endif
-  run_on_cuda(device, label, {kernel, &functor, count, block_size});
+  run_on_cuda(device, label, call);
 }
 
 }  // namespace VTKM_LITE_COMPILER
@@ -119,7 +121,7 @@ inline namespace VTKM_LITE_COMPILER {
 /// launch bounds, and `kGrain` is the fewest indices worth giving to a CPU thread.
 template <class F>
 void launch(const Device& device, const Label& label, Id count, const F& functor) {
-  detail::launch_blocks(device, label, count, detail::block_size_of<F>(), functor);
+  detail::launch_blocks(device, label, count, detail::block_size_of<F>(), true, functor);
 }
 
 }  // namespace VTKM_LITE_COMPILER

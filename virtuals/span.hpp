@@ -12,8 +12,21 @@ namespace detail {
 /// A type of its own, so that the optimiser knows that a kernel's stores do not change it.
 enum class BoundsChecks : int { off, on };
 
-/// On while a debug device exists.
-extern BoundsChecks bounds_checks;
+/// On while this thread runs a debug device's work.
+inline thread_local BoundsChecks bounds_checks = BoundsChecks::off;
+
+class BoundsCheckScope {
+ public:
+  explicit BoundsCheckScope(bool on) : previous_(bounds_checks) {
+    if (on) bounds_checks = BoundsChecks::on;
+  }
+  BoundsCheckScope(const BoundsCheckScope&) = delete;
+  BoundsCheckScope& operator=(const BoundsCheckScope&) = delete;
+  ~BoundsCheckScope() { bounds_checks = previous_; }
+
+ private:
+  BoundsChecks previous_;
+};
 
 [[noreturn]] void throw_out_of_bounds(std::size_t index, std::size_t size);
 
@@ -29,8 +42,8 @@ concept RangeOf = requires(Range& range) {
 
 }  // namespace detail
 
-/// A pointer and a count, in host or device memory. Host code checks its bounds while a debug
-/// device exists.
+/// A pointer and a count, in host or device memory. It checks its bounds in the launches and tasks
+/// of a debug device.
 template <class T>
 class Span {
  public:

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "virtuals/detail/construct.hpp"
+#include "virtuals/detail/fingerprint.hpp"
 #include "virtuals/portable.hpp"
 
 #ifdef VTKM_LITE_BOOST_MINOR
@@ -77,6 +78,12 @@ class Variant {
 template <class... Ts>
 struct detail::Contents<Variant<Ts...>> {
   using type = Types<Ts...>;
+
+  /// Boost keeps its index in a private base, which compilers are free to place differently. The
+  /// index and the size leave only one place for the value.
+  VTKM_LITE_HD static std::uint64_t hash_layout() {
+    return locate_index<Variant<Ts...>>(std::make_index_sequence<sizeof(Variant<Ts...>)>{});
+  }
 };
 
 }  // namespace vtkm_lite

@@ -15,7 +15,6 @@ vtkm_lite_add_library(vtkm_lite
   detail/gather.cu
   detail/meshes.cpp
   detail/numbers.cpp
-  detail/parallel.cpp
   detail/text.cpp
   filters/advect.cpp
   filters/external_faces.cu

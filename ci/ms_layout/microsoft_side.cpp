@@ -30,6 +30,5 @@ void microsoft_make_state(void* place, const void* view) {
   });
 }
 
-// The library is linked under Itanium's names, so this side needs its own of these.
-detail::BoundsChecks detail::bounds_checks = detail::BoundsChecks::off;
+// The library is linked under Itanium's names, so this side needs its own.
 void detail::throw_out_of_bounds(std::size_t, std::size_t) { std::abort(); }

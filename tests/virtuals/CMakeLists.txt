@@ -1,6 +1,7 @@
-set(sources graph_test.cu launch_test.cu memory_test.cpp objects_test.cu)
+set(sources graph_test.cu launch_test.cu memory_test.cpp objects_test.cu resumable_test.cu
+  threads_test.cu)
 if(VTKM_LITE_CUDA)
-  list(APPEND sources cuda_test.cu graph_cuda_test.cu)
+  list(APPEND sources contexts_test.cu cuda_test.cu graph_cuda_test.cu)
 endif()
 vtkm_lite_add_test(virtuals_test SOURCES ${sources})
 add_test(NAME CheckedMode.On COMMAND virtuals_test --gtest_filter=CheckedMode.*)

@@ -34,6 +34,13 @@ class CudaGraphs : public OnCuda {
   cudaStream_t stream_ = nullptr;
 };
 
+bool has_memory_pool() {
+  int supported = 0;
+  cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, 0);
+  const char* setting = std::getenv("VTKM_LITE_MEMORY_POOL");
+  return supported != 0 && (setting == nullptr || std::string(setting) != "0");
+}
+
 TEST_F(CudaGraphs, TwoAlternatingShapesAreInstantiatedOnceEach) {
   const Device device = on_stream();
   Words total{0};
@@ -57,8 +64,9 @@ TEST_F(CudaGraphs, TwoAlternatingShapesAreInstantiatedOnceEach) {
   EXPECT_EQ(graph.wait(data), Words{3 * expected + 19});
   EXPECT_EQ(graph.statistics().instantiations, 2);
   EXPECT_EQ(graph.statistics().updates, 18);
-  // Two each of kernels, allocations, frees, copies, and host nodes that stage the copies.
-  EXPECT_EQ(graph.statistics().nodes, 10);
+  // Two each of kernels, copies, and host nodes that stage the copies; and with a memory pool, two
+  // allocations and two frees.
+  EXPECT_EQ(graph.statistics().nodes, has_memory_pool() ? 10 : 6);
 }
 
 TEST_F(CudaGraphs, ShareACacheAndStillReplayTheirOwnWork) {

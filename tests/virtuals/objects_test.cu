@@ -164,5 +164,22 @@ TEST_P(OpenSet, AnArrayRefusesAnEmptyObject) {
 
 VTKM_LITE_TEST_ON_EACH_DEVICE(OpenSet);
 
+struct IndexFirst {
+  std::uint32_t held;
+  float value;
+  [[nodiscard]] VTKM_LITE_HD std::size_t index() const { return held; }
+};
+
+struct IndexLast {
+  float value;
+  std::uint32_t held;
+  [[nodiscard]] VTKM_LITE_HD std::size_t index() const { return held; }
+};
+
+TEST(Fingerprint, TellsWhereAVariantKeepsItsIndex) {
+  const std::make_index_sequence<sizeof(IndexFirst)> bytes;
+  EXPECT_NE(detail::locate_index<IndexFirst>(bytes), detail::locate_index<IndexLast>(bytes));
+}
+
 }  // namespace
 }  // namespace vtkm_lite::test

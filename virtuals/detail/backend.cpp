@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "virtuals/buffer.hpp"
@@ -33,7 +34,7 @@ std::string describe(const Label& label) {
          ")";
 }
 
-StreamTask::StreamTask(CudaStream capture) : capture_(capture) { current_task = this; }
+StreamTask::StreamTask(const Capture& capture) : capture_(capture) { current_task = this; }
 
 StreamTask::~StreamTask() { current_task = nullptr; }
 
@@ -75,17 +76,34 @@ void Backend::synchronize() {
 
 void Backend::wait_and_report() {
   wait();
+  const std::optional<ErrorState> raised = take_raised_error();
+  if (!raised) return;
+  if (raised->mismatched_type == nullptr) fail(raised->message);
+  throw LayoutMismatch("the host and the device lay out " + type_name(raised->mismatched_type) +
+                       " differently, so its kernel did not run" + take_suspects());
+}
+
+std::optional<ErrorState> Backend::take_raised_error() {
   ErrorState& state = error_state();
-  if (atomic_load(&state.raised) == 0) {
+  const std::atomic_ref<std::uint32_t> stage(state.stage);
+  // Not `mutex_`, which a failing `wait` takes.
+  const std::lock_guard taking(error_mutex_);
+  if (stage.load() == ErrorState::kFree) {
     const std::lock_guard lock(mutex_);
     suspects_.clear();
     suspects_dropped_ = false;
-    return;
+    return std::nullopt;
   }
-  const ErrorState raised = std::exchange(state, {});
-  if (raised.mismatched_type == nullptr) fail(raised.message);
-  throw LayoutMismatch("the host and the device lay out " + type_name(raised.mismatched_type) +
-                       " differently, so its kernel did not run" + take_suspects());
+  // Another thread's launch may be in the middle of its message.
+  while (stage.load() != ErrorState::kPublished) {
+    wait();
+    std::this_thread::yield();
+  }
+  ErrorState raised;
+  raised.mismatched_type = std::exchange(state.mismatched_type, nullptr);
+  std::copy_n(state.message, ErrorState::kCapacity, raised.message);
+  stage.store(ErrorState::kFree);
+  return raised;
 }
 
 void Backend::fail(const std::string& problem) { throw Error(problem + take_suspects()); }

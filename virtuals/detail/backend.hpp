@@ -1,10 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,21 +19,38 @@ class LayoutMismatch : public Error {
   using Error::Error;
 };
 
+class HostParts;
+
+/// Where the work of a task goes while a CUDA graph is recorded. Both are null at any other time.
+struct Capture {
+  CudaStream stream = nullptr;
+  HostParts* parts = nullptr;  ///< Lives for as long as the graph may run.
+};
+
 /// Marks this thread as inside a graph's task. There no device allocates or synchronises, and every
-/// CUDA device sends its work to `capture`, unless that is null.
+/// CUDA device sends its work to the capture, if there is one.
 class StreamTask {
  public:
-  explicit StreamTask(CudaStream capture);
+  explicit StreamTask(const Capture& capture);
   StreamTask(const StreamTask&) = delete;
   StreamTask& operator=(const StreamTask&) = delete;
   ~StreamTask();
 
   [[nodiscard]] static const StreamTask* current();
-  [[nodiscard]] CudaStream capture() const { return capture_; }
+  [[nodiscard]] const Capture& capture() const { return capture_; }
 
  private:
-  CudaStream capture_;
+  Capture capture_;
 };
+
+/// How a GPU divides long work. All zero for a host device.
+struct SlicePolicy {
+  int multiprocessors = 0;
+  bool watchdog = false;  ///< Whether a kernel is ended after two seconds.
+  std::chrono::nanoseconds length{};
+};
+
+struct Gpu;
 
 /// What differs between the kinds of device. It stays on the host, so it may have a vtable.
 class Backend {
@@ -46,8 +65,9 @@ class Backend {
   [[nodiscard]] virtual DeviceKind kind() const = 0;
   [[nodiscard]] virtual int threads() const { return 1; }
   [[nodiscard]] virtual CudaStream stream() const { return nullptr; }
-  /// The number of the GPU, on a CUDA device.
-  [[nodiscard]] virtual int gpu() const { return -1; }
+  /// Null except on a CUDA device.
+  [[nodiscard]] virtual const Gpu* gpu() const { return nullptr; }
+  [[nodiscard]] virtual SlicePolicy slice_policy() const { return {}; }
   [[nodiscard]] virtual std::string description() const = 0;
   [[nodiscard]] virtual bool can_access(const void* pointer) const = 0;
   [[nodiscard]] virtual ErrorState& error_state() = 0;
@@ -56,11 +76,15 @@ class Backend {
   [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
   virtual void deallocate(void* memory) noexcept = 0;
   virtual void copy(const void* from, void* to, std::size_t bytes) = 0;
+  /// A copy to the host that is complete on return, and leaves any error to `synchronize`.
+  virtual void read_now(const void* from, void* to, std::size_t bytes) { copy(from, to, bytes); }
   virtual void fill(void* to, std::size_t bytes, std::uint8_t value) = 0;
   virtual void run(const Label& label, const HostLoop& loop);
   virtual void run(const Label& label, const KernelCall& call);
 
   void synchronize();
+  /// Whether the stream's work goes into a CUDA graph: one of ours, or the caller's.
+  [[nodiscard]] virtual bool capturing() const { return false; }
   /// Whether work is being recorded for a graph, so that it must not allocate.
   [[nodiscard]] bool is_recording() const {
     return StreamTask::current() != nullptr || capturing();
@@ -75,7 +99,6 @@ class Backend {
 
  protected:
   virtual void wait() {}
-  [[nodiscard]] virtual bool capturing() const { return false; }
 
  private:
   struct Suspect {
@@ -86,9 +109,11 @@ class Backend {
   };
 
   void wait_and_report();
+  [[nodiscard]] std::optional<ErrorState> take_raised_error();
   [[nodiscard]] std::string take_suspects();
 
   std::atomic<bool> checked_;
+  std::mutex error_mutex_;
   std::mutex mutex_;
   std::vector<Suspect> suspects_;  ///< Distinct launches since the last good synchronisation.
   bool suspects_dropped_ = false;
@@ -100,10 +125,8 @@ class Backend {
 [[nodiscard]] std::shared_ptr<Backend> make_cpu_backend(int threads);
 [[nodiscard]] std::shared_ptr<Backend> make_debug_backend(DebugOrder order);
 
-// Defined by cuda_backend.cpp or by no_cuda.cpp.
+// Defined by the CUDA sources, or by no_cuda.cpp.
 
-/// Empty if there is a GPU to run on.
-[[nodiscard]] const std::string& why_no_cuda();
 [[nodiscard]] std::shared_ptr<Backend> make_cuda_backend(CudaStream stream);
 /// For host devices that are handed GPU memory. These wait for all of the GPU's work.
 void copy_through_cuda(const void* from, void* to, std::size_t bytes);

@@ -13,6 +13,9 @@ VTKM_LITE_HD T construct(const Args&... args) {
                 !(sizeof...(Args) == 1 && (std::is_same_v<T, Args> && ...))) {
     return T{args...};
   } else {
+    // With one argument the next line is a cast, which would turn any pointer into any other.
+    static_assert(std::is_constructible_v<T, const Args&...>,
+                  "vtkm_lite: the type has no constructor that takes these arguments.");
     return T(args...);
   }
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "virtuals/detail/layout.hpp"
+#include "virtuals/detail/time_slices.hpp"
 #include "virtuals/grid.hpp"
 #include "virtuals/variant.hpp"
 
@@ -13,6 +14,6 @@ namespace vtkm_lite::detail {
 using VirtualsCrossingTypes =
     boost::mp11::mp_list<KernelHeader, ErrorState, ErrorSink, Span<const double>, Grid, GridThread,
                          Variant<std::int8_t, double, Span<float>>,
-                         Arguments<std::int8_t, double, float>, Layout>;
+                         Arguments<std::int8_t, double, float>, Layout, SliceCounters, TimeSlice>;
 
 }  // namespace vtkm_lite::detail

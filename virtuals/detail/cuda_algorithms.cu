@@ -4,6 +4,7 @@
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda_algorithms.hpp"
+#include "virtuals/detail/cuda_context.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -21,6 +22,7 @@ void finish(const Device& device, const Label& label, cudaError_t status, bool l
 
 template <class T>
 std::size_t cuda_scan(const Device& device, Span<T> values, Span<std::byte> scratch) {
+  const OnGpu on(*Backend::of(device).gpu());
   std::size_t bytes = scratch.size();
   const cudaError_t status =
       cub::DeviceScan::ExclusiveSum(scratch.data(), bytes, values.data(), values.data(),
@@ -34,6 +36,7 @@ std::size_t cuda_sort(const Device& device, DoubleBuffer<Key>& keys, DoubleBuffe
                       int key_bits, Span<std::byte> scratch) {
   cub::DoubleBuffer<Key> cub_keys(keys.current.data(), keys.spare.data());
   cub::DoubleBuffer<Id> cub_values(values.current.data(), values.spare.data());
+  const OnGpu on(*Backend::of(device).gpu());
   std::size_t bytes = scratch.size();
   const cudaError_t status = cub::DeviceRadixSort::SortPairs(
       scratch.data(), bytes, cub_keys, cub_values, static_cast<std::uint32_t>(keys.current.size()),

@@ -18,7 +18,14 @@ namespace vtkm_lite::detail {
 /// Also clears the runtime's record of the error, which a caller's own check would trip over.
 inline std::string take_error(cudaError_t status) {
   cudaGetLastError();
-  return std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) + ")";
+  std::string text =
+      std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) + ")";
+  if (status == cudaErrorInitializationError) {
+    text +=
+        "; a process that is forked after its parent has started CUDA cannot use it, so spawn a "
+        "new one instead";
+  }
+  return text;
 }
 
 inline void check(cudaError_t status, const char* action) {
@@ -33,24 +40,6 @@ inline void check_memory(cudaError_t status, const char* action) {
   }
   check(status, action);
 }
-
-/// Makes a GPU current for a scope: each thread starts on GPU 0, whichever made the device.
-class OnGpu {
- public:
-  explicit OnGpu(int gpu) {
-    switched_ = cudaGetDevice(&previous_) == cudaSuccess && previous_ != gpu &&
-                cudaSetDevice(gpu) == cudaSuccess;
-  }
-  OnGpu(const OnGpu&) = delete;
-  OnGpu& operator=(const OnGpu&) = delete;
-  ~OnGpu() {
-    if (switched_) cudaSetDevice(previous_);
-  }
-
- private:
-  int previous_ = 0;
-  bool switched_ = false;
-};
 
 /// Allows one-off set-up calls, which touch no stream, while a graph is being captured.
 class OutsideCapture {
@@ -68,26 +57,29 @@ class OutsideCapture {
 /// those addresses for ordinary host memory.
 class GraphAllocations {
  public:
-  GraphAllocations() { current_ = this; }
+  GraphAllocations() { current_ = &ranges_; }
   GraphAllocations(const GraphAllocations&) = delete;
   GraphAllocations& operator=(const GraphAllocations&) = delete;
   ~GraphAllocations() { current_ = nullptr; }
 
-  void add(const void* memory, std::size_t bytes) {
-    ranges_.emplace_back(reinterpret_cast<std::uintptr_t>(memory), bytes);
+  static void add(const void* memory, std::size_t bytes) {
+    if (current_ != nullptr)
+      current_->emplace_back(reinterpret_cast<std::uintptr_t>(memory), bytes);
   }
 
   [[nodiscard]] static bool hold(const void* pointer) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     return current_ != nullptr &&
-           std::any_of(current_->ranges_.begin(), current_->ranges_.end(),
+           std::any_of(current_->begin(), current_->end(),
                        [&](const auto& range) { return address - range.first < range.second; });
   }
 
  private:
-  static inline thread_local const GraphAllocations* current_ = nullptr;
+  using Ranges = std::vector<std::pair<std::uintptr_t, std::size_t>>;
 
-  std::vector<std::pair<std::uintptr_t, std::size_t>> ranges_;
+  static inline thread_local Ranges* current_ = nullptr;
+
+  Ranges ranges_;
 };
 
 template <class Handle, cudaError_t(CUDARTAPI* Destroy)(Handle*)>

@@ -7,6 +7,7 @@
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda_calls.hpp"
+#include "virtuals/detail/cuda_context.hpp"
 #include "virtuals/detail/cuda_host_parts.hpp"
 #include "virtuals/detail/fingerprint.hpp"
 #include "virtuals/detail/graph_run.hpp"
@@ -14,7 +15,17 @@
 namespace vtkm_lite::detail {
 namespace {
 
-using OwnedExec = Owned<CUgraphExec_st, cudaGraphExecDestroy>;
+/// A cache may outlive its graphs, and end on any thread.
+struct ExecDestroyer {
+  Gpu gpu;
+
+  void operator()(cudaGraphExec_t exec) const {
+    const OnGpu on(gpu);
+    if (cudaGraphExecDestroy(exec) != cudaSuccess) cudaGetLastError();
+  }
+};
+
+using OwnedExec = std::unique_ptr<CUgraphExec_st, ExecDestroyer>;
 using Nodes = std::vector<cudaGraphNode_t>;
 
 // CUDA 13 gave each of these three calls one more argument.
@@ -78,18 +89,19 @@ class CudaRunner final : public EpochRunner {
       : device_(std::move(device)), cache_(std::move(cache)), target_(target) {}
 
   ~CudaRunner() override {
-    const OnGpu on(Backend::of(device_).gpu());
+    const OnGpu on(gpu());
     // Without a stream of their own, callers have nothing to wait on before their data goes.
     if (device_.stream() == nullptr && last_.graph != nullptr &&
         cudaStreamSynchronize(nullptr) != cudaSuccess) {
       cudaGetLastError();
     }
     retire();
+    capture_.reset();
   }
 
   void run(const std::shared_ptr<const Epoch>& epoch, GraphStatistics& statistics) override {
     Backend& backend = Backend::of(device_);
-    const OnGpu on(backend.gpu());
+    const OnGpu on(gpu());
     if (epoch != last_.epoch) {
       retire();
       last_ = record(epoch, statistics);
@@ -113,6 +125,8 @@ class CudaRunner final : public EpochRunner {
 
  private:
   static constexpr std::size_t kMostExecutables = 64;
+
+  [[nodiscard]] const Gpu& gpu() const { return *Backend::of(device_).gpu(); }
 
   void retire() {
     std::exchange(last_, {}).host.retire(device_.stream());
@@ -141,14 +155,16 @@ class CudaRunner final : public EpochRunner {
     try {
       record_steps(recording);
     } catch (...) {
+      free_temporaries(recording);
       end_capture();
       cudaGetLastError();
+      std::move(recording.host).retire(device_.stream());
       throw;
     }
     check(end_capture(), "finish recording a graph");
     count_parts(graph, statistics);
     recording.shape = mix(mix(epoch->shape(), static_cast<std::uint64_t>(statistics.nodes)),
-                          static_cast<std::uint64_t>(Backend::of(device_).gpu()));
+                          static_cast<std::uint64_t>(gpu().number));
     return recording;
   }
 
@@ -169,35 +185,46 @@ class CudaRunner final : public EpochRunner {
       if (step.kind == Step::Kind::task) {
         record_task(*next_task++, recording.host);
       } else {
-        record_memory_step(step, recording.host, allocations);
+        record_memory_step(step, recording.host);
       }
       ends.push_back(last_captured(capture_.get(), step));
     }
   }
 
+  /// Those that a recording which has failed still holds.
+  void free_temporaries(Recording& recording) {
+    const StreamTask in_graph({capture_.get(), &recording.host});
+    for (const Step& step : recording.epoch->steps()) {
+      if (step.kind != Step::Kind::allocate || step.data->at(step.place) == nullptr) continue;
+      Backend::of(device_).deallocate(std::exchange(step.data->at(step.place), nullptr));
+    }
+  }
+
   void record_task(const std::shared_ptr<const Task>& task, HostParts& host) {
-    if (!task->on_host) return run_body(*task, capture_.get());
+    if (!task->on_host) return run_body(*task, {capture_.get(), &host});
     // The function owns the task, and through it the host mirrors of its data.
     host.call(capture_.get(), [task, errors = device_.errors()] {
       try {
-        run_body(*task, nullptr);
+        run_body(*task, {});
       } catch (const std::exception& error) {
         errors.raise(error.what());
       }
     });
   }
 
-  void record_memory_step(const Step& step, HostParts& host, GraphAllocations& allocations) {
+  void record_memory_step(const Step& step, HostParts& host) {
     void*& address = step.data->at(step.place);
     const std::size_t bytes = step.data->bytes;
-    if (step.kind == Step::Kind::allocate) {
-      check_memory(cudaMallocAsync(&address, bytes, capture_.get()),
-                   ("allocate data '" + step.data->name + "'").c_str());
-      allocations.add(address, bytes);
-    } else if (step.kind == Step::Kind::copy) {
-      host.copy(capture_.get(), step.data->at(other(step.place)), address, bytes);
-    } else {
-      check(cudaFreeAsync(std::exchange(address, nullptr), capture_.get()), "free data in a graph");
+    if (step.kind == Step::Kind::copy) {
+      return host.copy(capture_.get(), step.data->at(other(step.place)), address, bytes);
+    }
+    // With a memory pool these become nodes. Without one, the memory lives as long as the graph.
+    const StreamTask in_graph({capture_.get(), &host});
+    Backend& backend = Backend::of(device_);
+    if (step.kind == Step::Kind::free) return backend.deallocate(std::exchange(address, nullptr));
+    address = backend.allocate(bytes);
+    if (address == nullptr) {
+      throw OutOfMemory("out of memory: CUDA cannot allocate data '" + step.data->name + "'");
     }
   }
 
@@ -213,7 +240,7 @@ class CudaRunner final : public EpochRunner {
     } else {
       cudaGraphExec_t exec = nullptr;
       check_memory(cudaGraphInstantiate(&exec, last_.graph.get(), 0), "instantiate a graph");
-      cached.push_front({last_.shape, last_.id, OwnedExec(exec)});
+      cached.push_front({last_.shape, last_.id, OwnedExec(exec, {gpu()})});
       ++statistics.instantiations;
       if (cached.size() > kMostExecutables) cached.pop_back();
     }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "virtuals/detail/cuda_calls.hpp"
+#include "virtuals/detail/cuda_context.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::detail {
@@ -18,6 +19,11 @@ namespace {
 struct Retired {
   HostParts parts;
   Owned<CUevent_st, cudaEventDestroy> done;
+};
+
+struct Pinned {
+  void* memory;
+  Gpu gpu;  ///< Whose context allocated it. Every GPU can use it.
 };
 
 /// Never destroyed, as a static graph may outlive any other static.
@@ -32,29 +38,34 @@ struct Shared {
   /// So that a leak checker shows only real leaks.
   static void free_spares() {
     const std::lock_guard lock(get().mutex);
-    for (const auto& [size, memory] : std::exchange(get().spare_staging, {})) cudaFreeHost(memory);
+    for (const auto& [size, spare] : std::exchange(get().spare_staging, {})) {
+      const OnGpu on(spare.gpu);
+      cudaFreeHost(spare.memory);
+    }
   }
 
   std::mutex mutex;
   std::list<Retired> retired;
-  std::multimap<std::size_t, void*> spare_staging;  ///< Freeing pinned memory would synchronise.
+  std::multimap<std::size_t, Pinned> spare_staging;  ///< Freeing pinned memory would synchronise.
 };
 
 std::shared_ptr<void> take_staging(std::size_t bytes) {
   const std::size_t size = std::bit_ceil((std::max)(bytes, std::size_t{4096}));
   Shared& shared = Shared::get();
-  void* memory = nullptr;
+  Pinned pinned{};
   {
     const std::lock_guard lock(shared.mutex);
-    if (const auto spare = shared.spare_staging.extract(size)) memory = spare.mapped();
+    if (const auto spare = shared.spare_staging.extract(size)) pinned = spare.mapped();
   }
-  if (memory == nullptr) {
+  if (pinned.memory == nullptr) {
     const OutsideCapture outside;
-    check_memory(cudaHostAlloc(&memory, size, cudaHostAllocPortable), "allocate pinned memory");
+    pinned.gpu = Gpu::current();
+    check_memory(cudaHostAlloc(&pinned.memory, size, cudaHostAllocPortable),
+                 "allocate pinned memory");
   }
-  return {memory, [&shared, size](void* spare) {
+  return {pinned.memory, [&shared, size, pinned](void*) {
             const std::lock_guard lock(shared.mutex);
-            shared.spare_staging.emplace(size, spare);
+            shared.spare_staging.emplace(size, pinned);
           }};
 }
 
@@ -76,7 +87,7 @@ void HostParts::copy(cudaStream_t capture, const void* from, void* to, std::size
   const bool stage_in = is_ordinary(from);
   const bool stage_out = is_ordinary(to);
   void* staging = nullptr;
-  if (stage_in || stage_out) staging = staging_.emplace_back(take_staging(bytes)).get();
+  if (stage_in || stage_out) staging = memory_.emplace_back(take_staging(bytes)).get();
   if (stage_in) call(capture, [=] { std::memcpy(staging, from, bytes); });
   check(cudaMemcpyAsync(stage_out ? staging : to, stage_in ? staging : from, bytes,
                         cudaMemcpyDefault, capture),
@@ -85,7 +96,7 @@ void HostParts::copy(cudaStream_t capture, const void* from, void* to, std::size
 }
 
 void HostParts::retire(cudaStream_t stream) && {
-  if (functions_.empty()) return;
+  if (functions_.empty() && memory_.empty()) return;
   cudaEvent_t event = nullptr;
   const bool made = cudaEventCreateWithFlags(&event, cudaEventDisableTiming) == cudaSuccess;
   Retired retired{std::move(*this), Owned<CUevent_st, cudaEventDestroy>(event)};

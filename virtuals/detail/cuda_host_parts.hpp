@@ -6,11 +6,13 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace vtkm_lite::detail {
 
-/// What a CUDA graph uses on the host: the functions of its host nodes, and pinned memory.
+/// What a CUDA graph uses on the host: the functions of its host nodes, and memory that it does not
+/// allocate itself.
 class HostParts {
  public:
   /// Adds a host node to the capture. `function` must not throw.
@@ -18,6 +20,8 @@ class HostParts {
 
   /// Adds a copy between any memories, which reads its source only when its turn comes.
   void copy(cudaStream_t capture, const void* from, void* to, std::size_t bytes);
+
+  void keep(std::shared_ptr<void> memory) { memory_.push_back(std::move(memory)); }
 
   /// Keeps the parts alive until `stream` has passed them, so that no one need wait for that.
   void retire(cudaStream_t stream) &&;
@@ -27,7 +31,7 @@ class HostParts {
 
  private:
   std::deque<std::function<void()>> functions_;
-  std::vector<std::shared_ptr<void>> staging_;
+  std::vector<std::shared_ptr<void>> memory_;
 };
 
 }  // namespace vtkm_lite::detail

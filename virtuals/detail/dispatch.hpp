@@ -22,7 +22,8 @@ struct KernelHeader {
   std::uint64_t fingerprint;  ///< The host's, of the functor.
   const char* signature;      ///< Names the functor's type.
   ErrorState* errors;
-  Id count;
+  Id first;
+  Id end;
 };
 
 struct Kernel {
@@ -33,13 +34,6 @@ struct Kernel {
   bool lambda;
 };
 
-struct KernelCall {
-  Kernel kernel;
-  const void* functor;
-  Id count;
-  int block_size;
-};
-
 /// Every kernel of a program joins this list before `main`, so that all can be checked at once.
 struct KnownKernel {
   explicit KnownKernel(const Kernel& known) noexcept;
@@ -47,6 +41,16 @@ struct KnownKernel {
 
   Kernel kernel;
   const KnownKernel* next;
+};
+
+struct KernelCall {
+  Kernel kernel;
+  const void* functor;
+  Id count;
+  int block_size;
+  bool divisible;  ///< Whether it may go as several launches, which a `Grid` may not.
+  /// Never read. A linker may drop an entry of the list that no code refers to.
+  const KnownKernel* known;
 };
 
 /// The threads of a grid, or an `Error` if no GPU could start it.

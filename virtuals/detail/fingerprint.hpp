@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "virtuals/portable.hpp"
 
@@ -22,6 +23,17 @@ VTKM_LITE_HD VTKM_LITE_INLINE std::size_t bytes_between(const volatile void* fro
                                                         const volatile void* to) {
   return static_cast<std::size_t>(static_cast<const volatile char*>(to) -
                                   static_cast<const volatile char*>(from));
+}
+
+/// Which bytes of a `T` its `index()` reads, as the value that it gives when each byte holds its
+/// own offset.
+template <class T, std::size_t... Offsets>
+VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t locate_index(std::index_sequence<Offsets...>) {
+  // A prime, so that no move by a multiple of an alignment goes unseen.
+  const unsigned char bytes[] = {static_cast<unsigned char>(Offsets % 251)...};
+  Unconstructed<T> room;
+  memcpy(static_cast<void*>(&room), bytes, sizeof(T));
+  return room.value.index();
 }
 
 VTKM_LITE_HD constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
@@ -61,7 +73,10 @@ VTKM_LITE_HD constexpr std::uint64_t hash_shape() {
 template <class T>
 VTKM_LITE_HD std::uint64_t fingerprint() {
   constexpr std::uint64_t kShape = hash_shape<T>();
-  if constexpr (Wrapper<T>) {
+  if constexpr (requires { Contents<T>::hash_layout(); }) {
+    return mix(mix(kShape, Contents<T>::hash_layout()),
+               hash_contents(typename Contents<T>::type{}));
+  } else if constexpr (Wrapper<T>) {
     return mix(kShape, hash_contents(typename Contents<T>::type{}));
   } else if constexpr (std::is_class_v<T> && !std::is_empty_v<T> && kPortable<T>) {
     Unconstructed<T> room;

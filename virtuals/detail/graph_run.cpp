@@ -124,7 +124,8 @@ class StepwiseRun {
     if (!on_cuda && (device_.kind() == DeviceKind::debug || device_.checked())) {
       trespass.emplace(epoch_, task);
     }
-    run_body(task, nullptr);
+    const BoundsCheckScope bounds(device_.kind() == DeviceKind::debug);
+    run_body(task, {});
     if (const DataState* victim = trespass ? trespass->victim() : nullptr) {
       throw Error("task " + describe(task.label()) + " wrote to data '" + victim->name +
                   "' without declaring that");
@@ -173,7 +174,7 @@ void* declared_address(const DataState* data, bool writing) {
   return data->at(data->place_for(running_task->on_host));
 }
 
-void run_body(const Task& task, CudaStream capture) {
+void run_body(const Task& task, const Capture& capture) {
   struct Running {
     explicit Running(const Task& started) { running_task = &started; }
     ~Running() { running_task = nullptr; }

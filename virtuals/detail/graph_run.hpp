@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/graph_plan.hpp"
 #include "virtuals/graph.hpp"
 
@@ -36,8 +37,8 @@ struct CacheState {
                                                             CudaGraph target);
 
 /// Runs a body with access to its data. What it throws becomes an `Error` that names the task.
-/// The work of a task that is not a host task goes to `capture`, unless that is null.
-void run_body(const Task& task, CudaStream capture);
+/// The work of a task that is not a host task goes to `capture`, if there is one.
+void run_body(const Task& task, const Capture& capture);
 
 /// Whether this thread is in the body of a task.
 [[nodiscard]] bool inside_task();

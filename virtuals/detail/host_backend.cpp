@@ -1,20 +1,16 @@
-#include <omp.h>
-
 #include <algorithm>
 #include <cstring>
-#include <exception>
 #include <numeric>
 #include <random>
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/host_pool.hpp"
+#include "virtuals/detail/host_threads.hpp"
+#include "virtuals/interrupt.hpp"
 #include "virtuals/pointer.hpp"
 #include "virtuals/span.hpp"
 
 namespace vtkm_lite::detail {
-
-BoundsChecks bounds_checks = BoundsChecks::off;
-
 namespace {
 
 class OutOfBounds : public Error {
@@ -47,25 +43,24 @@ class HostBackend : public Backend {
 
   // A host launch is over when it returns, so the one that raised an error is known exactly.
   void run(const Label& label, const HostLoop& loop) final {
-    const bool raised_before = atomic_load(&errors_.raised) != 0;
+    const bool raised_before = has_error();
     run_loop(label, loop);
-    if (!raised_before && atomic_load(&errors_.raised) != 0) submitted(label);
+    if (!raised_before && has_error()) submitted(label);
   }
 
  private:
   virtual void run_loop(const Label& label, const HostLoop& loop) = 0;
+
+  [[nodiscard]] bool has_error() const { return atomic_load(&errors_.stage) != ErrorState::kFree; }
 
   /// Touching fresh pages is slow, and scales with the threads that do it.
   template <class Work>
   void in_pieces(std::size_t bytes, const Work& work) const {
     constexpr std::size_t kPiece = std::size_t{2} << 20;
     if (bytes <= kPiece) return work(0, bytes);
-    const auto pieces = static_cast<int>((bytes + kPiece - 1) / kPiece);
-#pragma omp parallel for schedule(dynamic) num_threads(threads())
-    for (int piece = 0; piece < pieces; ++piece) {
-      const std::size_t offset = static_cast<std::size_t>(piece) * kPiece;
-      work(offset, (std::min)(kPiece, bytes - offset));
-    }
+    run_on_threads(threads(), divide_up(bytes, kPiece), [&](std::size_t piece) {
+      work(piece * kPiece, (std::min)(kPiece, bytes - piece * kPiece));
+    });
   }
 
   ErrorState errors_;
@@ -88,23 +83,27 @@ class CpuBackend final : public HostBackend {
   // Enough chunks to even out uneven work, and few enough that claiming one costs nothing.
   static constexpr Id kChunksPerThread = 32;
 
+  /// The most grains between two looks for an interrupt.
+  static constexpr std::int64_t kGrainsPerCheck = 16;
+
   void run_loop(const Label&, const HostLoop& loop) override {
-    if (threads_ == 1 || loop.count <= loop.grain) return loop.run(loop.functor, 0, loop.count);
-    const Id chunk = (std::max)({Id{1}, loop.grain, loop.count / (threads_ * kChunksPerThread)});
-    const Id chunks = (loop.count - 1) / chunk + 1;
-    std::atomic<bool> failed = false;
-    std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(threads_)
-    for (Id i = 0; i < chunks; ++i) {
-      if (failed.load(std::memory_order_relaxed)) continue;
-      try {
-        const Id begin = i * chunk;
-        loop.run(loop.functor, begin, begin + (std::min)(chunk, loop.count - begin));
-      } catch (...) {
-        if (!failed.exchange(true)) failure = std::current_exception();
-      }
+    const bool interruptible = Interruptible::current() != nullptr;
+    if (loop.count <= loop.grain || (threads_ == 1 && !interruptible)) {
+      return loop.run(loop.functor, 0, loop.count);
     }
-    if (failure) std::rethrow_exception(failure);
+    const std::int64_t grain = (std::max)(1, loop.grain);
+    const std::int64_t chunk =
+        (std::max<std::int64_t>)(grain, loop.count / (threads_ * kChunksPerThread));
+    const std::int64_t part = interruptible ? grain * kGrainsPerCheck : chunk;
+    run_on_threads(threads_, divide_up(loop.count, chunk), [&](std::size_t task) {
+      const auto first = static_cast<std::int64_t>(task) * chunk;
+      const std::int64_t end = (std::min<std::int64_t>)(first + chunk, loop.count);
+      for (std::int64_t begin = first; begin < end; begin += part) {
+        if (begin > first) check_interrupt();
+        loop.run(loop.functor, static_cast<Id>(begin),
+                 static_cast<Id>((std::min)(begin + part, end)));
+      }
+    });
   }
 
   int threads_;
@@ -112,8 +111,7 @@ class CpuBackend final : public HostBackend {
 
 class DebugBackend final : public HostBackend {
  public:
-  explicit DebugBackend(DebugOrder order) : order_(order) { count_debug_devices(+1); }
-  ~DebugBackend() override { count_debug_devices(-1); }
+  explicit DebugBackend(DebugOrder order) : order_(order) {}
 
   [[nodiscard]] DeviceKind kind() const override { return DeviceKind::debug; }
   [[nodiscard]] std::string description() const override { return "debug, 1 thread"; }
@@ -130,15 +128,6 @@ class DebugBackend final : public HostBackend {
   void deallocate(void* memory) noexcept override { free_host(memory); }
 
  private:
-  static void count_debug_devices(int change) {
-    static std::mutex mutex;
-    static int alive = 0;
-    const std::lock_guard lock(mutex);
-    alive += change;
-    const BoundsChecks wanted = alive > 0 ? BoundsChecks::on : BoundsChecks::off;
-    if (bounds_checks != wanted) bounds_checks = wanted;
-  }
-
   void run_loop(const Label& label, const HostLoop& loop) override {
     std::vector<Id> indices(static_cast<std::size_t>(loop.count));
     std::iota(indices.begin(), indices.end(), 0);
@@ -147,6 +136,7 @@ class DebugBackend final : public HostBackend {
       // The same order on every run, so that a failure can be had again under a debugger.
       std::shuffle(indices.begin(), indices.end(), std::minstd_rand(1));
     }
+    const BoundsCheckScope bounds(true);
     for (const Id index : indices) {
       try {
         loop.run(loop.functor, index, index + 1);
@@ -174,7 +164,7 @@ std::shared_ptr<Backend> make_cpu_backend(int threads) {
     throw Error("the number of threads must be from 1 to " + std::to_string(kMostThreads) +
                 ", or 0 for all cores, not " + std::to_string(threads));
   }
-  return std::make_shared<CpuBackend>(threads == 0 ? omp_get_max_threads() : threads);
+  return std::make_shared<CpuBackend>(threads == 0 ? default_thread_count() : threads);
 }
 
 std::shared_ptr<Backend> make_debug_backend(DebugOrder order) {

@@ -33,7 +33,7 @@ KernelChecks check_known_kernels(const Device& device) {
   for (const KnownKernel* known = KnownKernel::first; known != nullptr; known = known->next) {
     const std::vector<std::byte> blank(known->kernel.functor_size);
     try {
-      backend.run("check a layout", KernelCall{known->kernel, blank.data(), 0, 1});
+      backend.run("check a layout", KernelCall{known->kernel, blank.data(), 0, 1, false, known});
       backend.synchronize();
     } catch (const LayoutMismatch&) {
       checks.mismatched.push_back(type_name(known->kernel.signature));

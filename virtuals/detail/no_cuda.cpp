@@ -2,6 +2,7 @@
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/graph_run.hpp"
+#include "virtuals/gpu_memory.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite {
@@ -10,17 +11,29 @@ bool host_can_access(const void* pointer) { return pointer != nullptr; }
 
 bool cuda_can_access(const void*) { return false; }
 
-namespace detail {
+int gpu_holding(const void*) { return -1; }
 
-const std::string& why_no_cuda() {
-  static const std::string reason = "this build of vtkm_lite was made without the CUDA Toolkit";
-  return reason;
+Device device_holding(const void*) { return Device::cpu(); }
+
+void wait_for_gpu_holding(const void*) {}
+
+bool cuda_has_started() { return false; }
+
+void select_gpu(int) {}
+
+namespace detail {
+namespace {
+
+[[noreturn]] void refuse_cuda() {
+  throw Error("no CUDA device: this build of vtkm_lite was made without the CUDA Toolkit");
 }
 
-std::shared_ptr<Backend> make_cuda_backend(CudaStream) { throw Error(why_no_cuda()); }
+}  // namespace
+
+std::shared_ptr<Backend> make_cuda_backend(CudaStream) { refuse_cuda(); }
 
 std::unique_ptr<EpochRunner> make_cuda_runner(const Device&, const GraphCache&, CudaGraph) {
-  throw Error(why_no_cuda());
+  refuse_cuda();
 }
 
 // Null is the only pointer that the host cannot access here.

@@ -5,7 +5,11 @@
 #ifdef _WIN32
 #include <malloc.h>
 #include <windows.h>
-#elif defined(__linux__)
+#else
+#include <dlfcn.h>
+#include <unistd.h>
+#endif
+#ifdef __linux__
 #include <link.h>
 #include <sys/mman.h>
 #endif
@@ -24,6 +28,15 @@ void* allocate_host(std::size_t bytes) noexcept { return _aligned_malloc(bytes, 
 void free_host(void* memory) noexcept { _aligned_free(memory); }
 
 bool cuda_driver_loaded() noexcept { return GetModuleHandleW(L"nvcuda.dll") != nullptr; }
+
+void* cuda_driver_function(const char* name) noexcept {
+  return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"nvcuda.dll"), name));
+}
+
+bool is_readable(const void* address) noexcept {
+  char byte = 0;
+  return ReadProcessMemory(GetCurrentProcess(), address, &byte, 1, nullptr) != 0;
+}
 
 #else
 
@@ -50,6 +63,20 @@ bool cuda_driver_loaded() noexcept {
 #else
   return false;
 #endif
+}
+
+void* cuda_driver_function(const char* name) noexcept {
+  return dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), name);
+}
+
+bool is_readable(const void* address) noexcept {
+  // The kernel reports a bad address as an error, where a load would raise a signal.
+  int ends[2] = {};
+  if (pipe(ends) != 0) return true;
+  const bool readable = write(ends[1], address, 1) == 1;
+  close(ends[0]);
+  close(ends[1]);
+  return readable;
 }
 
 #endif

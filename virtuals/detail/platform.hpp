@@ -140,6 +140,15 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool in_lockstep() {
 
 inline constexpr int kWarpSize = 32;
 
+#ifdef __CUDA_ARCH__
+/// A clock that all of a GPU's threads share.
+__device__ VTKM_LITE_INLINE std::uint64_t gpu_nanoseconds() {
+  std::uint64_t time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+#endif
+
 /// The value in the thread `distance` later in a warp, all of which must call this. For a GPU only.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T from_later_lane(T value, [[maybe_unused]] int distance) {
@@ -230,5 +239,9 @@ void free_host(void* memory) noexcept;
 
 /// Whether anything in this process has loaded the CUDA driver. Does not load it.
 bool cuda_driver_loaded() noexcept;
+/// A function of the driver, which must be loaded.
+void* cuda_driver_function(const char* name) noexcept;
+/// Whether the host can read the byte at an address, found without crashing.
+bool is_readable(const void* address) noexcept;
 
 }  // namespace vtkm_lite::detail

@@ -1,7 +1,7 @@
 #include "vtkm_lite/cli/invocation.hpp"
 
 #include <algorithm>
-#include <ostream>
+#include <iostream>
 
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
@@ -41,8 +41,16 @@ std::filesystem::path Invocation::path(std::string_view option, std::size_t inde
 
 const Device& Invocation::device() {
   if (device_) return *device_;
-  team_.choose_gpu();
-  device_ = Device::cuda_available() ? Device::cuda() : Device::cpu(io_.threads);
+  try {
+    team_.choose_gpu();
+    device_ = Device::cuda();
+  } catch (const GpuUnusable& unusable) {
+    progress_.clear();
+    if (leads()) std::cerr << "vtkm-lite: using the CPU, as there is " << unusable.what() << '\n';
+    device_ = Device::cpu(io_.threads);
+  } catch (const Error&) {
+    device_ = Device::cpu(io_.threads);
+  }
   return *device_;
 }
 

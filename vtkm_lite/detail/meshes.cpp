@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "locators/detail/cells/shape.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <limits>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "virtuals/host_loop.hpp"
 #include "virtuals/pointer.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite {
 namespace detail {
@@ -217,7 +217,7 @@ DataSet probe(const Device& device, const TimeSeries& source, double time, const
   const DataSet later = source.read(step + 1);
   const auto wanted = detail::requests(earlier, options);
   const auto wanted_later = detail::requests_at(later, wanted);
-  const Device host = detail::host_of(device);
+  const Device host = host_of(device);
   const Mesh on_host = target.on(host);
   const RealArray points = detail::explicit_points(host, on_host);
   CellLocator locator(device, earlier.mesh(), options.locator);

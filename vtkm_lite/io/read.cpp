@@ -3,9 +3,9 @@
 #include <optional>
 #include <set>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/collection.hpp"
 #include "vtkm_lite/io/detail/csv_reader.hpp"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/rendering/color_map.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
@@ -177,13 +177,13 @@ Array<Vec3<double>> positions_of(const Device& host, const Mesh& mesh) {
 std::optional<ValueRange> range_of(const Device& device, const DataSet& data,
                                    const std::string& field, bool positive) {
   device.synchronize();
-  return detail::Shown(detail::host_of(device), data, field).range(positive);
+  return detail::Shown(host_of(device), data, field).range(positive);
 }
 
 Actor::Actor(const Device& device, const DataSet& data, const Style& style) {
   detail::check_style(style);
   device.synchronize();
-  const Device host = detail::host_of(device);
+  const Device host = host_of(device);
   detail::ActorData actor{device, style};
   Mesh mesh = data.mesh();
   detail::Scalars scalars;

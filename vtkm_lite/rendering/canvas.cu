@@ -1,6 +1,8 @@
 #include "vtkm_lite/rendering/canvas.hpp"
 
+#include <new>
 #include <string>
+#include <variant>
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
@@ -28,7 +30,7 @@ struct SurfaceInView {
 /// All that the samples of one picture share.
 struct Scene {
   std::vector<SurfaceInView> surfaces;
-  std::vector<AnyVolume> volumes;
+  std::vector<std::variant<OneVolume<GridWalk>, OneVolume<CellWalk>>> volumes;
   Box volume_bounds = empty_box();
   bool has_strokes = false;
   float line_reach = 0;
@@ -88,6 +90,15 @@ struct Scene {
   }
 };
 
+/// A variant is made on the device that visits it, as the host may lay it out otherwise.
+template <class Volume>
+struct ConstructVolume {
+  AnyVolume* place;
+  Volume volume;
+
+  VTKM_LITE_HD void operator()(Id) const { ::new (static_cast<void*>(place)) AnyVolume(volume); }
+};
+
 /// The first `size` elements of a buffer, which grows if it must.
 template <class T>
 Span<T> reserve(const Device& device, Buffer<T>& buffer, std::size_t size) {
@@ -120,8 +131,7 @@ class Painter {
       layers.line_limits = reserve(device_, line_limits_, paints_.size());
       layers.marks = reserve(device_, marks_, paints_.size());
     }
-    if (scene.volumes.size() > 1)
-      copy<AnyVolume>(device_, scene.volumes, reserve(device_, volumes_, scene.volumes.size()));
+    if (scene.volumes.size() > 1) construct_volumes(scene);
 
     const Color& back = options_.background;
     const float opacity = 255 * back.opacity;
@@ -188,6 +198,14 @@ class Painter {
     return scene;
   }
 
+  void construct_volumes(const Scene& scene) {
+    AnyVolume* place = reserve(device_, volumes_, scene.volumes.size()).data();
+    const auto construct = [&]<class Volume>(const Volume& volume) {
+      launch(device_, "construct a volume", 1, ConstructVolume<Volume>{place++, volume});
+    };
+    for (const auto& volume : scene.volumes) std::visit(construct, volume);
+  }
+
   /// Wireframes come last, since their faces hide edges and nothing else.
   void draw_opaque(const Scene& scene, const View& view, const Layers& layers) {
     for (const bool wireframes : {false, true}) {
@@ -233,10 +251,8 @@ class Painter {
     };
     if (scene.volumes.size() > 1) {
       blend(SeveralVolumes{volumes_.span().subspan(0, scene.volumes.size())});
-    } else if (!scene.volumes.empty() && scene.volumes[0].holds<OneVolume<GridWalk>>()) {
-      blend(scene.volumes[0].unsafe_get<OneVolume<GridWalk>>());
     } else if (!scene.volumes.empty()) {
-      blend(scene.volumes[0].unsafe_get<OneVolume<CellWalk>>());
+      std::visit(blend, scene.volumes[0]);
     }
   }
 

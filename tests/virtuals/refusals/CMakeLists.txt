@@ -28,6 +28,7 @@ refuses(types.cpp UNION "union cannot cross")
 refuses(types.cpp UNLISTED_MEMBERS "list them with VTKM_LITE_MEMBERS")
 refuses(types.cpp FORGOTTEN_MEMBER "laid out like a C struct")
 refuses(types.cpp OVER_ALIGNED "more than 16 bytes")
+refuses(types.cpp CAST_ARGUMENT "no constructor that takes these")
 if(NOT MSVC)  # It ignores the attribute.
   refuses(types.cpp NO_UNIQUE_ADDRESS "laid out like a C struct")
 endif()

@@ -74,6 +74,9 @@ void cross(const Device& device) {
     float values[8];
   };
   pass<Wide>(device);
+#elif defined(CAST_ARGUMENT)
+  const int* const integers = nullptr;
+  const DeviceObject<float*> object(device, integers);
 #endif
 }
 

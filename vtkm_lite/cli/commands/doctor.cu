@@ -43,6 +43,11 @@ void run_doctor(Invocation& call) {
   }
   if (on_gpu) {
     const detail::KernelChecks kernels = detail::check_known_kernels(device);
+    if (kernels.checked == 0) {
+      throw Error(
+          "no kernel has registered itself, so none can be checked: the linker has dropped their "
+          "list");
+    }
     text += "arguments of " + std::to_string(kernels.checked) + " kernels:\n";
     for (const std::string& type : kernels.mismatched) text += "  MISMATCH  " + type + '\n';
     if (kernels.mismatched.empty()) text += "  ok\n";

@@ -4,8 +4,8 @@
 #include <array>
 #include <atomic>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {

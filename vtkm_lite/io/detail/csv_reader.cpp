@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/csv_layout.hpp"
 #include "vtkm_lite/io/detail/csv_rows.hpp"

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <iterator>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

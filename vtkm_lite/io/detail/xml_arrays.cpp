@@ -3,9 +3,9 @@
 #include <array>
 #include <bit>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/base64.hpp"
 #include "vtkm_lite/io/detail/compression.hpp"

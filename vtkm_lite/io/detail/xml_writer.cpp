@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/base64.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"

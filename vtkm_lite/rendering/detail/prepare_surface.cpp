@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"

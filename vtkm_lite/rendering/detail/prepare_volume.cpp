@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
 #include "vtkm_lite/rendering/detail/open_faces.hpp"
 

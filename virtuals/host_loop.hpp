@@ -1,17 +1,20 @@
 #pragma once
 
+// Parallel loops of host code, which may allocate and throw. They serve the layers above, and are
+// not promised to users.
+
 #include <cstddef>
 #include <functional>
 
 #include "virtuals/device.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite {
 
 /// The CPU threads that serve `device`: its own, or all cores beside a GPU.
 [[nodiscard]] Device host_of(const Device& device);
 
-/// Runs coarse tasks that may allocate and throw, which a launch's functor may not. Of several
-/// exceptions the lowest task's wins, so that a message does not depend on timing.
+/// Runs coarse tasks on the threads of `host`. Of several exceptions the lowest task's wins, so
+/// that a message does not depend on timing.
 void for_each_task(const Device& host, std::size_t tasks,
                    const std::function<void(std::size_t task)>& work);
 
@@ -20,8 +23,16 @@ void for_each_range(const Device& host, std::size_t count,
                     const std::function<void(std::size_t begin, std::size_t end)>& work,
                     std::size_t grain = std::size_t{1} << 16);
 
+/// Throws `Interrupted` (interrupt.hpp) if the current call should end. Launches and the loops
+/// above call it, and so should any other loop that may take long. It costs tens of nanoseconds.
+void check_interrupt();
+
+/// Ends this thread's idle workers, which a forked child would wait for in vain. The next loop
+/// starts new ones.
+void release_host_threads();
+
 [[nodiscard]] constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
   return count / divisor + (count % divisor != 0 ? 1 : 0);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite

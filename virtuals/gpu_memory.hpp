@@ -1,0 +1,25 @@
+#pragma once
+
+// What bindings need to exchange memory with other CUDA libraries, on a machine with any number of
+// GPUs. It serves the layers above, and is not promised to users.
+
+#include "virtuals/device.hpp"
+
+namespace vtkm_lite {
+
+/// The number of the GPU whose device or managed memory this is, or else -1.
+[[nodiscard]] int gpu_holding(const void* pointer);
+
+/// The CPU for null and for memory that the host can access, or else the GPU that holds it.
+[[nodiscard]] Device device_holding(const void* pointer);
+
+/// Waits for every stream of the GPU that holds this memory, if one does.
+void wait_for_gpu_holding(const void* pointer);
+
+/// Whether anything in this process has started CUDA, which a forked child then cannot use.
+[[nodiscard]] bool cuda_has_started();
+
+/// Makes the GPU `index`, modulo their number, this thread's current one. It touches no other.
+void select_gpu(int index);
+
+}  // namespace vtkm_lite

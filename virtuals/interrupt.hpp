@@ -1,0 +1,59 @@
+#pragma once
+
+// Lets a binding end a long call, as Ctrl-C does in Python. It serves the layers above, and is not
+// promised to users.
+
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <functional>
+#include <thread>
+
+#include "virtuals/host_loop.hpp"
+
+namespace vtkm_lite {
+
+/// Not an `Error`, so that code which handles or rewords those lets it pass.
+class Interrupted : public std::exception {
+ public:
+  [[nodiscard]] const char* what() const noexcept override { return "the call was interrupted"; }
+};
+
+/// While one lives, the calls of the thread that made it ask `wanted` every `kPeriod` or so, on
+/// that thread. Once it says yes, they throw `Interrupted`.
+class Interruptible {
+ public:
+  static constexpr std::chrono::milliseconds kPeriod{50};
+
+  explicit Interruptible(std::function<bool()> wanted);
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+  ~Interruptible();
+
+  /// That of this thread, or of the thread that it works for. Null if there is none.
+  [[nodiscard]] static Interruptible* current();
+
+  /// Makes a worker of a parallel loop share the `Interruptible` of the loop's caller, if any.
+  class Worker {
+   public:
+    explicit Worker(Interruptible* caller);
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    ~Worker();
+
+   private:
+    Interruptible* previous_;
+  };
+
+  /// Any thread may ask, but only the owner's asking reaches `wanted`.
+  [[nodiscard]] bool is_interrupted();
+
+ private:
+  std::function<bool()> wanted_;
+  std::thread::id owner_ = std::this_thread::get_id();
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + kPeriod;
+  std::atomic<bool> interrupted_ = false;
+  Interruptible* previous_;
+};
+
+}  // namespace vtkm_lite

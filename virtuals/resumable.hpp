@@ -1,0 +1,127 @@
+#pragma once
+
+// Launches whose indices may each take any time, such as a particle's path or a search among
+// equidistant cells. A GPU that drives a display is reset if a kernel runs for two seconds, so
+// there such work goes in slices of time; so it does wherever it must be `Interruptible`.
+// This serves the layers above, and is not promised to users.
+
+#include <cstdint>
+
+#include "virtuals/detail/time_slices.hpp"
+#include "virtuals/host_loop.hpp"
+#include "virtuals/launch.hpp"
+
+namespace vtkm_lite {
+namespace detail {
+
+/// What a GPU thread keeps from one slice to the next.
+template <class Progress>
+struct Suspended {
+  Id index;  ///< Negative if it has none.
+  Progress progress;
+};
+
+template <class F>
+struct Resume {
+  static constexpr int kBlockSize = block_size_of<F>();
+  static constexpr int kMinBlocks = min_blocks_of<F>();
+  static constexpr Id kGrain = grain_of<F>();
+  using Progress = typename F::Progress;
+
+  F functor;
+  int budget;
+  TimeSlice slice;
+  Span<Suspended<Progress>> suspended;  ///< Empty where each thread simply finishes its index.
+
+#ifdef __CUDA_ARCH__
+  /// One loop serves both ways of running, so that the functor is compiled once.
+  __device__ void operator()(Id thread) const {
+    const bool sliced = !suspended.empty();
+    if (sliced && !slice.is_needed()) return;
+    const std::uint64_t deadline = sliced ? slice.begin(thread) : 0;
+    const auto is_late = [&] { return sliced && gpu_nanoseconds() > deadline; };
+
+    Progress progress;
+    Id index = sliced && slice.number > 0 ? suspended[thread].index : -1;
+    if (index >= 0) progress = suspended[thread].progress;
+    for (;;) {
+      if (index < 0) {
+        index = sliced ? slice.claim() : thread;
+        if (index < 0) break;
+        functor.start(index, progress);
+      }
+      while (index >= 0) {
+        if (functor.advance(index, progress, budget)) index = -1;
+        if (is_late()) break;
+      }
+      if (!sliced) return;
+      if (is_late()) {
+        slice.leave_unfinished();
+        break;
+      }
+      __syncwarp();  // So that a warp claims neighbouring indices, and runs them together.
+    }
+    suspended[thread].index = index;
+    if (index >= 0) suspended[thread].progress = progress;
+  }
+#else
+  VTKM_LITE_HD void operator()(Id index) const {
+    Progress progress;
+    functor.start(index, progress);
+    while (!functor.advance(index, progress, budget)) check_interrupt();
+  }
+#endif
+};
+
+/// A GPU's kernel for work that is not in slices, without the registers that pausing takes.
+template <class F>
+struct RunToEnd {
+  static constexpr int kBlockSize = block_size_of<F>();
+  static constexpr int kMinBlocks = min_blocks_of<F>();
+
+  F functor;
+
+  VTKM_LITE_HD void operator()(Id index) const {
+    typename F::Progress progress;
+    functor.start(index, progress);
+    while (!functor.advance(index, progress, INT32_MAX)) {
+    }
+  }
+};
+
+}  // namespace detail
+
+inline namespace VTKM_LITE_COMPILER {
+
+/// Does the work of each index in [0, count). Beside `launch`'s optional members, the functor has:
+///
+/// - `Progress`, a portable type that holds all that an index has found so far;
+/// - `start(index, progress)`, which sets it;
+/// - `advance(index, progress, budget)`, which takes up to `budget` steps, and returns whether the
+///   index is done. The result must not depend on where it pauses;
+/// - `kBudget`, a number of steps that a slow GPU takes in a few milliseconds at most. The debug
+///   device pauses after every step instead;
+/// - optionally `kCompileTwice`, for a small kernel, which is up to 15% faster in a form that
+/// cannot
+///   pause.
+///
+/// In slices, the call waits for the GPU, except while a graph is recorded.
+template <class F>
+void launch_resumable(const Device& device, const Label& label, Id count, const F& functor) {
+  using Kernel = detail::Resume<F>;
+  using Slot = detail::Suspended<typename F::Progress>;
+  detail::TimeSlices slices(device, count, Kernel::kBlockSize * Kernel::kMinBlocks, sizeof(Slot));
+  if constexpr (requires { F::kCompileTwice; }) {
+    if (device.kind() == DeviceKind::cuda && slices.current().counters == nullptr) {
+      return launch(device, label, count, detail::RunToEnd<F>{functor});
+    }
+  }
+  const int budget = device.kind() == DeviceKind::debug ? 1 : F::kBudget;
+  do {
+    launch(device, label, slices.threads(),
+           Kernel{functor, budget, slices.current(), slices.template slots<Slot>()});
+  } while (slices.next());
+}
+
+}  // namespace VTKM_LITE_COMPILER
+}  // namespace vtkm_lite
