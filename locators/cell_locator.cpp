@@ -8,20 +8,10 @@
 namespace vtkm_lite {
 namespace {
 
-/// Whether any cell's type satisfies `wanted`.
-template <class Wanted>
-bool has_type(const Mesh& mesh, const Wanted& wanted) {
-  for (int number = 0; number < detail::kCellTypeLimit; ++number) {
-    const auto type = static_cast<CellType>(number);
-    if (mesh.cell_count(type) > 0 && wanted(type)) return true;
-  }
-  return false;
-}
-
 bool fits(const Mesh& mesh, const detail::MeshView& view, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
   if (shapes != Shapes::linear_solids) return detail::has_only(view, shapes);
-  return !has_type(mesh, [](CellType type) {
+  return !detail::has_type(mesh, [](CellType type) {
     return type != CellType::empty && (type < CellType::tetrahedron || type > CellType::pyramid);
   });
 }
@@ -31,18 +21,19 @@ bool fits(const Mesh& mesh, const detail::MeshView& view, Shapes shapes) {
 detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
                                                const LocatorOptions& options)
     : device(std::move(where)),
-      mesh(source.on(device)),
-      view(view_of(mesh)),
-      tolerance(options.tolerance.value_or(-1)),
+      mesh(device, source),
+      view(view_of(mesh.get())),
+      tolerance(Tolerance::of(source, options)),
       kind(options.kind),
       state(device, 1),
       last_undecided(device, 1) {
   require_distance(options.tolerance.value_or(0), "the tolerance");
   require_distance(options.headroom, "the headroom");
-  if (kind == LocatorKind::uniform && mesh.kind() != MeshKind::image) {
+  require_distance(options.coordinate_size, "the size of the coordinates");
+  if (kind == LocatorKind::uniform && source.kind() != MeshKind::image) {
     throw Error("the uniform locator needs an image; bins and bih take any mesh");
   }
-  if (kind == LocatorKind::rectilinear && mesh.kind() != MeshKind::rectilinear) {
+  if (kind == LocatorKind::rectilinear && source.kind() != MeshKind::rectilinear) {
     throw Error("the rectilinear locator needs a rectilinear grid; bins and bih take any mesh");
   }
   fill_bytes(device, last_undecided.span(), 0);
@@ -53,10 +44,10 @@ detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
     kind = candidate;
     return true;
   };
-  if (mesh.cell_count() > 0 && mesh.kind() == MeshKind::image && tries(LocatorKind::uniform)) {
+  if (source.cell_count() > 0 && source.kind() == MeshKind::image && tries(LocatorKind::uniform)) {
     builder = build_uniform(target());
   }
-  if (mesh.cell_count() > 0 && mesh.kind() == MeshKind::rectilinear &&
+  if (source.cell_count() > 0 && source.kind() == MeshKind::rectilinear &&
       tries(LocatorKind::rectilinear)) {
     builder = build_rectilinear(target());
   }
@@ -68,15 +59,21 @@ detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
 }
 
 CellLocator::CellLocator(const Device& device, const Mesh& mesh, const LocatorOptions& options)
-    : storage_(std::make_unique<detail::CellLocatorStorage>(device, mesh, options)) {}
+    : storage_(std::make_shared<detail::CellLocatorStorage>(device, mesh, options)) {}
 
 CellLocator::CellLocator(CellLocator&&) noexcept = default;
 CellLocator& CellLocator::operator=(CellLocator&&) noexcept = default;
 CellLocator::~CellLocator() = default;
 
+CellLocator::CellLocator(const CellLocator&) = default;
+
+std::shared_ptr<const CellLocator> CellLocator::share() const {
+  return std::make_shared<const CellLocator>(CellLocator(*this));
+}
+
 LocatorKind CellLocator::kind() const { return storage_->kind; }
 const Device& CellLocator::device() const { return storage_->device; }
-const Mesh& CellLocator::mesh() const { return storage_->mesh; }
+const Mesh& CellLocator::mesh() const { return storage_->mesh.get(); }
 
 std::size_t CellLocator::size_bytes() const {
   return storage_->builder->size_bytes() + storage_->state.size_bytes();
@@ -84,17 +81,15 @@ std::size_t CellLocator::size_bytes() const {
 
 void CellLocator::rebuild(const Mesh& moved) {
   detail::CellLocatorStorage& storage = *storage_;
-  Mesh next = detail::with_points_of(storage.device, storage.mesh, moved, storage.moved_points);
-  detail::BuildTarget target = storage.target();
-  target.mesh = detail::view_of(next);
-  storage.builder->rebuild(target);
-  storage.mesh = std::move(next);
-  storage.view = target.mesh;
+  if (storage.kind == LocatorKind::uniform) detail::require_spacing(detail::view_of(moved));
+  storage.mesh.move_to(moved);
+  storage.view = detail::view_of(storage.mesh.get());
+  storage.builder->rebuild(storage.target());
 }
 
 const detail::LocatorState* CellLocator::state(Shapes shapes, bool floats, bool doubles) const {
   const detail::MeshView& view = storage_->view;
-  if (!fits(storage_->mesh, view, shapes)) {
+  if (!fits(mesh(), view, shapes)) {
     throw Error("the mesh has cells that this view was not compiled for; use Shapes::all");
   }
   const bool stored = view.kind == MeshKind::unstructured || view.kind == MeshKind::curvilinear;

@@ -15,10 +15,13 @@ enum class LocatorKind : std::uint8_t { automatic, uniform, rectilinear, bins, b
 struct LocatorOptions {
   LocatorKind kind = LocatorKind::automatic;
   /// How far outside every cell a point may be and still go to the nearest, in world units. The
-  /// default is four rounding steps of the coarser of the coordinates' and the query's type.
+  /// default allows for rounding, and along a surface's normal for six digits (docs/locators.md).
   std::optional<double> tolerance{};
   /// Spare room for `rebuild`, as a share of what the bins first need.
   double headroom = 0.125;
+  /// For a piece of a larger mesh: the whole's largest coordinate, which the default tolerance on
+  /// surfaces is a share of.
+  double coordinate_size = 0;
 };
 
 /// The cells that a view compiles code for.
@@ -59,9 +62,9 @@ struct Numbers {
 /// Finds the cells of a mesh, as docs/locators.md defines. Many threads may query one locator.
 ///
 /// A batch may be in host or device memory. If the device can read all of it, the call is queued on
-/// the device's stream and does not synchronise; otherwise it is complete on return. Calls that
-/// return `Matches` always are. A large `find` borrows memory to sort its points, except while a
-/// graph is recorded.
+/// the device's stream, and waits only on a GPU that drives a display; otherwise it is complete on
+/// return. Calls that return `Matches` always are. A large `find` borrows memory to sort its
+/// points, except while a graph is recorded.
 class CellLocator {
  public:
   /// Views the arrays that `device` can read, which must outlive the locator, and copies the rest.
@@ -78,8 +81,11 @@ class CellLocator {
   /// The device memory that it holds, beside the mesh.
   [[nodiscard]] std::size_t size_bytes() const;
 
-  /// Takes the points of `moved`, which has the same cells, into the existing storage. Views stay
-  /// valid. If the storage is outgrown, queries miss and the device's next `synchronize` throws.
+  /// A second handle, which keeps this locator alive if it is moved or destroyed.
+  [[nodiscard]] std::shared_ptr<const CellLocator> share() const;
+
+  /// Takes the points and ghost flags of `moved`, and throws if it has other cells. Views stay
+  /// valid. Bins that outgrow their storage get more, or in a graph become coarser.
   void rebuild(const Mesh& moved);
 
   /// The cell that owns each point. A point that lies in its hint may be given that cell instead.
@@ -131,6 +137,8 @@ class CellLocator {
   }
 
  private:
+  CellLocator(const CellLocator&);
+
   [[nodiscard]] const detail::LocatorState* state(Shapes shapes, bool floats, bool doubles) const;
   void evaluate(Span<const Hit<float>>, const detail::Numbers&, int, Span<float>) const;
   void evaluate(Span<const Hit<float>>, const detail::Numbers&, int, Span<double>) const;
@@ -139,7 +147,7 @@ class CellLocator {
   void differentiate(Span<const Hit<double>>, const detail::Numbers&, int,
                      Span<Vec3<double>>) const;
 
-  std::unique_ptr<detail::CellLocatorStorage> storage_;
+  std::shared_ptr<detail::CellLocatorStorage> storage_;
 };
 
 }  // namespace vtkm_lite

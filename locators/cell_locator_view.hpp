@@ -77,30 +77,41 @@ class CellLocatorView {
   /// Fills `cells` with the closest within `radius`, nearest first, then misses.
   VTKM_LITE_HD void closest(const Vec3<double>& point, Span<ClosestCell> cells,
                             double radius = kUnlimited) const {
-    detail::closest_cells<kCurved>(*state_, point, radius, cells);
+    detail::Walk walk;
+    detail::ClosestSearch search;
+    search.start(*state_, walk, point, radius, cells);
+    while (search.advance<kCurved>(*state_, walk, cells)) {
+    }
   }
 
   /// Calls `take(ClosestCell)` for each cell within `radius`.
   template <class Take>
   VTKM_LITE_HD void within(const Vec3<double>& point, double radius, Take&& take) const {
-    detail::for_each_within<kCurved>(*state_, point, radius, take);
+    detail::Walk walk;
+    detail::RadiusSearch search;
+    search.start(*state_, walk, point, radius);
+    while (search.advance<kCurved>(*state_, walk, take)) {
+    }
   }
 
   /// Calls `take(Id)` for each cell whose bounding box meets `box`.
   template <class Take>
   VTKM_LITE_HD void overlapping(const Box& box, Take&& take) const {
-    detail::for_each_overlapping(*state_, box, take);
+    detail::Walk walk;
+    walk.start(detail::Probe::in_box(box));
+    while (detail::advance_in_box(*state_, walk, take)) {
+    }
   }
 
   [[nodiscard]] VTKM_LITE_HD Crossing first_crossing(const Segment& segment) const {
-    return detail::crossing_after<kCurved>(*state_, segment, 0, -1);
+    return next_crossing(segment, 0, -1);
   }
 
   /// The crossing that follows `previous` along the same segment.
   [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment,
                                                     const Crossing& previous) const {
     if (!previous) return previous;
-    return detail::crossing_after<kCurved>(*state_, segment, previous.fraction, previous.cell);
+    return next_crossing(segment, previous.fraction, previous.cell);
   }
 
   /// Calls `take(Id point, Real weight)` for the points of a hit's cell, some perhaps repeatedly.
@@ -117,9 +128,11 @@ class CellLocatorView {
     using Scalar = typename Result::Scalar;
     typename Result::type sum{};
     if (!hit) return sum * detail::no_point<Scalar>().x;
-    for_each_weight(
-        Hit<Scalar>{hit.cell, vec_cast<Scalar>(hit.parametric)},
-        [&](Id point, Scalar weight) { sum = sum + Result::from(field[point]) * weight; });
+    for_each_weight(Hit<Scalar>{hit.cell, vec_cast<Scalar>(hit.parametric)},
+                    [&](Id point, Scalar weight) {
+                      const auto value = Result::from(field[point]);
+                      sum = sum + unless_weightless(value, is_negligible<Real>(weight)) * weight;
+                    });
     return sum;
   }
 
@@ -128,10 +141,11 @@ class CellLocatorView {
   [[nodiscard]] VTKM_LITE_HD Vec3<double> gradient(const Hit<Real>& hit, const Field& field) const {
     if (!hit) return detail::no_point<double>();
     Vec3<double> sum{};
-    detail::for_each_gradient_weight(state_->mesh, widened(hit),
-                                     [&](Id point, const Vec3<double>& weight) {
-                                       sum = sum + weight * static_cast<double>(field[point]);
-                                     });
+    detail::for_each_gradient_weight(
+        state_->mesh, widened(hit), [&](Id point, const Vec3<double>& weight, double slope) {
+          const auto value = static_cast<double>(field[point]);
+          sum = sum + weight * unless_weightless(value, is_negligible<Real>(slope));
+        });
     return sum;
   }
 
@@ -149,6 +163,16 @@ class CellLocatorView {
   VTKM_LITE_MEMBERS(state_)
 
   explicit CellLocatorView(const detail::LocatorState* state) : state_(state) {}
+
+  [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment, double fraction,
+                                                    Id after) const {
+    detail::Walk walk;
+    detail::SegmentSearch search;
+    search.start(walk, segment, fraction, after);
+    while (search.advance<kCurved>(*state_, walk)) {
+    }
+    return search.best;
+  }
 
   template <class Real>
   VTKM_LITE_HD static Hit<double> widened(const Hit<Real>& hit) {

@@ -263,29 +263,4 @@ detail::MeshView detail::view_of(const Mesh& mesh) {
   return view;
 }
 
-Mesh detail::with_points_of(const Device& device, const Mesh& mesh, const Mesh& moved,
-                            Buffer<std::byte>& storage) {
-  if (moved.kind() != mesh.kind() || moved.point_count() != mesh.point_count() ||
-      moved.cell_count() != mesh.cell_count() || moved.dimensions() != mesh.dimensions() ||
-      moved.coordinates().x.index() != mesh.coordinates().x.index()) {
-    throw Error("a rebuild needs a mesh of the same kind, size and coordinate type");
-  }
-  MeshData data = MeshData::of(mesh);
-  data.frame = moved.frame();
-  data.coordinates = moved.coordinates();
-  auto& [x, y, z] = data.coordinates;
-  const std::size_t total = size_of(x) + size_of(y) + size_of(z);
-  std::size_t used = 0;
-  const auto bring = [&]<class T>(Array<T>& values) {
-    if (values.empty() || device.can_access(values.data())) return;
-    if (storage.size() != total * sizeof(T)) storage = Buffer<std::byte>(device, total * sizeof(T));
-    const Span<T> place(reinterpret_cast<T*>(storage.data()) + used, values.size());
-    copy<T>(device, values.span(), place);
-    values = place;
-    used += place.size();
-  };
-  for (RealArray* array : {&x, &y, &z}) std::visit(bring, *array);
-  return data.to_mesh();
-}
-
 }  // namespace vtkm_lite

@@ -6,15 +6,27 @@
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/point_locator_storage.hpp"
 #include "locators/point_locator_view.hpp"
-#include "virtuals/launch.hpp"
+#include "virtuals/resumable.hpp"
 
 namespace vtkm_lite {
 namespace detail {
 namespace {
 
+VTKM_LITE_HD VTKM_LITE_INLINE const Horizon& horizon_of(const PointSearch& search) {
+  return search.holds<PointGrid>() ? search.unsafe_get<PointGrid>().horizon
+                                   : search.unsafe_get<PointTree>().horizon;
+}
+
 template <class Structure>
 struct FindNearestPoint {
   static constexpr int kBlockSize = 128;
+  static constexpr bool kCompileTwice = true;
+  static constexpr int kBudget = 256;
+
+  struct Progress {
+    NearestPoint nearest;
+    Id index;
+  };
 
   const PointSearch* search;
   AnyPoints points;
@@ -22,49 +34,85 @@ struct FindNearestPoint {
   Span<Neighbor> neighbors;
   QueryOrder order;
 
-  VTKM_LITE_HD void operator()(Id index) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id index, Progress& progress) const {
     if (order.is_sorted()) {
       const Id later = order.soon_after(index);
       prefetch(points.address(later));
       prefetch(neighbors.data() + later);
       index = order.indices[index];
     }
-    neighbors[index] = nearest_point(search->unsafe_get<Structure>(), points[index], radius);
+    progress.index = index;
+    progress.nearest.start(search->unsafe_get<Structure>().horizon, points[index], radius);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id, Progress& progress, int budget) const {
+    if (!progress.nearest.advance(search->unsafe_get<Structure>(), budget)) return false;
+    neighbors[progress.index] = progress.nearest.result(radius);
+    return true;
   }
 };
 
 struct FindNearestPoints {
   static constexpr int kBlockSize = 128;
+  static constexpr bool kCompileTwice = true;
+  static constexpr int kBudget = 64;
 
-  PointLocatorView view;
+  struct Progress {
+    NearestPoints nearest;
+    Id index;
+  };
+
+  const PointSearch* search;
   AnyPoints points;
   double radius;
   int k;
   Span<Neighbor> neighbors;
   QueryOrder order;
 
-  VTKM_LITE_HD void operator()(Id index) const {
-    if (order.is_sorted()) index = order.indices[index];
-    view.nearest(points[index], neighbors.subspan(static_cast<std::size_t>(index) * k, k), radius);
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id index, Progress& progress) const {
+    progress.index = order.is_sorted() ? order.indices[index] : index;
+    progress.nearest.start(horizon_of(*search), points[progress.index], radius);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id, Progress& progress, int budget) const {
+    const auto best = neighbors.subspan(static_cast<std::size_t>(progress.index) * k, k);
+    return search->visit([&](const auto& structure) {
+      return progress.nearest.advance(structure, radius, best, budget);
+    });
   }
 };
 
 struct FindPointsWithin {
   static constexpr int kBlockSize = 128;
+  static constexpr bool kCompileTwice = true;
+  static constexpr int kBudget = 256;
 
-  PointLocatorView view;
+  struct Progress {
+    PointQuery query;
+    std::uint64_t listed;
+  };
+
+  const PointSearch* search;
   Span<const Vec3<double>> points;
   double radius;
   ListWriter<Neighbor> list;
 
-  VTKM_LITE_HD void operator()(Id index) const {
-    view.within(points[index], radius, ListWriter<Neighbor>::Cursor{list, index});
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id index, Progress& progress) const {
+    progress.query.start(horizon_of(*search), points[index], radius);
+    progress.listed = 0;
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id index, Progress& progress, int budget) const {
+    ListWriter<Neighbor>::Cursor take{list, index, progress.listed};
+    return search->visit([&](const auto& structure) {
+      return advance_within(progress.query, structure, radius, take, budget);
+    });
   }
 };
 
 template <class Real>
-void find_nearest(const PointLocatorStorage& storage, PointLocatorView view,
-                  Span<const Vec3<Real>> points, Span<Neighbor> neighbors, int k, double radius) {
+void find_nearest(const PointLocatorStorage& storage, Span<const Vec3<Real>> points,
+                  Span<Neighbor> neighbors, int k, double radius) {
   require_positive(k, "k");
   require_distance(radius, "the radius");
   require_size(neighbors.size(), points.size() * k, "results");
@@ -75,13 +123,14 @@ void find_nearest(const PointLocatorStorage& storage, PointLocatorView view,
     const QueryOrder order = sorter.order();
     const Label label = "find the nearest points";
     if (k > 1) {
-      launch(device, label, count, FindNearestPoints{view, in, radius, k, out, order});
+      launch_resumable(device, label, count,
+                       FindNearestPoints{storage.search(), in, radius, k, out, order});
     } else if (storage.is_tree()) {
-      launch(device, label, count,
-             FindNearestPoint<PointTree>{storage.search(), in, radius, out, order});
+      launch_resumable(device, label, count,
+                       FindNearestPoint<PointTree>{storage.search(), in, radius, out, order});
     } else {
-      launch(device, label, count,
-             FindNearestPoint<PointGrid>{storage.search(), in, radius, out, order});
+      launch_resumable(device, label, count,
+                       FindNearestPoint<PointGrid>{storage.search(), in, radius, out, order});
     }
   };
   in_parts(device, points.size(), run, Staged(device, points), Staged(device, neighbors, k));
@@ -103,12 +152,12 @@ PointLocatorView PointLocator::view() const { return PointLocatorView(storage_->
 
 void PointLocator::nearest(Span<const Vec3<float>> points, Span<Neighbor> neighbors, int k,
                            double radius) const {
-  detail::find_nearest(*storage_, view(), points, neighbors, k, radius);
+  detail::find_nearest(*storage_, points, neighbors, k, radius);
 }
 
 void PointLocator::nearest(Span<const Vec3<double>> points, Span<Neighbor> neighbors, int k,
                            double radius) const {
-  detail::find_nearest(*storage_, view(), points, neighbors, k, radius);
+  detail::find_nearest(*storage_, points, neighbors, k, radius);
 }
 
 Matches<Neighbor> PointLocator::within(Span<const Vec3<double>> points, double radius) const {
@@ -116,10 +165,10 @@ Matches<Neighbor> PointLocator::within(Span<const Vec3<double>> points, double r
   const Device& device = storage_->device();
   auto matches = detail::collect<Neighbor>(
       device, points, [&](Id count, Span<const Vec3<double>> in, detail::ListWriter<Neighbor> out) {
-        launch(device, "find the points within a radius", count,
-               detail::FindPointsWithin{view(), in, radius, out});
+        launch_resumable(device, "find the points within a radius", count,
+                         detail::FindPointsWithin{storage_->search(), in, radius, out});
       });
-  detail::order_each(matches, [](Neighbor* first, Neighbor* end) {
+  detail::order_each(device, matches, [](Neighbor* first, Neighbor* end) {
     std::sort(first, end, [](const Neighbor& a, const Neighbor& b) {
       return a.distance < b.distance || (a.distance == b.distance && a.point < b.point);
     });

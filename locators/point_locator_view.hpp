@@ -16,7 +16,10 @@ class PointLocatorView {
   [[nodiscard]] VTKM_LITE_HD Neighbor nearest(const Vec3<Real>& point,
                                               double radius = kUnlimited) const {
     return search_->visit([&](const auto& structure) {
-      return detail::nearest_point(structure, vec_cast<double>(point), radius);
+      detail::NearestPoint search;
+      search.start(structure.horizon, vec_cast<double>(point), radius);
+      search.advance(structure, detail::kNoBudget);
+      return search.result(radius);
     });
   }
 
@@ -25,7 +28,9 @@ class PointLocatorView {
   VTKM_LITE_HD void nearest(const Vec3<Real>& point, Span<Neighbor> neighbors,
                             double radius = kUnlimited) const {
     search_->visit([&](const auto& structure) {
-      detail::nearest_points(structure, vec_cast<double>(point), radius, neighbors);
+      detail::NearestPoints search;
+      search.start(structure.horizon, vec_cast<double>(point), radius);
+      search.advance(structure, radius, neighbors, detail::kNoBudget);
     });
   }
 
@@ -33,7 +38,9 @@ class PointLocatorView {
   template <class Real, class Take>
   VTKM_LITE_HD void within(const Vec3<Real>& point, double radius, Take&& take) const {
     search_->visit([&](const auto& structure) {
-      detail::for_each_point_within(structure, vec_cast<double>(point), radius, take);
+      detail::PointQuery query;
+      query.start(structure.horizon, vec_cast<double>(point), radius);
+      detail::advance_within(query, structure, radius, take, detail::kNoBudget);
     });
   }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "locators/cell_locator.hpp"
+#include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "virtuals/buffer.hpp"
 
@@ -16,13 +17,12 @@ class CellLocatorStorage {
   [[nodiscard]] BuildTarget target() { return {device, view, tolerance, state.data()}; }
 
   Device device;
-  Mesh mesh;
+  ResidentMesh mesh;
   MeshView view;
-  double tolerance;  ///< Negative for the default.
+  Tolerance tolerance;
   LocatorKind kind;
   Buffer<LocatorState> state;
   std::unique_ptr<SearchBuilder> builder;
-  Buffer<std::byte> moved_points;
 
   /// Batches are numbered, and the device keeps the highest number that left a point undecided.
   /// That needs no reset, so it is safe among threads and in a replayed graph.

@@ -4,17 +4,13 @@
 
 #include "locators/detail/mesh_data.hpp"
 #include "locators/detail/mesh_view.hpp"
+#include "virtuals/gpu_memory.hpp"
 #include "virtuals/launch.hpp"
-#include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 constexpr Id kLargestId = (std::numeric_limits<Id>::max)();
-
-Device device_holding(const void* data) {
-  return data == nullptr || host_can_access(data) ? Device::cpu() : Device::cuda();
-}
 
 Id checked_count(std::size_t count) {
   if (count >= static_cast<std::size_t>(kLargestId)) {
@@ -49,7 +45,18 @@ enum class Fault : std::uint8_t { none, type, offsets, count, point_id, faces, f
 
 struct MeshSurvey {
   std::uint64_t first_fault;  ///< The cell in the high half, and the `Fault` in the low.
+  std::uint64_t hash;         ///< The sum of those of the runs.
   Id cells_of_type[kCellTypeLimit];
+};
+
+/// Of a sequence of numbers. It tells apart what differs by accident, and no more.
+struct Hash {
+  std::uint64_t value;
+
+  VTKM_LITE_HD void add(Id number) {
+    value =
+        ((value << 23 | value >> 41) ^ static_cast<std::uint32_t>(number)) * 0x9E3779B97F4A7C15U;
+  }
 };
 
 struct CheckCells {
@@ -70,13 +77,17 @@ struct CheckCells {
     return begin >= 0 && end >= begin && static_cast<std::size_t>(end) <= size;
   }
 
-  [[nodiscard]] VTKM_LITE_HD bool are_points(Span<const Id> ids, Id begin, Id end) const {
+  VTKM_LITE_HD bool are_points(Span<const Id> ids, Id begin, Id end, Hash& hash) const {
     bool valid = true;
-    for (Id at = begin; at < end; ++at) valid = valid && ids[at] >= 0 && ids[at] < point_count;
+    for (Id at = begin; at < end; ++at) {
+      valid = valid && ids[at] >= 0 && ids[at] < point_count;
+      hash.add(ids[at]);
+    }
+    hash.add(end - begin);
     return valid;
   }
 
-  [[nodiscard]] VTKM_LITE_HD Fault face_fault(Id cell) const {
+  VTKM_LITE_HD Fault face_fault(Id cell, Hash& hash) const {
     if (cell_faces.empty() || face_offsets.empty()) return Fault::faces;
     const Id first = cell_faces[cell];
     const Id last = cell_faces[cell + 1];
@@ -85,12 +96,13 @@ struct CheckCells {
       const Id begin = face_offsets[face];
       const Id end = face_offsets[face + 1];
       if (begin == end || !within(begin, end, face_connectivity.size())) return Fault::faces;
-      if (!are_points(face_connectivity, begin, end)) return Fault::face_point_id;
+      if (!are_points(face_connectivity, begin, end, hash)) return Fault::face_point_id;
     }
     return Fault::none;
   }
 
-  [[nodiscard]] VTKM_LITE_HD Fault fault(Id cell, CellType type) const {
+  VTKM_LITE_HD Fault fault(Id cell, CellType type, Hash& hash) const {
+    hash.add(static_cast<Id>(type));
     const Shape shape = shape_of(type);
     if (shape.dimension < 0 && type != CellType::empty) return Fault::type;
     const Id begin = offsets.empty() ? cell * shape.nodes : offsets[cell];
@@ -99,8 +111,8 @@ struct CheckCells {
       return Fault::offsets;
     const bool varies = shape.varies || type == CellType::empty;
     if (varies ? end - begin < shape.nodes : end - begin != shape.nodes) return Fault::count;
-    if (!are_points(connectivity, begin, end)) return Fault::point_id;
-    return type == CellType::polyhedron ? face_fault(cell) : Fault::none;
+    if (!are_points(connectivity, begin, end, hash)) return Fault::point_id;
+    return type == CellType::polyhedron ? face_fault(cell, hash) : Fault::none;
   }
 
   [[nodiscard]] VTKM_LITE_HD CellType type_of(Id cell) const {
@@ -110,9 +122,11 @@ struct CheckCells {
   VTKM_LITE_HD void operator()(Id run) const {
     const Id end = run * kRun + lesser(Id{kRun}, cell_count - run * kRun);
     Id alike = 0;
+    Hash hash{0};
+    hash.add(run);
     for (Id cell = run * kRun; cell < end; ++cell) {
       const CellType type = type_of(cell);
-      if (const Fault found = fault(cell, type); found != Fault::none) {
+      if (const Fault found = fault(cell, type, hash); found != Fault::none) {
         atomic_min(&survey->first_fault,
                    static_cast<std::uint64_t>(cell) << 32 | static_cast<std::uint64_t>(found));
         return;
@@ -123,6 +137,7 @@ struct CheckCells {
         alike = 0;
       }
     }
+    atomic_add(&survey->hash, hash.value ^ hash.value >> 32);
   }
 };
 
@@ -201,7 +216,7 @@ void check_cells(MeshData& mesh, CellType only_type) {
   const Array<Id> face_offsets = ids(mesh.cells.face_offsets).on(device);
   const Array<Id> cell_faces = ids(mesh.cells.cell_faces).on(device);
 
-  const MeshSurvey blank{~std::uint64_t{0}, {}};
+  const MeshSurvey blank{~std::uint64_t{0}, 0, {}};
   Buffer<MeshSurvey> survey(device, Span<const MeshSurvey>(&blank, 1));
   const CheckCells check{
       connectivity.span(), offsets.span(),    types.span(), face_connectivity.span(),
@@ -213,6 +228,7 @@ void check_cells(MeshData& mesh, CellType only_type) {
     throw Error(describe(device, check, static_cast<Id>(found.first_fault >> 32),
                          static_cast<Fault>(found.first_fault & 0xFF)));
   }
+  mesh.cells_hash = found.hash;
   for (int type = 0; type < kCellTypeLimit; ++type) {
     mesh.cells_of_type[type] = found.cells_of_type[type];
   }

@@ -19,10 +19,21 @@ struct MeshData {
   Cells cells;
   Array<std::uint8_t> ghosts;
   std::array<Id, kCellTypeLimit> cells_of_type{};
+  std::uint64_t cells_hash = 0;  ///< Of unstructured cells, however their arrays store them.
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }
   [[nodiscard]] Mesh to_mesh() const { return Mesh(std::make_shared<const MeshData>(*this)); }
 };
+
+/// Whether any cell's type satisfies `wanted`.
+template <class Wanted>
+bool has_type(const Mesh& mesh, const Wanted& wanted) {
+  for (int number = 0; number < kCellTypeLimit; ++number) {
+    const auto type = static_cast<CellType>(number);
+    if (mesh.cell_count(type) > 0 && wanted(type)) return true;
+  }
+  return false;
+}
 
 inline std::size_t size_of(const RealArray& array) {
   return std::visit([](const auto& values) { return values.size(); }, array);
@@ -40,12 +51,8 @@ Coordinates of_one_type(Coordinates coordinates);
 
 void check_axis(const RealArray& axis, char name);
 
-/// Checks the unstructured cells, and counts them by type. `only_type` applies without `types`.
+/// Checks the unstructured cells, counts them by type, and hashes them. `only_type` applies without
+/// `types`.
 void check_cells(MeshData& mesh, CellType only_type);
-
-/// `mesh` with the points of `moved`, where `device` can read them. Points that it cannot read are
-/// copied into `storage`, which is allocated only if it has another size.
-Mesh with_points_of(const Device& device, const Mesh& mesh, const Mesh& moved,
-                    Buffer<std::byte>& storage);
 
 }  // namespace vtkm_lite::detail

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "locators/detail/mesh_view.hpp"
+#include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/box_tree_builder.hpp"
 #include "locators/detail/search/point_search.hpp"
 
@@ -30,8 +31,7 @@ class PointLocatorStorage {
   void fit_tree(const MeshView& points, BoxTreeStorage& tree);
 
   Device device_;
-  Mesh mesh_;
-  Buffer<std::byte> moved_points_;
+  ResidentMesh mesh_;
   Buffer<PointSearch> search_;
   Buffer<Site> sites_;
   std::optional<BoxTreeStorage> tree_;

@@ -34,6 +34,7 @@ struct ReduceParts {
   Map map;
   T identity;
   Span<T> parts;
+  Id offset;  ///< A launch that does not start at zero adds to what the parts hold.
   Id count;
 
   VTKM_LITE_HD void operator()(Id thread) const {
@@ -42,9 +43,10 @@ struct ReduceParts {
     const bool strided = in_lockstep();
     const std::int64_t first = strided ? thread : std::int64_t{count} * thread / threads;
     const std::int64_t end = strided ? count : std::int64_t{count} * (thread + 1) / threads;
-    T sum = identity;
+    const bool goes_on = offset > 0 && thread % threads_of_part() == 0;
+    T sum = goes_on ? parts[thread / threads_of_part()] : identity;
     for (std::int64_t i = first; i < end; i += strided ? threads : 1) {
-      sum = merged(sum, map(static_cast<Id>(i)));
+      sum = merged(sum, map(offset + static_cast<Id>(i)));
     }
     store_part(parts, thread, sum);
   }
@@ -76,8 +78,15 @@ void reduce(const Device& device, const Label& label, Id count, const Map& map, 
   constexpr Id kFan = 64;
   const Id width = device.kind() == DeviceKind::cuda ? kWarpSize : 1;
   auto parts = static_cast<Id>(reduce_scratch(count));
-  launch(device, label, parts * width,
-         ReduceParts<T, Map>{map, identity, scratch.subspan(0, parts), count});
+  // A launch of this many items is short on any GPU.
+  constexpr Id kChunk = 1 << 23;
+  Id done = 0;
+  do {
+    const Id chunk = lesser(kChunk, count - done);
+    launch(device, label, parts * width,
+           ReduceParts<T, Map>{map, identity, scratch.subspan(0, parts), done, chunk});
+    done += chunk;
+  } while (done < count);
   while (parts > 1) {
     const Id survivors = (parts + kFan - 1) / kFan;
     launch(device, label, survivors * width,

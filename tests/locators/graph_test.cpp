@@ -147,25 +147,50 @@ TEST_P(LocatorGraphs, RebuildGridsInEachEpoch) {
   }
 }
 
-TEST_P(LocatorGraphs, SayWhenAReplayOutgrowsTheBins) {
-  CellLocator cells(device(), mesh_, {LocatorKind::bins});
-  Graph graph(device());
-  graph.task("rebuild", {}, [&] { cells.rebuild(mesh_); });
-  graph.fence();
-  const auto replay = [&] {
-    graph.replay();
-    device().synchronize();
-  };
-
+TEST_P(LocatorGraphs, StayRightWhenAReplayOutgrowsTheBins) {
   Random random(22);
-  move_to(rest_.mapped([&](Point) { return random.point(); }));
-  EXPECT_TRUE(fails_with(replay, {"outgrown", "headroom"}));
-  EXPECT_EQ(cell_at(cells, {0.5, 0.4, 0.3}), -1);
+  const Points points = random.points(60);
+  for (const Soup& first : {rest_, rest_.mapped(grade)}) {
+    move_to(first);
+    CellLocator cells(device(), mesh_, {.kind = LocatorKind::bins, .headroom = 0});
+    const std::size_t bytes = cells.size_bytes();
+    Graph graph(device());
+    graph.task("rebuild", {}, [&] { cells.rebuild(mesh_); });
+    graph.fence();
+    const Map shake = [&](Point p) { return p + random.point(-0.2, 0.2); };
+    const Map tangle = [&](Point) { return random.point(); };
+    for (const Soup& soup : {rest_.mapped(shake), rest_.mapped(tangle), rest_}) {
+      const CellLocator fresh(Device::cpu(1), soup.mesh(), {LocatorKind::bih});
+      move_to(soup);
+      graph.replay();
+      device().synchronize();
+      EXPECT_EQ(cells_at(cells, points), cells_at(fresh, points));
+      EXPECT_EQ(cells.containing(points).offsets, fresh.containing(points).offsets);
+      // The graph still refers to the storage, so a direct call must not replace it either.
+      cells.rebuild(mesh_);
+      EXPECT_EQ(cells_at(cells, points), cells_at(fresh, points));
+      EXPECT_EQ(cells.size_bytes(), bytes);
+    }
+  }
+}
 
-  move_to(rest_);
-  graph.task("rebuild", {}, [&] { cells.rebuild(mesh_); });
+TEST_P(LocatorGraphs, RebuildLocatorsThatWereMadeFromHostPoints) {
+  const Mesh on_host = rest_.mesh();
+  CellLocator cells(device(), on_host);
+  PointLocator sites(device(), on_host);
+  Graph graph(device());
+  graph.task("rebuild", {}, [&] {
+    cells.rebuild(mesh_);
+    sites.rebuild(mesh_);
+  });
+  graph.fence();
+  move_to(rest_.mapped([](Point p) { return p + Point{5, 0, 0}; }));
+  graph.replay();
   graph.finalize();
-  EXPECT_GE(cell_at(cells, {0.5, 0.4, 0.3}), 0);
+  EXPECT_GE(cell_at(cells, {5.5, 0.4, 0.3}), 0);
+  std::vector<Neighbor> nearest(1);
+  sites.nearest(Points{{5, 0, 0}}, nearest);
+  EXPECT_EQ(nearest[0].distance, 0);
 }
 
 TEST_P(LocatorGraphs, RefuseCallsThatAllocate) {

@@ -1,10 +1,9 @@
-// Where data lives, how much of it there is, and what happens when it moves or is wrong.
+// Where data lives, how much of it there is, and what happens when it is wrong.
 
 #include <algorithm>
 #include <limits>
 #include <thread>
 
-#include "locators/point_locator.hpp"
 #include "tests/locators/meshes.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
@@ -57,54 +56,6 @@ TEST_P(Storage, EveryLayoutOfOneMeshGivesTheSameCells) {
   locator.find(queries, hits);
   const auto found = hits.to_host();
   for (std::size_t k = 0; k < found.size(); ++k) ASSERT_EQ(found[k].cell, expected[k]);
-}
-
-TEST_P(Storage, AMovedMeshRebuildsInPlace) {
-  const Map move = [](Point p) { return warp(p) * 3.0 + Point{10, 0, 0}; };
-  Points points = Random(2).points(300, -0.1, 1.1);
-  for (Point& point : points) point = move(point);
-  for (const Map& shape : {Map([](Point p) { return p; }), Map(grade)}) {
-    const Soup soup = lattice(CellType::tetrahedron, 8).mapped(shape);
-    const Mesh moved = soup.mapped(move).mesh();
-    for (const LocatorKind kind : kGeneralKinds) {
-      CellLocator locator(device(), soup.mesh(), {.kind = kind, .headroom = 2});
-      const std::size_t bytes = locator.size_bytes();
-      locator.rebuild(moved);
-      EXPECT_EQ(cells_at(locator, points), cells_at(CellLocator(device(), moved), points));
-      EXPECT_EQ(locator.size_bytes(), bytes);
-    }
-    PointLocator locator(device(), soup.mesh());
-    locator.rebuild(moved);
-    std::vector<Neighbor> found(soup.points.size());
-    locator.nearest(soup.mapped(move).points, found);
-    for (Id id = 0; id < moved.point_count(); ++id) ASSERT_EQ(found[id].point, id);
-  }
-
-  const std::vector<double> before{0, 1, 2};
-  const std::vector<double> after{9, 5, 4};
-  CellLocator rectilinear(device(), Mesh::rectilinear(before, before, before));
-  rectilinear.rebuild(Mesh::rectilinear(after, before, before));
-  EXPECT_EQ(cell_at(rectilinear, {4.5, 1.5, 0.5}), 3);
-  CellLocator uniform(device(), Mesh::image({3, 3, 3}));
-  uniform.rebuild(Mesh::image({3, 3, 3}, {{3, 0, 0}}));
-  EXPECT_EQ(cell_at(uniform, {4.5, 1.5, 0.5}), 3);
-}
-
-TEST_P(Storage, OutgrownBinsMissAndSaySoThenRecover) {
-  Random random(3);
-  const Soup soup = lattice(CellType::tetrahedron, 10);
-  CellLocator locator(device(), soup.mesh());
-  const Mesh tangled = soup.mapped([&](Point) { return random.point(); }).mesh();
-  EXPECT_TRUE(fails_with(
-      [&] {
-        locator.rebuild(tangled);
-        device().synchronize();
-      },
-      {"outgrown", "headroom"}));
-  EXPECT_EQ(cell_at(locator, {0.5, 0.4, 0.3}), -1);
-  const Mesh restored = soup.mesh();
-  locator.rebuild(restored);
-  EXPECT_GE(cell_at(locator, {0.5, 0.4, 0.3}), 0);
 }
 
 TEST_P(Storage, MeshesThatDefeatBinsTakeLittleMemory) {

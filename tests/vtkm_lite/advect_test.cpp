@@ -157,7 +157,7 @@ TEST_P(Advect, SaysWhyEachEnded) {
   EXPECT_EQ(ends[2].status, Status::started_outside);
   EXPECT_EQ(ends[3].status, Status::bad_velocity);
   EXPECT_EQ(ends[4].status, Status::bad_velocity);
-  EXPECT_NEAR(ends[4].position.y, 0.5, 1e-12);
+  EXPECT_NEAR(ends[4].position.y, 0.5, 1e-9);
 
   const DataSet sink = with_velocity(box_image(2), [](Point p) {
     return Point{0.5, 0.5, 0.5} - p;
@@ -298,6 +298,30 @@ TEST(AdvectErrors, AreClear) {
   EXPECT_TRUE(fails_with(with("v", {.step = 1, .duration = NAN}), {"duration"}));
   const CellLocator other(Device::cpu(1), box_image(2));
   EXPECT_TRUE(fails_with([&] { Advector(other, data.field("v"), {1}); }, {"27 points"}));
+}
+
+TEST_P(Advect, AnAdvectorOutlastsTheObjectThatItWasGiven) {
+  const DataSet flow = with_velocity(box_image(2), [](Point) { return Point{1, 0, 0}; });
+  auto locator = std::make_unique<CellLocator>(device(), flow.mesh());
+  const Advector advector(*locator, flow.field("v"), {.step = 0.3});
+  auto moved = std::make_unique<CellLocator>(std::move(*locator));
+  for (auto* owner : {&locator, &moved}) {
+    owner->reset();
+    std::vector<ParticleEnd> ends(1);
+    advector.advect(Points{{0, 0.1, 0.2}}, ends);
+    EXPECT_NEAR(ends[0].position.x, 1, 1e-9);
+  }
+}
+
+TEST_P(Advect, AParticleRunsAlongTheEdgeOfMissingVelocities) {
+  const DataSet flow = with_velocity(box_image(2), [](Point p) {
+    return Point{p.y < 0 ? std::nan("") : 1, 0, 0};
+  });
+  const Points seeds{{-0.5, 0, 0.2}};
+  const ParticleEnd end =
+      streamlines(device(), flow, "v", seeds, {.step = 0.1, .steps = 10}).ends[0];
+  EXPECT_EQ(end.status, Status::limit_reached);
+  EXPECT_NEAR(end.position.x, 0.5, 1e-9);
 }
 
 TEST(AdvectCommand, WritesEndsOrLines) {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "locators/weighting.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/filters/detail/flow_steps.hpp"
 #include "vtkm_lite/filters/detail/lines.hpp"
 
@@ -88,7 +89,7 @@ std::vector<Field> sample_between(const Device& host, const std::vector<TimeWind
     const Array<double> next = convert<double>(host, later[k].values);
     const auto width = static_cast<std::size_t>(fields[k].components);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] += (next[i] - values[i]) * ((vertices[i / width].time - begin) / span);
+      values[i] = blended(values[i], next[i], (vertices[i / width].time - begin) / span);
     }
     fields[k].values = Array<double>(std::move(values));
   }
@@ -154,8 +155,7 @@ Traces streamlines(const Device& device, const DataSet& data, const std::string&
   if (sampled) {
     samples = detail::samples_of(probe(locator, data, detail::places_of(vertices), {trace.fields}));
   }
-  result.lines =
-      detail::join_lines(detail::host_of(device), result.ends, vertices, std::move(samples));
+  result.lines = detail::join_lines(host_of(device), result.ends, vertices, std::move(samples));
   return result;
 }
 
@@ -163,7 +163,7 @@ Traces pathlines(const Device& device, const TimeSteps& series, const std::strin
                  Span<const Vec3<double>> seeds, const AdvectOptions& options,
                  const TraceOptions& trace) {
   const detail::StepRules rules = detail::rules_over(series.times, options);
-  const Device host = detail::host_of(device);
+  const Device host = host_of(device);
   std::vector<detail::Particle> particles = detail::particles_at(seeds);
   std::vector<detail::Vertex> vertices;
   std::vector<std::vector<Field>> samples;

@@ -76,15 +76,15 @@ class Tracer;
 /// Moves particles through a steady flow to their ends. Many threads may use one.
 class Advector {
  public:
-  /// `locator` must outlive it, and may be rebuilt. A float or double velocity that the device can
-  /// read is viewed, so later calls see its new values; any other is copied once.
+  /// It keeps `locator` alive, which may be moved or rebuilt. A float or double velocity that the
+  /// device can read is viewed, so later calls see its new values; any other is copied once.
   Advector(const CellLocator& locator, const Field& velocity, const AdvectOptions& options);
   Advector(Advector&&) noexcept;
   Advector& operator=(Advector&&) noexcept;
   ~Advector();
 
-  /// If the device can read both spans, the call is queued on its stream, and neither allocates nor
-  /// synchronises; otherwise it is complete on return.
+  /// If the device can read both spans, the call is queued on its stream, as a locator's batches
+  /// are; otherwise it is complete on return.
   void advect(Span<const Vec3<double>> seeds, Span<ParticleEnd> ends) const;
 
  private:

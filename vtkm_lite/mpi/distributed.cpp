@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "locators/detail/tolerance.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/filters/detail/flow_steps.hpp"
 #include "vtkm_lite/filters/detail/lines.hpp"
 #include "vtkm_lite/io/detail/shares.hpp"
@@ -20,7 +21,9 @@ struct Arrival {
   int home;
 };
 
-LocatorOptions for_piece(const Mesh& piece, LocatorOptions options) {
+LocatorOptions for_piece(const Router& router, LocatorOptions options) {
+  const Mesh& piece = router.piece_on_host();
+  options.coordinate_size = greater(options.coordinate_size, largest_coordinate(router.bounds()));
   if (piece.cell_count() == 0) options.kind = LocatorKind::automatic;
   return options;
 }
@@ -33,8 +36,8 @@ class Participant {
       : ranks_(ranks),
         host_(host_of(device)),
         piece_(in_common_form(ranks, host_, piece)),
-        locator_(device, piece_.mesh(), for_piece(piece_.mesh(), options)),
-        router_(ranks, host_, piece_.mesh(), options.tolerance) {}
+        router_(ranks, host_, piece_.mesh(), options),
+        locator_(device, piece_.mesh(), for_piece(router_, options)) {}
 
   [[nodiscard]] const Router& router() const { return router_; }
 
@@ -151,8 +154,8 @@ class Participant {
   Communicator& ranks_;
   Device host_;
   DataSet piece_;
-  CellLocator locator_;
   Router router_;
+  CellLocator locator_;
 };
 
 }  // namespace
@@ -172,8 +175,12 @@ Device best_device(MPI_Comm communicator) {
   const auto machine = detail::Machine::of(communicator);
   std::optional<Device> device;
   detail::Communicator(communicator).together([&] {
-    machine.choose_gpu();
-    device = Device::cuda_available() ? Device::cuda() : Device::cpu(machine.threads());
+    try {
+      machine.choose_gpu();
+      device = Device::cuda();
+    } catch (const Error&) {
+      device = Device::cpu(machine.threads());
+    }
   });
   return *device;
 }

@@ -46,6 +46,11 @@ struct AnyHits {
                        : Hit<Real>{floats[index].cell, vec_cast<Real>(floats[index].parametric)};
     return hit.cell < mesh.cell_count ? hit : no_hit<Real>();
   }
+
+  template <class T>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_negligible(T weight) const {
+    return absolute(weight) <= T(floats.empty() ? kNegligible<double> : kNegligible<float>);
+  }
 };
 
 /// `T` is the field's type, or void if that is known only at run time.
@@ -64,9 +69,10 @@ struct Interpolate {
       Value sums[kChunk] = {};
       const auto add = [&](Id point, Value weight) {
         const std::size_t at = static_cast<std::size_t>(point) * components + first;
+        const bool weightless = hits.is_negligible(weight);
         VTKM_LITE_UNROLL
         for (int k = 0; k < kChunk; ++k) {
-          if (k < count) sums[k] += product(weight, at + k);
+          if (k < count) sums[k] += weight * unless_weightless(value(at + k), weightless);
         }
       };
       if (hit) for_each_value_weight<Reader>(mesh, hit, add);
@@ -79,11 +85,11 @@ struct Interpolate {
     }
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Value product(Value weight, std::size_t at) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Value value(std::size_t at) const {
     if constexpr (std::is_void_v<T>) {
-      return weight * static_cast<Value>(number_at(field, at));
+      return static_cast<Value>(number_at(field, at));
     } else {
-      return weight * static_cast<const T*>(field.data)[at];
+      return static_cast<const T*>(field.data)[at];
     }
   }
 };
@@ -110,10 +116,12 @@ struct Examine {
     if (!hit) return;
     // Differences from one node keep the gradient of a large, nearly constant field accurate.
     const std::size_t base = static_cast<std::size_t>(mesh.cell(hit.cell).point_id(0)) * components;
-    for_each_gradient_weight(mesh, hit, [&](Id point, const Vec3<double>& weight) {
+    for_each_gradient_weight(mesh, hit, [&](Id point, const Vec3<double>& weight, double slope) {
       const std::size_t at = static_cast<std::size_t>(point) * components;
       for (int k = 0; k < components; ++k) {
-        out[k] = out[k] + weight * (number_at(field, at + k) - number_at(field, base + k));
+        const double rise =
+            number_at(field, at + k) - unless_weightless(number_at(field, base + k), true);
+        out[k] = out[k] + weight * unless_weightless(rise, hits.is_negligible(slope));
       }
     });
   }

@@ -8,6 +8,7 @@
 #include "locators/detail/cells/touching.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
+#include "virtuals/resumable.hpp"
 
 namespace vtkm_lite {
 namespace detail {
@@ -29,45 +30,73 @@ struct DecideTheRest {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;
   static constexpr int kGrain = 16;
+  static constexpr int kBudget = 16;
+
+  struct Progress {
+    std::uint32_t undecided;  ///< A bit for each of the thread's points. The lowest is in hand.
+    bool searching;
+    OwnerSearch search;
+  };
 
   FindBatch<float> floats;
   FindBatch<double> doubles;
   Id threads;
+  Id share;
   bool strided;
 
-  VTKM_LITE_HD void operator()(Id thread) const {
-    if (floats.points.empty()) {
-      run(doubles, thread);
-    } else {
-      run(floats, thread);
+  VTKM_LITE_HD void start(Id thread, Progress& progress) const {
+    progress.undecided =
+        floats.points.empty() ? undecided(doubles, thread) : undecided(floats, thread);
+    progress.searching = false;
+  }
+
+  VTKM_LITE_HD bool advance(Id thread, Progress& progress, int budget) const {
+    const bool wide = floats.points.empty();
+    const LocatorState& state = wide ? *doubles.state : *floats.state;
+    OwnerSearch& search = progress.search;
+    for (; progress.undecided != 0 && budget > 0; --budget) {
+      const Id index = index_of(thread, lowest_bit(progress.undecided));
+      if (!progress.searching) {
+        const Vec3<double> point =
+            wide ? doubles.points[index] : vec_cast<double>(floats.points[index]);
+        search.hit = retry(state, point);
+        progress.searching = search.hit.cell == kUndecided;
+        if (progress.searching) search.start(state, point, !wide);
+      }
+      // An inner loop, so that the threads of a warp begin their next points together.
+      for (; progress.searching && budget > 0; --budget) {
+        progress.searching = search.advance<true>(state);
+      }
+      if (progress.searching) break;
+      if (wide) {
+        doubles.hits[index] = search.hit;
+      } else {
+        floats.hits[index] = {search.hit.cell, vec_cast<float>(search.hit.parametric)};
+      }
+      progress.undecided &= progress.undecided - 1;
     }
+    return progress.undecided == 0;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD Id index_of(Id thread, int k) const {
+    return strided ? thread + k * threads : thread * share + k;
   }
 
   template <class Real>
-  VTKM_LITE_HD void run(const FindBatch<Real>& batch, Id thread) const {
-    if (*batch.last_undecided < batch.number) return;
+  [[nodiscard]] VTKM_LITE_HD std::uint32_t undecided(const FindBatch<Real>& batch,
+                                                     Id thread) const {
+    if (atomic_load(batch.last_undecided) < batch.number) return 0;
     const auto count = static_cast<Id>(batch.points.size());
-    const Id share = (count - 1) / threads + 1;
-    const auto index_of = [&](int k) {
-      return strided ? thread + k * threads : thread * share + k;
-    };
-    std::uint32_t undecided = 0;
+    std::uint32_t bits = 0;
     // Eight loads at a time, as they are all that most threads do.
     for (int first = 0; first < share; first += 8) {
       VTKM_LITE_UNROLL
       for (int k = first; k < first + 8; ++k) {
-        const bool exists = k < share && index_of(k) < count;
-        if (exists && batch.hits[index_of(k)].cell == kUndecided) undecided |= 1U << k;
+        const bool exists = k < share && index_of(thread, k) < count;
+        if (exists && batch.hits[index_of(thread, k)].cell == kUndecided) bits |= 1U << k;
       }
     }
-    for (; undecided != 0; undecided &= undecided - 1) {
-      const Id index = index_of(lowest_bit(undecided));
-      const Vec3<Real> point = batch.points[index];
-      const Hit<double> hit = retry(*batch.state, vec_cast<double>(point));
-      batch.hits[index] = hit.cell == kUndecided
-                              ? decide<true>(*batch.state, point)
-                              : Hit<Real>{hit.cell, vec_cast<Real>(hit.parametric)};
-    }
+    return bits;
   }
 };
 
@@ -76,8 +105,9 @@ void launch_decisions(const Device& device, const FindBatch<float>& floats,
   // Few points are undecided, so in a large batch each thread looks at several.
   const auto count = static_cast<Id>(floats.points.size() + doubles.points.size());
   const Id threads = (count - 1) / clamped(count >> 16, 1, 32) + 1;
-  launch(device, "decide the points near faces", threads,
-         DecideTheRest{floats, doubles, threads, device.kind() == DeviceKind::cuda});
+  launch_resumable(device, "decide the points near faces", threads,
+                   DecideTheRest{floats, doubles, threads, (count - 1) / threads + 1,
+                                 device.kind() == DeviceKind::cuda});
 }
 
 /// It runs the query whose results it has been given a place for.
@@ -85,6 +115,15 @@ struct Search {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;
   static constexpr int kGrain = 4;
+  static constexpr int kBudget = 32;
+
+  struct Progress {
+    Walk walk;
+    ClosestSearch closest;
+    RadiusSearch within;
+    SegmentSearch segment;
+    std::uint64_t listed;
+  };
 
   const LocatorState* state;
   Span<const Vec3<double>> points{};
@@ -98,27 +137,48 @@ struct Search {
   Span<const Box> boxes{};
   ListWriter<Id> overlapping{};
 
-  VTKM_LITE_HD void operator()(Id index) const {
+  VTKM_LITE_HD void start(Id index, Progress& progress) const {
+    progress.listed = 0;
     if (k > 0) {
-      closest_cells<true>(*state, points[index], radius,
-                          closest.subspan(static_cast<std::size_t>(index) * k, k));
+      progress.closest.start(*state, progress.walk, points[index], radius, closest_of(index));
     } else if (!points.empty()) {
-      for_each_within<true>(*state, points[index], radius,
-                            ListWriter<ClosestCell>::Cursor{within, index});
+      progress.within.start(*state, progress.walk, points[index], radius);
     } else if (!boxes.empty()) {
-      for_each_overlapping(*state, boxes[index], ListWriter<Id>::Cursor{overlapping, index});
+      progress.walk.start(Probe::in_box(boxes[index]));
     } else {
-      cross(index);
+      progress.segment.start(progress.walk, segments[index], 0, -1);
     }
   }
 
-  VTKM_LITE_HD void cross(Id index) const {
-    ListWriter<Crossing>::Cursor take{crossings, index};
-    for (Crossing found{-1, 0, {}, {}};; take(found)) {
-      found = crossing_after<true>(*state, segments[index], found.fraction, found.cell);
-      if (!first_crossings.empty()) first_crossings[index] = found;
-      if (!found || !first_crossings.empty()) return;
+  VTKM_LITE_HD bool advance(Id index, Progress& progress, int budget) const {
+    for (; budget > 0; --budget) {
+      if (!step(index, progress)) return true;
     }
+    return false;
+  }
+
+  VTKM_LITE_HD bool step(Id index, Progress& progress) const {
+    Walk& walk = progress.walk;
+    if (k > 0) return progress.closest.advance<true>(*state, walk, closest_of(index));
+    if (!points.empty()) {
+      ListWriter<ClosestCell>::Cursor take{within, index, progress.listed};
+      return progress.within.advance<true>(*state, walk, take);
+    }
+    if (!boxes.empty()) {
+      ListWriter<Id>::Cursor take{overlapping, index, progress.listed};
+      return advance_in_box(*state, walk, take);
+    }
+    if (progress.segment.advance<true>(*state, walk)) return true;
+    const Crossing found = progress.segment.best;
+    if (!first_crossings.empty()) first_crossings[index] = found;
+    if (!found || !first_crossings.empty()) return false;
+    ListWriter<Crossing>::Cursor{crossings, index, progress.listed}(found);
+    progress.segment.start(walk, segments[index], found.fraction, found.cell);
+    return true;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD Span<ClosestCell> closest_of(Id index) const {
+    return closest.subspan(static_cast<std::size_t>(index) * k, k);
   }
 };
 
@@ -156,8 +216,8 @@ void CellLocator::closest(Span<const Vec3<double>> points, Span<ClosestCell> cel
   detail::require_distance(radius, "the radius");
   detail::require_size(cells.size(), points.size() * k, "results");
   const auto run = [&](Id count, Span<const Vec3<double>> in, Span<ClosestCell> out) {
-    launch(device(), "find the closest cells", count,
-           Search{storage_->state.data(), in, radius, out, k});
+    launch_resumable(device(), "find the closest cells", count,
+                     Search{storage_->state.data(), in, radius, out, k});
   };
   in_parts(device(), points.size(), run, Staged(device(), points), Staged(device(), cells, k));
 }
@@ -166,11 +226,11 @@ Matches<ClosestCell> CellLocator::within(Span<const Vec3<double>> points, double
   detail::require_distance(radius, "the radius");
   auto matches = detail::collect<ClosestCell>(
       device(), points, [&](Id count, Span<const Vec3<double>> in, ListWriter<ClosestCell> out) {
-        launch(
+        launch_resumable(
             device(), "find the cells within a radius", count,
             Search{.state = storage_->state.data(), .points = in, .radius = radius, .within = out});
       });
-  detail::order_each(matches, detail::order_by_distance);
+  detail::order_each(device(), matches, detail::order_by_distance);
   return matches;
 }
 
@@ -186,18 +246,19 @@ Matches<Hit<double>> CellLocator::containing(Span<const Vec3<double>> points) co
 Matches<Id> CellLocator::overlapping(Span<const Box> boxes) const {
   auto matches =
       detail::collect<Id>(device(), boxes, [&](Id count, Span<const Box> in, ListWriter<Id> out) {
-        launch(device(), "find the cells in boxes", count,
-               Search{.state = storage_->state.data(), .boxes = in, .overlapping = out});
+        launch_resumable(device(), "find the cells in boxes", count,
+                         Search{.state = storage_->state.data(), .boxes = in, .overlapping = out});
       });
-  detail::order_each(matches, [](Id* first, Id* end) { std::sort(first, end); });
+  detail::order_each(device(), matches, [](Id* first, Id* end) { std::sort(first, end); });
   return matches;
 }
 
 void CellLocator::first_crossing(Span<const Segment> segments, Span<Crossing> crossings) const {
   detail::require_size(crossings.size(), segments.size(), "results");
   const auto run = [&](Id count, Span<const Segment> in, Span<Crossing> out) {
-    launch(device(), "find the first crossings", count,
-           Search{.state = storage_->state.data(), .segments = in, .first_crossings = out});
+    launch_resumable(
+        device(), "find the first crossings", count,
+        Search{.state = storage_->state.data(), .segments = in, .first_crossings = out});
   };
   in_parts(device(), segments.size(), run, Staged(device(), segments), Staged(device(), crossings));
 }
@@ -205,8 +266,8 @@ void CellLocator::first_crossing(Span<const Segment> segments, Span<Crossing> cr
 Matches<Crossing> CellLocator::crossings(Span<const Segment> segments) const {
   return detail::collect<Crossing>(
       device(), segments, [&](Id count, Span<const Segment> in, ListWriter<Crossing> out) {
-        launch(device(), "find all crossings", count,
-               Search{.state = storage_->state.data(), .segments = in, .crossings = out});
+        launch_resumable(device(), "find all crossings", count,
+                         Search{.state = storage_->state.data(), .segments = in, .crossings = out});
       });
 }
 

@@ -2,7 +2,6 @@
 
 #include "virtuals/atomic.hpp"
 #include "virtuals/detail/algorithms.hpp"
-#include "virtuals/detail/backend.hpp"
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite::detail {
@@ -146,7 +145,7 @@ void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t pla
   const bool on_gpu = device.kind() == DeviceKind::cuda;
   const auto count = static_cast<std::uint32_t>(key_of.points.size());
   if (count < kFewestQueries || count < places / kMostPlacesOfQuery ||
-      bytes < (on_gpu ? kFewestGpuBytes : kFewestCpuBytes) || Backend::of(device).is_recording()) {
+      bytes < (on_gpu ? kFewestGpuBytes : kFewestCpuBytes) || device.is_recording()) {
     return;
   }
   const int bits = lesser(lesser(kMostKeyBits, bit_width(places - 1)), bit_width(count / 16));

@@ -10,6 +10,7 @@
 #include "locators/detail/geometry.hpp"
 #include "locators/results.hpp"
 #include "virtuals/buffer.hpp"
+#include "virtuals/host_loop.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -62,6 +63,7 @@ void in_parts(const Device& device, std::size_t count, const Run& run, Staged<Ts
   const std::size_t part =
       staged == 0 ? kLargestLaunch : greater<std::size_t>(1, kPartBytes / staged);
   for (std::size_t first = 0; first < count; first += part) {
+    check_interrupt();
     const std::size_t size = lesser(part, count - first);
     run(static_cast<Id>(size), arrays.enter(first, size)...);
     (arrays.leave(), ...);
@@ -94,7 +96,7 @@ struct ListWriter {
   struct Cursor {
     const ListWriter& list;
     Id query;
-    std::uint64_t count = 0;
+    std::uint64_t& count;
 
     VTKM_LITE_HD void operator()(const Item& item) {
       if (list.items.empty()) {
@@ -135,11 +137,17 @@ Matches<Item> collect(const Device& device, Span<const Query> queries, const Run
 
 /// Calls `order(first, end)` on the items of each query.
 template <class Item, class Order>
-void order_each(Matches<Item>& matches, const Order& order) {
-  for (std::size_t query = 0; query + 1 < matches.offsets.size(); ++query) {
-    order(matches.items.data() + matches.offsets[query],
-          matches.items.data() + matches.offsets[query + 1]);
-  }
+void order_each(const Device& device, Matches<Item>& matches, const Order& order) {
+  constexpr std::size_t kItemsInATask = 1 << 15;
+  const std::size_t queries = matches.offsets.size() - 1;
+  const std::size_t grain = divide_up(queries + 1, matches.items.size() / kItemsInATask + 1);
+  const auto order_range = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t query = begin; query < end; ++query) {
+      order(matches.items.data() + matches.offsets[query],
+            matches.items.data() + matches.offsets[query + 1]);
+    }
+  };
+  for_each_range(host_of(device), queries, order_range, grain);
 }
 
 }  // namespace vtkm_lite::detail

@@ -5,6 +5,7 @@
 
 #include "locators/detail/cells/classify.hpp"
 #include "locators/detail/cells/inversion.hpp"
+#include "locators/weighting.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -169,7 +170,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline GradientFrame gradient_frame(const MeshVi
   }
 }
 
-/// Calls `take(point id, gradient of its weight)`. In a surface or a line it is tangential.
+/// Calls `take(point id, gradient of its weight, its largest parametric derivative)`. In a
+/// surface or a line the gradient is tangential.
 template <class Take>
 VTKM_LITE_HD void for_each_gradient_weight(const MeshView& mesh, const Hit<double>& hit,
                                            Take&& take) {
@@ -177,7 +179,8 @@ VTKM_LITE_HD void for_each_gradient_weight(const MeshView& mesh, const Hit<doubl
   const GradientFrame frame = gradient_frame(mesh, cell, hit.parametric);
   for_each_weight(mesh, cell, frame.parametric, variables(strict(frame.parametric)),
                   [&](Id point, const Dual& weight) {
-                    take(point, plain(Tangents{{}, frame.rows}.towards(weight.slope)));
+                    take(point, plain(Tangents{{}, frame.rows}.towards(weight.slope)),
+                         max_norm(weight.slope).value);
                   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/queries/approach.hpp"
+#include "locators/detail/queries/off_surface.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -57,46 +58,82 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool may_hit(const LocatorState& state, const Vec3
   return overlap(state.bounds, {wide, wide});
 }
 
-template <bool kCurved>
+/// The deciding search, a candidate at a time. Its first pass finds the least distance. If that is
+/// not zero, several cells may tie for it within rounding, and a second pass ranks them; one pass
+/// would depend on their order.
+struct OwnerSearch {
+  Walk walk;
+  Hit<double> hit;
+  std::uint64_t best_rank;
+  double least;
+  double radius;
+  double given;  ///< The tolerance, or a negative number for the default.
+  double step;   ///< The default, as a share of a cell's largest coordinate.
+  bool second_pass;
+  bool has_rival;
+
+  VTKM_LITE_HD void start(const LocatorState& state, const Vec3<double>& point, bool float_query) {
+    const PulledIn query = state.horizon.pull_in(point);
+    step = kToleranceSteps * (float_query || !state.mesh.doubles ? kFloatStep : kDoubleStep);
+    given = state.tolerance;
+    radius = (given >= 0 ? given : 1.25 * step * max_norm(point)) - query.skipped;
+    if (given >= 0) given = greater(0.0, radius);
+    hit = no_hit<double>();
+    best_rank = ~std::uint64_t{0};
+    least = kInfinity;
+    second_pass = has_rival = false;
+    walk.start(Probe::around(query.point, radius));
+  }
+
+  /// False once `hit` is final. `kAllShapes` is false for a mesh of linear solids.
+  template <bool kAllShapes>
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
+    const Id cell = state.next(walk);
+    if (cell >= 0) consider<kAllShapes>(state.mesh, cell);
+    if (cell != kEndOfWalk) return true;
+    const Vec3<double> point = walk.probe.origin;
+    if (!second_pass && least != 0 && has_rival) {
+      second_pass = true;
+      walk.start(Probe::around(point, radius));
+      return true;
+    }
+    if constexpr (kAllShapes) {
+      if (!hit && state.surface_tolerance > 0) hit = surface_under(state, point, step, walk);
+    }
+    return false;
+  }
+
+  template <bool kCurved>
+  VTKM_LITE_HD VTKM_LITE_INLINE void consider(const MeshView& mesh, Id cell) {
+    const std::uint64_t rank = AnyCell::rank(mesh, cell);
+    const bool by_rank = second_pass || least == 0;
+    if (by_rank ? rank >= best_rank : rank == best_rank) return;
+    const LocalCell local(mesh, cell, walk.probe.origin);
+    const double tolerance = given >= 0 ? given : step * largest_coordinate(local.box);
+    const double tie = least == 0 ? 0 : least + local.slack.value;
+    const double limit = lesser(tolerance, tie);
+    const CellPoint found = approach_cell<kCurved>(local, limit);
+    const double distance = root(found.distance2).value;
+    if (!(distance <= limit) || distance == kInfinity) return;
+    has_rival = hit.cell >= 0;
+    if (!by_rank && distance >= least) return;
+    hit = {cell, plain(found.parametric)};
+    best_rank = rank;
+    if (second_pass) return;
+    least = distance;
+    radius = lesser(radius, least * (1 + 0x1p-40));
+    walk.probe.limit = radius * radius;
+  }
+};
+
+template <bool kAllShapes>
 VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> decide(const LocatorState& state, Vec3<double> point,
                                                    bool float_query) {
-  const MeshView& mesh = state.mesh;
-  const double step = kToleranceSteps * (float_query || !mesh.doubles ? kFloatStep : kDoubleStep);
-  double radius = state.tolerance >= 0 ? state.tolerance : 1.25 * step * max_norm(point);
-
-  Hit<double> hit = no_hit<double>();
-  std::uint64_t best_rank = ~std::uint64_t{0};
-  double least = kInfinity;
-  bool has_rival = false;
-  // The first pass finds the least distance. If that is not zero, several cells may tie for it
-  // within rounding, and the second pass ranks them; one pass would depend on their order.
-  for (int pass = 0; pass < 2; ++pass) {
-    Walk walk(Probe::around(point, radius));
-    for (Id cell = state.next(walk); cell >= 0; cell = state.next(walk)) {
-      const std::uint64_t rank = AnyCell::rank(mesh, cell);
-      const bool by_rank = pass == 1 || least == 0;
-      if (by_rank ? rank >= best_rank : rank == best_rank) continue;
-      const LocalCell local(mesh, cell, point);
-      const double tolerance =
-          state.tolerance >= 0 ? state.tolerance
-                               : step * greater(max_norm(local.box.low), max_norm(local.box.high));
-      const double tie = least == 0 ? 0 : least + local.slack.value;
-      const double limit = lesser(tolerance, tie);
-      const CellPoint found = approach_cell<kCurved>(local, limit);
-      const double distance = root(found.distance2).value;
-      if (!(distance <= limit) || distance == kInfinity) continue;
-      has_rival = hit.cell >= 0;
-      if (!by_rank && distance >= least) continue;
-      hit = {cell, plain(found.parametric)};
-      best_rank = rank;
-      if (pass == 1) continue;
-      least = distance;
-      radius = lesser(radius, least * (1 + 0x1p-40));
-      walk.probe.limit = radius * radius;
-    }
-    if (least == 0 || !has_rival) break;
+  OwnerSearch search;
+  search.start(state, point, float_query);
+  while (search.advance<kAllShapes>(state)) {
   }
-  return hit;
+  return search.hit;
 }
 
 template <bool kCurved, class Real>

@@ -1,6 +1,7 @@
 #pragma once
 
-// The cells near a point, in a box, or along a segment.
+// The cells near a point, in a box, or along a segment. Each search is started, and then advanced a
+// candidate at a time for as long as `advance` returns true.
 
 #include "locators/detail/cells/crossing.hpp"
 #include "locators/detail/locator_state.hpp"
@@ -18,25 +19,37 @@ VTKM_LITE_HD ClosestCell closest_of(const LocalCell& local, double limit) {
   return {local.cell.id, distance, local.origin + plain(found.position), plain(found.parametric)};
 }
 
-template <bool kCurved>
-VTKM_LITE_HD VTKM_LITE_NOINLINE void closest_cells(const LocatorState& state,
-                                                   const Vec3<double>& point, double radius,
-                                                   Span<ClosestCell> best) {
-  for (ClosestCell& slot : best) slot = no_cell<ClosestCell>();
-  if (best.empty()) return;
-  const ClosestCell& worst = best[best.size() - 1];
-  std::size_t count = 0;
-  Walk walk(Probe::around(point, radius));
-  for (Id cell = state.next(walk); cell >= 0; cell = state.next(walk)) {
-    bool known = false;
-    for (std::size_t k = 0; k < count && !known; ++k) known = best[k].cell == cell;
-    if (known) continue;
-    const LocalCell local(state.mesh, cell, point);
+/// Keeps the closest cells in `best`, nearest first, then misses.
+struct ClosestSearch {
+  PulledIn query;
+  double radius;
+  std::size_t count;
+
+  VTKM_LITE_HD void start(const LocatorState& state, Walk& walk, const Vec3<double>& point,
+                          double within, Span<ClosestCell> best) {
+    for (ClosestCell& slot : best) slot = no_cell<ClosestCell>();
+    query = state.horizon.pull_in(point);
+    radius = best.empty() ? -1 : within - query.skipped;
+    count = 0;
+    walk.start(Probe::around(query.point, radius));
+  }
+
+  template <bool kCurved>
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Walk& walk,
+                                               Span<ClosestCell> best) {
+    const Id cell = state.next(walk);
+    if (cell == kEndOfWalk) finish(best.subspan(0, count));
+    if (cell < 0) return cell != kEndOfWalk;
+    for (std::size_t k = 0; k < count; ++k) {
+      if (best[k].cell == cell) return true;
+    }
+    const ClosestCell& worst = best[best.size() - 1];
+    const LocalCell local(state.mesh, cell, query.point);
     // Cells that share the closest point tie, although their distances are rounded differently.
     const double tie = local.slack.value;
     const ClosestCell found =
         closest_of<kCurved>(local, worst ? lesser(radius, worst.distance + tie) : radius);
-    if (!found) continue;
+    if (!found) return true;
     std::size_t place = count;
     for (; place > 0; --place) {
       const ClosestCell& other = best[place - 1];
@@ -49,52 +62,78 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE void closest_cells(const LocatorState& state,
     if (worst) {
       walk.probe.limit = lesser(walk.probe.limit, worst.distance * worst.distance * (1 + 0x1p-40));
     }
+    return true;
   }
-  for (; count > 1; --count) {
-    best[count - 2].distance = lesser(best[count - 2].distance, best[count - 1].distance);
-  }
-}
 
-/// Calls `take(ClosestCell)` once for each cell within `radius`.
-template <bool kCurved, class Take>
-VTKM_LITE_HD void for_each_within(const LocatorState& state, const Vec3<double>& point,
-                                  double radius, Take&& take) {
-  Walk walk(Probe::in_box(Probe::around(point, radius).window));
-  for (Id cell = state.next(walk); cell >= 0; cell = state.next(walk)) {
-    if (!walk.first) continue;
-    const ClosestCell found = closest_of<kCurved>(LocalCell(state.mesh, cell, point), radius);
+  /// Makes the distances of cells that tie rise with their ids.
+  VTKM_LITE_HD void finish(Span<ClosestCell> found) const {
+    double next = kInfinity;
+    for (std::size_t k = found.size(); k-- > 0;) {
+      next = found[k].distance = lesser(found[k].distance + query.skipped, next);
+    }
+  }
+};
+
+/// Calls `take(ClosestCell)` once for each cell within a radius.
+struct RadiusSearch {
+  PulledIn query;
+  double radius;
+
+  VTKM_LITE_HD void start(const LocatorState& state, Walk& walk, const Vec3<double>& point,
+                          double within) {
+    query = state.horizon.pull_in(point);
+    radius = within - query.skipped;
+    walk.start(Probe::in_box(Probe::around(query.point, radius).window));
+  }
+
+  template <bool kCurved, class Take>
+  VTKM_LITE_HD bool advance(const LocatorState& state, Walk& walk, Take& take) const {
+    const Id cell = state.next(walk);
+    if (cell < 0 || !walk.first) return cell != kEndOfWalk;
+    ClosestCell found = closest_of<kCurved>(LocalCell(state.mesh, cell, query.point), radius);
+    found.distance += query.skipped;
     if (found) take(found);
+    return true;
   }
-}
+};
 
+/// Calls `take(Id)` once for each cell whose bounding box meets that of a `Probe::in_box`.
 template <class Take>
-VTKM_LITE_HD void for_each_overlapping(const LocatorState& state, const Box& box, Take&& take) {
-  Walk walk(Probe::in_box(box));
-  for (Id cell = state.next(walk); cell >= 0; cell = state.next(walk)) {
-    if (walk.first && overlap(bounding_box(state.mesh, cell), box)) take(cell);
-  }
+VTKM_LITE_HD bool advance_in_box(const LocatorState& state, Walk& walk, Take& take) {
+  const Id cell = state.next(walk);
+  if (cell < 0 || !walk.first) return cell != kEndOfWalk;
+  if (overlap(bounding_box(state.mesh, cell), walk.probe.window)) take(cell);
+  return true;
 }
 
-/// The first crossing after the one at `fraction` in `after`, in the order of fraction and then id.
-template <bool kCurved>
-VTKM_LITE_HD VTKM_LITE_NOINLINE Crossing crossing_after(const LocatorState& state,
-                                                        const Segment& segment, double fraction,
-                                                        Id after) {
-  const Local direction = strict(segment.to - segment.from);
-  Crossing best = no_cell<Crossing>();
-  Walk walk(Probe::along(segment.from, segment.to, fraction));
-  for (Id cell = state.next(walk); cell >= 0; cell = state.next(walk)) {
-    if (cell == after || cell == best.cell) continue;
-    const LocalCell local(state.mesh, cell, segment.from);
+/// Finds the first crossing after the one at `fraction` in the cell `after`, in the order of
+/// fraction and then id.
+struct SegmentSearch {
+  Crossing best;
+  Id after;
+
+  VTKM_LITE_HD void start(Walk& walk, const Segment& segment, double fraction, Id cell) {
+    best = no_cell<Crossing>();
+    after = cell;
+    walk.start(Probe::along(segment.from, segment.to, fraction));
+  }
+
+  template <bool kCurved>
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Walk& walk) {
+    const Id cell = state.next(walk);
+    if (cell < 0 || cell == after || cell == best.cell) return cell != kEndOfWalk;
+    Probe& probe = walk.probe;
+    const Local direction = strict(probe.direction);
+    const LocalCell local(state.mesh, cell, probe.origin);
     CrossingSearch search(local, direction);
     search.run<kCurved>();
     const double at = search.fraction.value;
-    if (at > walk.probe.limit || at < fraction || (at == fraction && cell < after)) continue;
-    if (at == best.fraction && cell > best.cell) continue;
-    best = {cell, at, segment.from + plain(direction * search.fraction), plain(search.parametric)};
-    walk.probe.limit = at;
+    if (at > probe.limit || at < probe.start || (at == probe.start && cell < after)) return true;
+    if (at == best.fraction && cell > best.cell) return true;
+    best = {cell, at, probe.origin + plain(direction * search.fraction), plain(search.parametric)};
+    probe.limit = at;
+    return true;
   }
-  return best;
-}
+};
 
 }  // namespace vtkm_lite::detail

@@ -133,23 +133,23 @@ struct Bins {
       walk.window = frame.fixed(walk.probe.window);
       walk.levels[0] = {{}, roots().range(walk.window), roots()};
     }
-    do {
-      while (walk.at < walk.end) {
-        const std::uint32_t code = codes[walk.at++];
-        if (!BoxCode::meets(code, walk.window_code)) continue;
-        const Box box = frame.world(BoxCode::unpack(code, walk.corner, walk.shift));
-        if (!(walk.probe.bound(box) <= walk.probe.limit)) continue;
-        // The first time is in the bin of the lowest corner that the box and the window share.
-        walk.first = true;
-        for (int axis = 0; axis < 3; ++axis) {
-          const bool both_begin_before =
-              BoxCode::field(code, axis) == 0 && walk.window.low[axis] < walk.corner[axis];
-          if (both_begin_before) walk.first = false;
-        }
-        return cells[walk.at - 1];
+    if (walk.at == walk.end && !enter_next_bin(walk)) return kEndOfWalk;
+    constexpr std::uint32_t kEntriesInAStep = 128;
+    for (const auto end = lesser(walk.end, walk.at + kEntriesInAStep); walk.at < end;) {
+      const std::uint32_t code = codes[walk.at++];
+      if (!BoxCode::meets(code, walk.window_code)) continue;
+      const Box box = frame.world(BoxCode::unpack(code, walk.corner, walk.shift));
+      if (!(walk.probe.bound(box) <= walk.probe.limit)) continue;
+      // The first time is in the bin of the lowest corner that the box and the window share.
+      walk.first = true;
+      for (int axis = 0; axis < 3; ++axis) {
+        const bool both_begin_before =
+            BoxCode::field(code, axis) == 0 && walk.window.low[axis] < walk.corner[axis];
+        if (both_begin_before) walk.first = false;
       }
-    } while (enter_next_bin(walk));
-    return -1;
+      return cells[walk.at - 1];
+    }
+    return kNoCellYet;
   }
 
   VTKM_LITE_HD bool enter_next_bin(Walk& walk) const {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "locators/detail/reduce.hpp"
-#include "locators/detail/search/bins_placement.hpp"
+#include "locators/detail/search/bins_coarsening.hpp"
 #include "locators/detail/search/bins_survey.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
@@ -42,50 +42,33 @@ Vec3<Id> root_counts(const Survey& survey, Id cells, double coarseness) {
 
 class BinsBuilder final : public SearchBuilder {
  public:
-  /// False if the cells meet too many bins, which wider ones may mend.
-  bool build(const BuildTarget& target, const Survey& survey, const Box* bounds, double coarseness,
-             double headroom) {
-    const Device& device = target.device;
-    const Id cell_count = target.mesh.cell_count;
-    size_ = root_counts(survey, cell_count, coarseness);
-    bin_count_ = root_count();
-    splits_ = {};
-    spent_ = Buffer<std::uint64_t>(device, 1);
-    divide(target, survey, bounds, coarseness);
-
-    // The last start is spare, and receives the total.
-    starts_ = Buffer<std::uint32_t>(device, bin_count_ + 2);
-    scan_scratch_ = Buffer<std::byte>(device, scan_scratch_bytes(device, starts_.size()));
-    const std::uint64_t budget = lesser(kMostEntries, kMostEntriesOfCell * cell_count + 4096);
-    construct_state(target, bins(), bounds);
-    count(target, budget);
-    const std::uint64_t total = read_back(device, total_address());
-    if (total > budget || read_back(device, spent_.data()) > budget) return false;
-
-    const auto wanted = static_cast<std::uint64_t>(
-        lesser<double>(kMostEntries, static_cast<double>(total) * (1 + headroom)));
-    const std::size_t capacity =
-        round_up(greater<std::size_t>(wanted + 256,
-                                      reduce_scratch(cell_count) * sizeof(Survey) / sizeof(Id)),
-                 Bins::kGroup);
-    codes_ = Buffer<std::uint32_t>(device, capacity);
-    cells_ = Buffer<Id>(device, capacity);
-    construct_state(target, bins(), bounds);
-    write(target);
-    return true;
+  /// Null if `may_decline`, and the cells meet too many bins even at twice the usual width.
+  static std::unique_ptr<BinsBuilder> make(const BuildTarget& target, double headroom,
+                                           bool may_decline) {
+    Buffer<Survey> scratch(target.device, reduce_scratch(target.mesh.cell_count));
+    measure(target, scratch.span());
+    const Survey survey = read_back(target.device, scratch.data());
+    auto builder = std::make_unique<BinsBuilder>();
+    builder->headroom_ = headroom;
+    for (double coarseness = 1;; coarseness *= 2) {
+      if (builder->build(target, survey, scratch.data(), coarseness)) return builder;
+      if (may_decline && coarseness > 1) return nullptr;
+      if (coarseness > kMostRootsAlongAxis) throw Error("the mesh has too many cells for bins");
+    }
   }
 
   void rebuild(const BuildTarget& target) override {
-    // The entries are about to be replaced, so their storage serves as scratch.
-    const Span<Survey> scratch(reinterpret_cast<Survey*>(cells_.data()),
-                               reduce_scratch(target.mesh.cell_count));
-    measure(target, scratch);
-    construct_state(target, bins(), &scratch.data()->bounds);
-    count(target, capacity());
-    launch(target.device, "check the room for bins", 1,
-           CheckRoom{target.state, allowance(target, capacity()), total_address(), capacity(),
-                     target.device.errors()});
-    write(target);
+    // A graph keeps the addresses of the storage, for as long as it likes.
+    in_a_graph_ = in_a_graph_ || target.device.is_recording();
+    if (in_a_graph_) return rebuild_in_place(target);
+    recount(target);
+    scan(target);
+    if (counted_entries(target) <= capacity()) return write(target);
+    try {
+      *this = std::move(*make(target, headroom_, false));
+    } catch (const OutOfMemory&) {
+      rebuild_in_place(target);
+    }
   }
 
   [[nodiscard]] std::size_t size_bytes() const override {
@@ -95,6 +78,7 @@ class BinsBuilder final : public SearchBuilder {
 
   [[nodiscard]] std::uint32_t bin_count() const override { return bin_count_; }
 
+ private:
   static void measure(const BuildTarget& target, Span<Survey> scratch) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
       reduce(target.device, "measure cells", target.mesh.cell_count, SurveyCell<Boxes>{boxes},
@@ -102,14 +86,102 @@ class BinsBuilder final : public SearchBuilder {
     });
   }
 
- private:
+  /// False if the cells meet too many bins, which wider ones may mend. `measured` is `survey` in
+  /// the device's memory.
+  bool build(const BuildTarget& target, const Survey& survey, const Survey* measured,
+             double coarseness) {
+    const Device& device = target.device;
+    const Id cell_count = target.mesh.cell_count;
+    size_ = root_counts(survey, cell_count, coarseness);
+    bin_count_ = root_count();
+    splits_ = {};
+    spent_ = Buffer<std::uint64_t>(device, 1);
+    outgrown_ = Buffer<bool>(device, 1);
+    divide(target, survey, measured, coarseness);
+
+    // The last start is spare, and receives the total.
+    starts_ = Buffer<std::uint32_t>(device, bin_count_ + 2);
+    scan_scratch_ = Buffer<std::byte>(device, scan_scratch_bytes(device, starts_.size()));
+    const std::uint64_t budget = lesser(kMostEntries, kMostEntriesOfCell * cell_count + 4096);
+    publish(target, measured);
+    count(target, budget);
+    scan(target);
+    const std::uint64_t total = counted_entries(target);
+    if (total > budget) return false;
+
+    // Room for every cell in a single bin, which is the last resort, and for use as scratch.
+    const auto wanted = static_cast<std::size_t>(
+        clamped<double>(static_cast<double>(total) * (1 + headroom_), cell_count, kMostEntries));
+    const std::size_t scratch = greater(reduce_scratch(cell_count) * sizeof(Survey),
+                                        reduce_scratch(bin_total()) * sizeof(EntryCount));
+    static_assert(sizeof(CoarseEntries) <= sizeof(Survey));
+    const std::size_t capacity =
+        round_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
+    codes_ = Buffer<std::uint32_t>(device, capacity);
+    cells_ = Buffer<Id>(device, capacity);
+    publish(target, measured);
+    write(target);
+    return true;
+  }
+
+  /// Fits the same bins to the moved cells, and counts their entries.
+  const Survey* recount(const BuildTarget& target) {
+    const Span<Survey> survey = scratch_in<Survey>(cells_, target.mesh.cell_count);
+    measure(target, survey);
+    publish(target, survey.data());
+    count(target, capacity());
+    return survey.data();
+  }
+
+  /// Leaves every decision to the device.
+  void rebuild_in_place(const BuildTarget& target) {
+    const Device& device = target.device;
+    const Survey* survey = recount(target);
+    const Span<EntryCount> total = scratch_in<EntryCount>(codes_, bin_total());
+    reduce(device, "sum the entries", bin_total(), EntriesOfBin{cursors()}, EntryCount{0}, total);
+    bool* const outgrown = outgrown_.data();
+    launch(device, "check the room for bins", 1,
+           CheckRoom{allowance(target, capacity()), total.data(), outgrown});
+    // The host's launches are complete, so it knows already.
+    if (device.kind() == DeviceKind::cuda || *outgrown) {
+      const Span<CoarseEntries> entries = scratch_in<CoarseEntries>(codes_, target.mesh.cell_count);
+      reduce(device, "count the entries of coarser bins", target.mesh.cell_count,
+             CoarseEntriesOfCell{{target.mesh}, target.state, outgrown}, CoarseEntries{}, entries);
+      launch(device, "coarsen the bins", 1,
+             Coarsen{target.state, &survey->bounds, entries.data(), static_cast<double>(capacity()),
+                     outgrown});
+      launch(device, "empty the bins", bin_total(), ForgetCounts{cursors(), outgrown});
+      place<false>(target, "count the cells of coarser bins", allowance(target, UINT64_MAX),
+                   outgrown);
+    }
+    scan(target);
+    write(target);
+  }
+
+  /// For a reduction of `count` values, in entries that are about to be replaced.
+  template <class T, class Entry>
+  static Span<T> scratch_in(Buffer<Entry>& entries, Id count) {
+    return {reinterpret_cast<T*>(entries.data()), reduce_scratch(count)};
+  }
+
+  void publish(const BuildTarget& target, const Survey* measured) const {
+    construct_state(target, bins(), &measured->bounds, &measured->most);
+  }
+
+  /// After `count` and `scan`. If counting gave up, it is more than the limit that it had.
+  [[nodiscard]] std::uint64_t counted_entries(const BuildTarget& target) const {
+    std::uint32_t total = 0;
+    copy<std::uint32_t>(target.device, starts_.span().subspan(bin_count_ + 1, 1),
+                        Span<std::uint32_t>(&total, 1));
+    const std::uint64_t spent = read_back(target.device, spent_.data());
+    return greater<std::uint64_t>(total, spent);
+  }
+
+  [[nodiscard]] Id bin_total() const { return static_cast<Id>(bin_count_); }
   [[nodiscard]] std::uint32_t root_count() const {
     return static_cast<std::uint32_t>(size_.x) * size_.y * size_.z;
   }
   [[nodiscard]] std::uint64_t capacity() const { return codes_.size() - Bins::kGroup; }
-  [[nodiscard]] const std::uint32_t* total_address() const {
-    return starts_.data() + bin_count_ + 1;
-  }
   [[nodiscard]] Span<std::uint32_t> cursors() { return starts_.span().subspan(1, bin_count_ + 1); }
 
   [[nodiscard]] Bins bins() const {
@@ -124,7 +196,7 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   /// Divides crowded bins, a level at a time.
-  void divide(const BuildTarget& target, const Survey& survey, const Box* bounds,
+  void divide(const BuildTarget& target, const Survey& survey, const Survey* measured,
               double coarseness) {
     const Device& device = target.device;
     Vec3<float> widths = splat(1e9F);
@@ -143,7 +215,7 @@ class BinsBuilder final : public SearchBuilder {
     for (int level = 1; level < kBinLevels && first < bin_count_; ++level) {
       Buffer<Crowd> crowds(device, bin_count_ - first);
       fill_bytes(device, crowds.span(), 0);
-      construct_state(target, bins(), bounds);
+      publish(target, measured);
       with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
         launch(device, "sample the bins", target.mesh.cell_count / stride,
                SampleCrowds<Boxes>{boxes, target.state, stride, first, crowds.span()});
@@ -171,21 +243,25 @@ class BinsBuilder final : public SearchBuilder {
     splits_ = std::move(extended);
   }
 
-  /// Leaves each bin's first entry in its cursor. Writing moves that on to the next bin's start.
   void count(const BuildTarget& target, std::uint64_t limit) {
     fill_bytes(target.device, starts_.span(), 0);
     fill_bytes(target.device, spent_.span(), 0);
     place<false>(target, "count the cells of each bin", allowance(target, limit));
+  }
+
+  /// Leaves each bin's first entry in its cursor. Writing moves that on to the next bin's start.
+  void scan(const BuildTarget& target) {
     exclusive_scan(target.device, cursors(), scan_scratch_.span());
   }
 
   void write(const BuildTarget& target) { place<true>(target, "fill the bins", {}); }
 
   template <bool kWrite>
-  void place(const BuildTarget& target, const Label& label, const Allowance& limit) {
+  void place(const BuildTarget& target, const Label& label, const Allowance& limit,
+             const bool* needed = nullptr) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
       const PlaceCells<Boxes, kWrite> kernel{
-          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}};
+          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}, needed};
       const Id count = target.mesh.cell_count;
       if (target.device.kind() != DeviceKind::cpu)
         return launch(target.device, label, count, kernel);
@@ -193,6 +269,8 @@ class BinsBuilder final : public SearchBuilder {
     });
   }
 
+  double headroom_ = 0;
+  bool in_a_graph_ = false;
   Vec3<Id> size_{};
   std::uint32_t bin_count_ = 0;
   Buffer<std::uint32_t> starts_;
@@ -200,6 +278,7 @@ class BinsBuilder final : public SearchBuilder {
   Buffer<std::uint32_t> codes_;
   Buffer<Id> cells_;
   Buffer<std::uint64_t> spent_;
+  Buffer<bool> outgrown_;
   Buffer<std::byte> scan_scratch_;
 };
 
@@ -207,16 +286,7 @@ class BinsBuilder final : public SearchBuilder {
 
 std::unique_ptr<SearchBuilder> build_bins(const BuildTarget& target, double headroom,
                                           bool may_decline) {
-  Buffer<Survey> scratch(target.device, reduce_scratch(target.mesh.cell_count));
-  BinsBuilder::measure(target, scratch.span());
-  const Survey survey = read_back(target.device, scratch.data());
-  auto builder = std::make_unique<BinsBuilder>();
-  for (double coarseness = 1;; coarseness *= 2) {
-    if (builder->build(target, survey, &scratch.data()->bounds, coarseness, headroom))
-      return builder;
-    if (may_decline && coarseness > 1) return nullptr;
-    if (coarseness > kMostRootsAlongAxis) throw Error("the mesh has too many cells for bins");
-  }
+  return BinsBuilder::make(target, headroom, may_decline);
 }
 
 }  // namespace vtkm_lite::detail

@@ -24,12 +24,16 @@ struct PlaceCells {
   const LocatorState* state;
   Allowance allowance;
   BinEntries<kWrite> entries;
+  const bool* needed;  ///< If it is given and false, the kernel does nothing.
 
-  VTKM_LITE_HD void operator()(Id cell) const { place(cell, entries); }
+  VTKM_LITE_HD void operator()(Id cell) const {
+    if (needed == nullptr || *needed) place(cell, entries);
+  }
 
   /// The loop of a CPU thread, for a `HostLoop`.
   static void place_range(const void* erased, Id begin, Id end) {
     const PlaceCells self = *static_cast<const PlaceCells*>(erased);
+    if (self.needed != nullptr && !*self.needed) return;
     HeldEntries<kWrite> held(self.entries);
     for (Id cell = begin; cell < end; ++cell) self.place(cell, held);
     held.release();
@@ -110,23 +114,6 @@ struct PlaceCells {
       y = level.range.low.y;
       ++z;
     }
-  }
-};
-
-/// Between the two runs: if the entries will not fit, none is written and every query misses.
-struct CheckRoom {
-  LocatorState* state;
-  Allowance allowance;
-  const std::uint32_t* total;
-  std::uint64_t capacity;
-  ErrorSink errors;
-
-  VTKM_LITE_HD void operator()(Id) const {
-    if (*allowance.spent <= allowance.limit && *total <= capacity) return;
-    state->bounds = empty_box();
-    errors.raise(
-        "the moved mesh has outgrown its locator's storage: make a new CellLocator, or give it "
-        "more headroom");
   }
 };
 

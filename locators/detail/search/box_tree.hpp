@@ -76,15 +76,19 @@ struct Bih {
 
   VTKM_LITE_HD Id next(Walk& walk) const {
     const auto bound = [&](HeapNode node) { return walk.probe.bound(tree.boxes[node.index]); };
-    for (HeapNode leaf{};;) {
-      while (walk.at < walk.end) {
-        if (meets(walk.at++, walk.window_code)) return tree.items[walk.at - 1];
+    if (walk.at == walk.end) {
+      HeapNode leaf{};
+      if (!walk.levels[0].descent.next(tree.root(), bound, walk.probe.limit, leaf)) {
+        return kEndOfWalk;
       }
-      if (!walk.levels[0].descent.next(tree.root(), bound, walk.probe.limit, leaf)) return -1;
       tree.leaf_items(leaf, walk.at, walk.end);
       const Box& window = walk.probe.window;
       walk.window_code = code_of(tree.boxes[leaf.index], window.high, window.low);
     }
+    while (walk.at < walk.end) {
+      if (meets(walk.at++, walk.window_code)) return tree.items[walk.at - 1];
+    }
+    return kNoCellYet;
   }
 };
 

@@ -14,7 +14,7 @@ namespace vtkm_lite::detail {
 struct BuildTarget {
   Device device;
   MeshView mesh;
-  double tolerance;
+  Tolerance tolerance;
   LocatorState* state;
 };
 
@@ -22,7 +22,7 @@ class SearchBuilder {
  public:
   virtual ~SearchBuilder() = default;
 
-  /// For the same cells at other points. Neither allocates nor synchronises.
+  /// For the same cells at other points. In a graph, it neither allocates nor synchronises.
   virtual void rebuild(const BuildTarget& target) = 0;
   [[nodiscard]] virtual std::size_t size_bytes() const = 0;
   /// Of all levels. Zero for a structure other than bins.
@@ -31,6 +31,8 @@ class SearchBuilder {
 
 /// Null if the image's spacing is zero along an axis that has cells.
 std::unique_ptr<SearchBuilder> build_uniform(const BuildTarget& target);
+/// Throws for such an image.
+void require_spacing(const MeshView& image);
 std::unique_ptr<SearchBuilder> build_rectilinear(const BuildTarget& target);
 /// Null if `may_decline`, and the mesh does not suit bins.
 std::unique_ptr<SearchBuilder> build_bins(const BuildTarget& target, double headroom,
@@ -41,9 +43,10 @@ template <class Structure>
 struct ConstructState {
   LocatorState* state;
   MeshView mesh;
-  double tolerance;
+  Tolerance tolerance;
   Structure structure;
-  const Box* cell_bounds;  ///< Null for a grid, whose corners give them.
+  const Box* cell_bounds;            ///< Null for a grid, whose corners give them.
+  const Vec3<double>* largest_cell;  ///< Null if it is not known. It only shortens searches.
 
   VTKM_LITE_HD void operator()(Id) const {
     Box bounds = empty_box();
@@ -57,21 +60,26 @@ struct ConstructState {
     if constexpr (std::is_same_v<Structure, Bins>) {
       fitted.frame = BinFrame::over(bounds, structure.frame.size);
     }
+    const Horizon horizon = Horizon::around(bounds);
+    double off_surfaces = 0;
     if (!is_empty(bounds)) {
+      off_surfaces = tolerance.off_surfaces(
+          bounds, largest(largest_cell != nullptr ? *largest_cell : bounds.high - bounds.low));
       // Finite, so that a query at infinity is outside at any tolerance.
-      bounds = widened(bounds, reach_beyond(bounds, tolerance));
+      bounds = widened(bounds, tolerance.reach_beyond(bounds));
       bounds = {greater(bounds.low, splat(-kLargest)), lesser(bounds.high, splat(kLargest))};
     }
-    ::new (static_cast<void*>(state)) LocatorState{mesh, bounds, tolerance, fitted};
+    ::new (static_cast<void*>(state))
+        LocatorState{mesh, bounds, horizon, tolerance.given, off_surfaces, fitted};
   }
 };
 
 template <class Structure>
 void construct_state(const BuildTarget& target, const Structure& structure,
-                     const Box* cell_bounds = nullptr) {
+                     const Box* cell_bounds = nullptr, const Vec3<double>* largest_cell = nullptr) {
   launch(target.device, "construct a cell locator", 1,
          ConstructState<Structure>{target.state, target.mesh, target.tolerance, structure,
-                                   cell_bounds});
+                                   cell_bounds, largest_cell});
 }
 
 }  // namespace vtkm_lite::detail

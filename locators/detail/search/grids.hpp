@@ -33,11 +33,10 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Wal
     const Vec3<Id> last = lesser(range.high + splat<Id>(1), mesh.dimensions - splat<Id>(1));
     return walk.probe.bound(padded(mesh.grid_box(range.low, last)));
   };
-  for (IndexRange leaf{}; level.descent.next(level.range, bound, walk.probe.limit, leaf);) {
-    const Id cell = MeshView::flatten(leaf.low, mesh.cell_dimensions());
-    if (!mesh.is_ghost(cell)) return cell;
-  }
-  return -1;
+  IndexRange leaf{};
+  if (!level.descent.next(level.range, bound, walk.probe.limit, leaf)) return kEndOfWalk;
+  const Id cell = MeshView::flatten(leaf.low, mesh.cell_dimensions());
+  return mesh.is_ghost(cell) ? kNoCellYet : cell;
 }
 
 struct UniformGrid {

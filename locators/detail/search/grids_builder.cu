@@ -7,7 +7,7 @@
 namespace vtkm_lite::detail {
 namespace {
 
-std::optional<UniformGrid> uniform_grid(const MeshView& mesh, double tolerance) {
+std::optional<UniformGrid> uniform_grid(const MeshView& mesh, const Tolerance& tolerance) {
   UniformGrid grid{mesh.frame.origin, {}, mesh.frame.spacing, {}, {}, {}, 0, true};
   Vec3<Vec3<double>> edges{};
   double size = 0;
@@ -34,7 +34,7 @@ std::optional<UniformGrid> uniform_grid(const MeshView& mesh, double tolerance) 
     const double rate = dot(absolute(grid.rows[axis]), splat(1.0));
     grid.doubt[axis] = (grid.margin + noise) * rate;
     grid.reach[axis] =
-        (reach_beyond(bounds, tolerance) + kBoxPadding * size) * rate + grid.doubt[axis];
+        (tolerance.reach_beyond(padded(bounds)) + kBoxPadding * size) * rate + grid.doubt[axis];
     if (grid.cells[axis] > 0 && grid.doubt[axis] > 0.25) grid.aligned = false;
   }
   return grid;
@@ -43,9 +43,9 @@ std::optional<UniformGrid> uniform_grid(const MeshView& mesh, double tolerance) 
 class UniformBuilder final : public SearchBuilder {
  public:
   void rebuild(const BuildTarget& target) override {
-    const std::optional<UniformGrid> grid = uniform_grid(target.mesh, target.tolerance);
-    if (!grid) throw Error("a uniform locator needs an image whose spacing is not zero");
-    construct_state(target, *grid);
+    if (const auto grid = uniform_grid(target.mesh, target.tolerance)) {
+      construct_state(target, *grid);
+    }
   }
 
   [[nodiscard]] std::size_t size_bytes() const override { return 0; }
@@ -132,6 +132,12 @@ std::unique_ptr<SearchBuilder> build_uniform(const BuildTarget& target) {
   auto builder = std::make_unique<UniformBuilder>();
   builder->rebuild(target);
   return builder;
+}
+
+void require_spacing(const MeshView& image) {
+  if (image.kind == MeshKind::image && !uniform_grid(image, {})) {
+    throw Error("a uniform locator needs an image whose spacing is not zero");
+  }
 }
 
 std::unique_ptr<SearchBuilder> build_rectilinear(const BuildTarget& target) {

@@ -2,9 +2,11 @@
 
 // The two structures of the point locator. Each calls `take(id, squared distance)` once for every
 // point within the squared distance `limit`, which `take` may lower, and for some beyond it.
+// A search returns whether it is done. It pauses in its cursor after `budget` bins or leaves.
 
 #include "locators/detail/cells/strict.hpp"
 #include "locators/detail/search/box_tree.hpp"
+#include "locators/detail/search/far_query.hpp"
 #include "virtuals/variant.hpp"
 
 namespace vtkm_lite::detail {
@@ -22,8 +24,16 @@ struct Site {
   }
 };
 
+/// Where a search of points has got to. Zero before the start.
+struct PointCursor {
+  Descent descent;     ///< Through the grid's far bins.
+  std::uint32_t node;  ///< The tree's next node. For the grid, whether its near bins are done.
+  std::uint32_t pending;
+};
+
 /// A uniform grid, for points that are spread evenly.
 struct PointGrid {
+  Horizon horizon;
   BinFrame frame;
   const std::uint32_t* starts;
   const Site* sites;
@@ -37,8 +47,8 @@ struct PointGrid {
   }
 
   template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE void search(const Vec3<double>& query, const double& limit,
-                                            Take& take) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool search(const Vec3<double>& query, const double& limit,
+                                            Take& take, PointCursor& cursor, int budget) const {
     const BinGrid grid = bins();
     const Vec3<Fixed> at = frame.fixed(query);
     const Vec3<Id> home = grid.index_of(at);
@@ -65,9 +75,8 @@ struct PointGrid {
 
     // The rows of the 27 bins around the query, the most likely first; then any others.
     const IndexRange block{home - splat<Id>(1), home + splat<Id>(1)};
-    Descent descent{};
     VTKM_LITE_NO_UNROLL
-    for (int row = 0;; ++row) {
+    for (int row = cursor.node == 0 ? 0 : 9;; ++row) {
       std::uint32_t first = 0;
       std::uint32_t last = 0;
       if (row < 9) {
@@ -83,7 +92,13 @@ struct PointGrid {
         first = grid.bin(middle) - (side.x < 0 ? near_end : far_end);
         last = first + near_end + far_end;
       } else {
-        if (beyond > limit || !next_bin(descent, query, limit, block, first)) return;
+        if (beyond > limit) return true;
+        cursor.node = 1;
+        if (row - 9 == budget) return false;
+        // A copy, so that the cursor can stay in registers.
+        Descent descent = cursor.descent;
+        if (!next_bin(descent, query, limit, block, first)) return true;
+        cursor.descent = descent;
         last = first;
       }
       const std::uint32_t end = starts[last + 1];
@@ -130,6 +145,7 @@ struct Divide {
 /// A hierarchy, for points that cluster. It steers by divides, and reads a box only where they let
 /// a node pass, which is quicker than a `Descent` by boxes.
 struct PointTree {
+  Horizon horizon;
   BoxTree tree;
   const Divide* divides;  ///< Of each `HeapNode` above the leaves.
   const Site* sites;
@@ -174,10 +190,14 @@ struct PointTree {
   }
 
   template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE void search(const Vec3<double>& query, const double& limit,
-                                            Take& take) const {
-    std::uint32_t pending = 0;
-    for (std::uint32_t node = 1;;) {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool search(const Vec3<double>& query, const double& limit,
+                                            Take& take, PointCursor& cursor, int budget) const {
+    std::uint32_t pending = cursor.pending;
+    for (std::uint32_t node = greater(1U, cursor.node);; --budget) {
+      if (budget == 0) {
+        cursor = {{}, node, pending};
+        return false;
+      }
       node = descend(node, query, limit, pending);
       if (may_hold(node, query, limit)) {
         std::uint32_t at = 0;
@@ -187,7 +207,7 @@ struct PointTree {
         for (; at < end; ++at) Site::offer(sites + at, query, take);
       }
       for (;;) {
-        if (pending == 0) return;
+        if (pending == 0) return true;
         const int up = lowest_bit(pending);
         node = (node >> up) ^ 1;
         pending = (pending >> up) ^ 1;

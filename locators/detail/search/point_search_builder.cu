@@ -37,6 +37,7 @@ struct ConstructSearch {
 
   VTKM_LITE_HD void operator()(Id) const {
     Structure fitted = structure;
+    fitted.horizon = Horizon::around(*bounds);
     if constexpr (std::is_same_v<Structure, PointGrid>) {
       fitted.frame = BinFrame::over(is_empty(*bounds) ? Box{} : *bounds, structure.frame.size);
     }
@@ -121,6 +122,7 @@ Vec3<Id> grid_size(const Box& bounds, Id points) {
 Mesh points_of(const Mesh& mesh) {
   MeshData data = MeshData::of(mesh);
   data.cells = {};
+  data.cells_hash = 0;
   data.ghosts = {};
   return data.to_mesh();
 }
@@ -129,11 +131,11 @@ Mesh points_of(const Mesh& mesh) {
 
 PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
     : device_(std::move(device)),
-      mesh_(points_of(mesh).on(device_)),
+      mesh_(device_, points_of(mesh)),
       search_(device_, 1),
       sites_(device_, mesh.point_count()),
       bounds_(device_, reduce_scratch(mesh.point_count())) {
-  const MeshView points = view_of(mesh_);
+  const MeshView points = view_of(mesh_.get());
   measure(points);
   size_ = grid_size(read_back(device_, bounds_.data()), points.point_count);
   const Id bins = size_.x * size_.y * size_.z;
@@ -158,8 +160,8 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
 }
 
 void PointLocatorStorage::rebuild(const Mesh& moved) {
-  mesh_ = with_points_of(device_, mesh_, moved, moved_points_);
-  const MeshView points = view_of(mesh_);
+  mesh_.move_to(points_of(moved));
+  const MeshView points = view_of(mesh_.get());
   if (tree_) return fit_tree(points, *tree_);
   measure(points);
   count(points);
@@ -177,7 +179,7 @@ void PointLocatorStorage::measure(const MeshView& points) {
 }
 
 void PointLocatorStorage::count(const MeshView& points) {
-  const PointGrid grid{{{}, {}, {}, {}, size_}, starts_.data(), sites_.data()};
+  const PointGrid grid{{}, {{}, {}, {}, {}, size_}, starts_.data(), sites_.data()};
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointGrid>{search_.data(), grid, bounds_.data()});
   fill_bytes(device_, starts_.span(), 0);
@@ -199,8 +201,9 @@ void PointLocatorStorage::fit_tree(const MeshView& points, BoxTreeStorage& tree)
   launch(device_, "divide the nodes", tree.leaf_count() - 1,
          FitDivides{tree.tree(), divides_.span()});
   launch(device_, "construct a point locator", 1,
-         ConstructSearch<PointTree>{
-             search_.data(), {tree.tree(), divides_.data(), sites_.data()}, nullptr});
+         ConstructSearch<PointTree>{search_.data(),
+                                    {{}, tree.tree(), divides_.data(), sites_.data()},
+                                    tree.tree().boxes + tree.tree().root().index});
 }
 
 }  // namespace vtkm_lite::detail

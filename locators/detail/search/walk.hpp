@@ -5,8 +5,12 @@
 
 namespace vtkm_lite::detail {
 
-/// A suspended search of any structure. Queries pull candidates from it in one loop, so the
-/// traversals are compiled once, and not once for each query.
+/// What a step of a walk gives in place of a cell.
+inline constexpr Id kEndOfWalk = -1;
+inline constexpr Id kNoCellYet = -2;
+
+/// A suspended search of any structure. Queries pull candidates from it a step at a time, so the
+/// traversals are compiled once, and a long query can pause.
 struct Walk {
   struct Level {
     Descent descent;
@@ -14,17 +18,23 @@ struct Walk {
     BinGrid grid;
   };
 
-  VTKM_LITE_HD explicit Walk(const Probe& wanted) : probe(wanted) { levels[0].descent = {}; }
+  VTKM_LITE_HD void start(const Probe& wanted) {
+    probe = wanted;
+    first = true;
+    at = end = 0;
+    depth = 0;
+    levels[0].descent = {};
+  }
 
   [[nodiscard]] VTKM_LITE_HD bool is_new() const { return levels[0].descent.path == 0; }
 
   Probe probe;
   /// Bins may give a cell several times. Of a cell that meets the window, just one time is `first`,
   /// provided that the probe's limit does not hide it.
-  bool first = true;
-  std::uint32_t at = 0;  ///< What remains of the current leaf's entries.
-  std::uint32_t end = 0;
-  int depth = 0;
+  bool first;
+  std::uint32_t at;  ///< What remains of the current leaf's entries.
+  std::uint32_t end;
+  int depth;
   Level levels[kBinLevels];
 
   // Of bins alone.

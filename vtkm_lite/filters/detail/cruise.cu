@@ -1,6 +1,6 @@
 // The quick way through the usual part of a particle's path. tracer.cu does the rest.
 
-#include "virtuals/launch.hpp"
+#include "virtuals/resumable.hpp"
 #include "vtkm_lite/filters/detail/held_cells.hpp"
 #include "vtkm_lite/filters/detail/tracer.hpp"
 #include "vtkm_lite/filters/detail/voyage.hpp"
@@ -13,21 +13,32 @@ struct Cruise {
   static constexpr int kBlockSize = 128;
   static constexpr int kMinBlocks = Held::kMinBlocks;
   static constexpr Id kGrain = 4;
+  static constexpr bool kCompileTwice = true;
+  static constexpr int kBudget = 1;
+  /// It lets go of its cell after so many steps, whether or not it pauses there.
+  static constexpr int kStepsAtATime = 128;
+
+  using Progress = Voyage<double>;
 
   Course course;
 
-  VTKM_LITE_HD void operator()(Id i) const {
-    auto voyage = Voyage<double>::from(course.seeds[i]);
+  VTKM_LITE_HD void start(Id i, Progress& voyage) const {
+    voyage = Progress::from(course.seeds[i]);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id i, Progress& voyage, int /*budget*/) const {
+    constexpr int kStages = 4 * kStepsAtATime;
     Held cell(state_of(course.cells));
     int stage = 0;
     // Each thread uses up its cell, and then those of a warp search together.
     for (bool going = true; going && cell.enter(voyage.query, course.velocity);) {
       do {
-        going = voyage.take(stage, cell.velocity(), course);
-        stage = next_stage(stage);
-      } while (going && cell.holds(voyage.query));
+        going = voyage.take(stage++ % 4, cell.velocity(), course);
+      } while (going && stage < kStages && cell.holds(voyage.query));
+      if (going && stage == kStages) return false;
     }
     course.ends[i] = end_of(voyage, course);
+    return true;
   }
 };
 
@@ -57,7 +68,7 @@ bool cruise(const FlowStep& flow, const StepRules& rules, Span<const Point> seed
     const Device& device = locator.device();
     const bool done = kind == LocatorKind::bins ? cruise_in_fleets(device, type, course)
                                                 : cruise_in_lanes(device, course);
-    if (!done) launch(device, "cruise", static_cast<Id>(ends.size()), kernel);
+    if (!done) launch_resumable(device, "cruise", static_cast<Id>(ends.size()), kernel);
     return true;
   };
   return run(LocatorKind::uniform, CellType::voxel, Cruise<HeldVoxel>{course}) ||

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "virtuals/detail/lanes.hpp"
+#include "virtuals/host_loop.hpp"
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/filters/detail/held_cells.hpp"
 #include "vtkm_lite/filters/detail/voyage.hpp"
@@ -49,7 +50,8 @@ class Convoy {
 
   void sail() {
     enter_cells(sailing_);
-    while (sailing_ != 0) {
+    for (std::uint32_t step = 1; sailing_ != 0; ++step) {
+      if (step % 1024 == 0) check_interrupt();
       take_stage<0>();
       take_stage<1>();
       take_stage<2>();

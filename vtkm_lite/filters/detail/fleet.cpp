@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "virtuals/detail/lanes.hpp"
+#include "virtuals/host_loop.hpp"
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/filters/detail/held_cells.hpp"
 #include "vtkm_lite/filters/detail/voyage.hpp"
@@ -215,7 +216,9 @@ struct SailFleet {
       sailing.add_if(true, &fleet[i].emplace(ship));
     }
     Ships<Map> searching = sailing;
-    for (int stage = 0; sailing.count > 0; stage = next_stage(stage)) {
+    for (std::uint32_t round = 1; sailing.count > 0; ++round) {
+      if (round % 1024 == 0) check_interrupt();
+      const auto stage = static_cast<int>((round - 1) % 4);
       enter_cells(course, searching);
       int going_on = 0;
       for (Ship<Map>* ship : sailing) {

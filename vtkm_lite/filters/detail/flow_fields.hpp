@@ -29,7 +29,8 @@ struct FlowLayer {
     if (velocity.on_cells && !position) return {true, velocity[hit.cell]};
     Point sum{};
     cells.for_each_weight(hit, [&](Id point, double weight) {
-      sum = sum + (position ? point_at(point) : velocity[point]) * weight;
+      const Point value = position ? point_at(point) : velocity[point];
+      sum = sum + unless_weightless(value, is_negligible<double>(weight)) * weight;
     });
     return {true, sum};
   }
@@ -100,7 +101,7 @@ struct UnsteadyFlow {
       result = max_norm(a.velocity - p.query) > max_norm(b.velocity - p.query) ? a : b;
     } else {
       const double share = (p.query_time - earlier.elapsed) / (later.elapsed - earlier.elapsed);
-      result.velocity = a.velocity + (b.velocity - a.velocity) * share;
+      result.velocity = blended(a.velocity, b.velocity, share);
     }
     result.found = a.found && b.found;
     return true;

@@ -2,10 +2,10 @@
 
 #include "locators/detail/mesh_data.hpp"
 #include "locators/detail/mesh_view.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -93,7 +93,7 @@ StepRules rules_of(const AdvectOptions& options) {
 
 FlowStep::FlowStep(const CellLocator& locator, const Field& velocity, const Plane& plane,
                    double time)
-    : locator_(&locator), field_(velocity), plane_(plane), time_(time) {
+    : locator_(locator.share()), field_(velocity), plane_(plane), time_(time) {
   const bool in_xy_plane = absolute(plane.normal.z) == 1;
   if (velocity.components != 3 && !(velocity.components == 2 && in_xy_plane)) {
     fail("a velocity needs 3 components, or 2 on a mesh in an xy plane, but '{}' has {}",

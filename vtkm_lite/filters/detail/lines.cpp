@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

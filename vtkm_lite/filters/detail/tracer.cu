@@ -1,6 +1,7 @@
 #include "vtkm_lite/filters/detail/tracer.hpp"
 
 #include "virtuals/device_object.hpp"
+#include "virtuals/resumable.hpp"
 #include "vtkm_lite/filters/detail/flow_fields.hpp"
 
 namespace vtkm_lite::detail {
@@ -13,6 +14,13 @@ enum class Source : std::uint8_t { stored, seed, unfinished_end, end_at_limit };
 struct Trace {
   static constexpr int kBlockSize = 64;
   static constexpr Id kGrain = 1;
+  static constexpr int kBudget = 16;
+
+  struct Progress {
+    Particle particle;
+    Id written;
+    bool wanted;
+  };
 
   const AnyFlow* flow;
   const Stepper* stepper;
@@ -23,36 +31,45 @@ struct Trace {
   VertexLog log{};
   OtherPieces others{};
 
-  VTKM_LITE_HD void operator()(Id i) const {
-    if (source == Source::unfinished_end && ends[i].status != kUnfinished) return;
-    if (source == Source::end_at_limit && ends[i].status != ParticleStatus::limit_reached) return;
-    const StepRules& rules = stepper->rules();
-    Particle p = source == Source::stored
-                     ? particles[i]
-                     : Particle::at(source == Source::seed ? seeds[i] : ends[i].position, i);
+  VTKM_LITE_HD void start(Id i, Progress& progress) const {
+    progress.wanted =
+        (source != Source::unfinished_end || ends[i].status == kUnfinished) &&
+        (source != Source::end_at_limit || ends[i].status == ParticleStatus::limit_reached);
+    if (!progress.wanted) return;
+    progress.written = 0;
+    Particle& p = progress.particle;
+    p = source == Source::stored
+            ? particles[i]
+            : Particle::at(source == Source::seed ? seeds[i] : ends[i].position, i);
     if (source == Source::unfinished_end) {
       p.steps = ends[i].steps;
-      p.elapsed = p.steps * rules.step;
+      p.elapsed = p.steps * stepper->rules().step;
       p.length = ends[i].length;
     }
+  }
 
-    Id written = 0;
-    while (log.vertices == nullptr || written < log.quota) {
+  VTKM_LITE_HD bool advance(Id i, Progress& progress, int budget) const {
+    if (!progress.wanted) return true;
+    const StepRules& rules = stepper->rules();
+    Particle& p = progress.particle;
+    for (; log.vertices == nullptr || progress.written < log.quota; --budget) {
+      if (budget == 0) return false;
       if (p.phase == Phase::paused) stepper->resume(p);
       FlowSample sample{};
       if (p.phase >= Phase::paused || !flow->sample(p, others, sample)) break;
       if (stepper->take(p, sample) && log.vertices != nullptr) {
-        log.vertices[static_cast<std::size_t>(i) * log.quota + written++] = {
+        log.vertices[static_cast<std::size_t>(i) * log.quota + progress.written++] = {
             p.position, rules.time(p.elapsed), p.seed, p.steps, p.home};
       }
     }
 
-    if (log.vertices != nullptr) log.counts[i] = written;
+    if (log.vertices != nullptr) log.counts[i] = progress.written;
     if (source == Source::stored) {
       particles[i] = p;
     } else {
       ends[i] = rules.end_of(p);
     }
+    return true;
   }
 };
 
@@ -93,13 +110,13 @@ void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const 
   Trace trace = objects_->kernel(cruised ? Source::unfinished_end : Source::seed);
   trace.seeds = seeds;
   trace.ends = ends;
-  launch(device(), "advect particles", static_cast<Id>(ends.size()), trace);
+  launch_resumable(device(), "advect particles", static_cast<Id>(ends.size()), trace);
 }
 
 void Tracer::extend(Span<ParticleEnd> ends) const {
   Trace trace = objects_->kernel(Source::end_at_limit);
   trace.ends = ends;
-  launch(device(), "advect basis flows", static_cast<Id>(ends.size()), trace);
+  launch_resumable(device(), "advect basis flows", static_cast<Id>(ends.size()), trace);
 }
 
 void Tracer::run(Span<Particle> particles, const VertexLog& log, const OtherPieces& others) const {
@@ -107,7 +124,7 @@ void Tracer::run(Span<Particle> particles, const VertexLog& log, const OtherPiec
   trace.particles = particles;
   trace.log = log;
   trace.others = others;
-  launch(device(), "trace particles", static_cast<Id>(particles.size()), trace);
+  launch_resumable(device(), "trace particles", static_cast<Id>(particles.size()), trace);
 }
 
 }  // namespace vtkm_lite::detail

@@ -23,7 +23,7 @@ class FlowStep {
   [[nodiscard]] double time() const { return time_; }
 
  private:
-  const CellLocator* locator_;
+  std::shared_ptr<const CellLocator> locator_;
   Field field_;
   Plane plane_;
   double time_;
@@ -50,7 +50,7 @@ class Tracer {
   [[nodiscard]] const Device& device() const { return steps_.front().locator().device(); }
   [[nodiscard]] const StepRules& rules() const { return rules_; }
 
-  // These take spans in the device's memory, and neither allocate nor synchronise.
+  // These take spans in the device's memory, and are resumable launches.
 
   void run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const;
   /// Starts again from each end that reached a limit.

@@ -60,8 +60,6 @@ struct Voyage {
   }
 };
 
-VTKM_LITE_HD VTKM_LITE_INLINE int next_stage(int stage) { return (stage + 1) & 3; }
-
 VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end_of(const Voyage<double>& voyage,
                                                  const Course& course) {
   const auto steps = static_cast<Id>(voyage.steps);

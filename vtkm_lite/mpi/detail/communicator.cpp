@@ -7,9 +7,7 @@
 #include <numeric>
 #include <thread>
 
-#if VTKM_LITE_MPI_WITH_CUDA
-#include <cuda_runtime_api.h>
-#endif
+#include "virtuals/gpu_memory.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -185,15 +183,7 @@ Machine Machine::of(MPI_Comm communicator) {
   return machine;
 }
 
-void Machine::choose_gpu() const {
-#if VTKM_LITE_MPI_WITH_CUDA
-  int gpus = 0;
-  if (!Device::cuda_available() || cudaGetDeviceCount(&gpus) != cudaSuccess) return;
-  if (const cudaError_t status = cudaSetDevice(rank % gpus); status != cudaSuccess) {
-    throw Error("GPU " + std::to_string(rank % gpus) + ": " + cudaGetErrorString(status));
-  }
-#endif
-}
+void Machine::choose_gpu() const { select_gpu(rank); }
 
 int Machine::threads() const {
   const int allowed = Device::cpu().threads();

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "locators/detail/locator_state.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
+#include "virtuals/host_loop.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -132,7 +131,7 @@ Subtree joined(std::vector<Subtree> parts) {
 
 }  // namespace
 
-std::vector<Box> cover(const Device& host, const Mesh& mesh, std::optional<double> tolerance) {
+std::vector<Box> cover(const Device& host, const Mesh& mesh, const Tolerance& tolerance) {
   const Box bounds = mesh.bounds();
   Boxes boxes = binned_boxes(host, mesh, bounds);
   if (boxes.empty()) return {};
@@ -140,7 +139,7 @@ std::vector<Box> cover(const Device& host, const Mesh& mesh, std::optional<doubl
   boxes = cover_of(std::move(boxes), Measure{extent > 0 ? extent : 1}, kDepth);
   for (Box& box : boxes) {
     const double rounding = 0x1p-40 * greater(max_norm(box.low), max_norm(box.high));
-    box = widened(box, reach_beyond(box, tolerance.value_or(-1)) * (1 + 0x1p-20) + rounding);
+    box = widened(box, tolerance.reach_beyond(box) * (1 + 0x1p-20) + rounding);
   }
   return boxes;
 }

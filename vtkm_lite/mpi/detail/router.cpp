@@ -4,9 +4,10 @@
 #include <numeric>
 
 #include "locators/detail/queries/approach.hpp"
+#include "locators/detail/search/far_query.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/mpi/detail/cover.hpp"
 
 namespace vtkm_lite::detail {
@@ -85,17 +86,19 @@ struct Router::Claim {
 };
 
 Router::Router(Communicator& ranks, const Device& host, const Mesh& piece,
-               std::optional<double> tolerance)
+               const LocatorOptions& options)
     : ranks_(ranks), host_(host), piece_(piece.on(host)) {
-  std::vector<PieceNode> leaves;
-  for (const Box& box : cover(host, piece_, tolerance)) leaves.push_back({box, 0, ranks.rank()});
-  pieces_ = PieceMap(piece_tree(ranks.gather_all(leaves)));
   const Summary own{piece_.bounds(), piece_.cell_count(), detail::dimension(piece_)};
   for (const Summary& summary : ranks.gather_all(std::vector{own})) {
     first_cells_.push_back(first_cells_.back() + summary.cells);
     bounds_ = merged(bounds_, summary.bounds);
     dimension_ = greater(dimension_, summary.dimension);
   }
+  Tolerance tolerance = Tolerance::of(piece_, options);
+  tolerance.coordinate_size = greater(tolerance.coordinate_size, largest_coordinate(bounds_));
+  std::vector<PieceNode> leaves;
+  for (const Box& box : cover(host, piece_, tolerance)) leaves.push_back({box, 0, ranks.rank()});
+  pieces_ = PieceMap(piece_tree(ranks.gather_all(leaves)));
 }
 
 Dispatch Router::send(const RealArray& triples) const {
@@ -155,9 +158,10 @@ void Router::settle_contests(const RealArray& triples, const std::vector<Claim>&
   questions = ranks_.exchange(routes, questions);
   std::vector<Standing> standings(questions.size());
   const MeshView mesh = view_of(piece_);
+  const Horizon horizon = Horizon::around(bounds_);
   const auto answer = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const LocalCell cell(mesh, questions[i].cell, questions[i].point);
+      const LocalCell cell(mesh, questions[i].cell, horizon.pull_in(questions[i].point).point);
       standings[i] = {root(approach_cell<true>(cell, kInfinity).distance2).value, cell.slack.value,
                       shape_of(cell.cell.type).dimension};
     }

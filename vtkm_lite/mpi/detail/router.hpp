@@ -33,8 +33,7 @@ struct Owners {
 /// Takes points to the pieces of a distributed mesh, and decides between their answers.
 class Router {
  public:
-  Router(Communicator& ranks, const Device& host, const Mesh& piece,
-         std::optional<double> tolerance);
+  Router(Communicator& ranks, const Device& host, const Mesh& piece, const LocatorOptions& options);
 
   [[nodiscard]] const Mesh& piece_on_host() const { return piece_; }
   [[nodiscard]] const std::vector<PieceNode>& tree() const { return pieces_.tree(); }

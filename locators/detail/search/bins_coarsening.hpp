@@ -1,0 +1,113 @@
+#pragma once
+
+// The kernels that keep bins right when a moved mesh outgrows their storage and they cannot have
+// more, as in a graph. The bins give up their divisions, and the roots are halved along every axis
+// until the entries fit. A single root always does. Unless the storage was outgrown, all but the
+// first kernel return at once.
+
+#include "locators/detail/search/bins_placement.hpp"
+#include "locators/detail/search/cell_boxes.hpp"
+
+namespace vtkm_lite::detail {
+
+struct EntryCount {
+  std::uint64_t count;
+
+  VTKM_LITE_HD friend EntryCount merged(EntryCount a, EntryCount b) { return {a.count + b.count}; }
+};
+
+struct EntriesOfBin {
+  Span<const std::uint32_t> counts;
+
+  VTKM_LITE_HD EntryCount operator()(Id bin) const { return {counts[bin]}; }
+};
+
+struct CheckRoom {
+  Allowance allowance;
+  const EntryCount* total;
+  bool* outgrown;
+
+  VTKM_LITE_HD void operator()(Id) const {
+    *outgrown = *allowance.spent > allowance.limit || total->count > allowance.limit;
+  }
+};
+
+/// No fewer than the entries that each number of halvings leaves.
+struct CoarseEntries {
+  static constexpr int kChoices = 12;
+
+  double count[kChoices];
+
+  /// One more halving than there are choices leaves a single root.
+  VTKM_LITE_HD static Vec3<Id> roots(const Vec3<Id>& size, int halvings) {
+    if (halvings == kChoices) return splat<Id>(1);
+    return greater(splat<Id>(1), {size.x >> halvings, size.y >> halvings, size.z >> halvings});
+  }
+
+  VTKM_LITE_HD friend CoarseEntries merged(CoarseEntries a, const CoarseEntries& b) {
+    for (int k = 0; k < kChoices; ++k) a.count[k] += b.count[k];
+    return a;
+  }
+};
+
+struct CoarseEntriesOfCell {
+  AnyBoxes boxes;
+  const LocatorState* state;
+  const bool* outgrown;
+
+  VTKM_LITE_HD CoarseEntries operator()(Id cell) const {
+    CoarseEntries entries{};
+    const Box box = *outgrown ? boxes(cell) : empty_box();
+    if (is_empty(box)) return entries;
+    const BinFrame& frame = state->structure.unsafe_get<Bins>().frame;
+    const FixedBox fixed = frame.fixed(box);
+    VTKM_LITE_NO_UNROLL
+    for (int halvings = 0; halvings < CoarseEntries::kChoices; ++halvings) {
+      const Vec3<Id> size = CoarseEntries::roots(frame.size, halvings);
+      double bins = 1;
+      for (int axis = 0; axis < 3; ++axis) {
+        // The margin, in bins, is far more than the coarser frame can round otherwise.
+        const auto index = [&](Fixed at, double margin) {
+          const double place = 0x1p-32 * static_cast<double>(at) * size[axis] / frame.size[axis];
+          return std::floor(clamped(place + margin, 0.0, size[axis] - 1.0));
+        };
+        bins *= index(fixed.high[axis], 0x1p-16) - index(fixed.low[axis], -0x1p-16) + 1;
+      }
+      entries.count[halvings] = bins;
+    }
+    return entries;
+  }
+};
+
+struct Coarsen {
+  LocatorState* state;
+  const Box* bounds;
+  const CoarseEntries* entries;
+  double capacity;
+  const bool* outgrown;
+
+  VTKM_LITE_HD void operator()(Id) const {
+    if (!*outgrown) return;
+    int halvings = 0;
+    while (halvings < CoarseEntries::kChoices && entries->count[halvings] > capacity) ++halvings;
+    Bins bins = state->structure.unsafe_get<Bins>();
+    const Vec3<Id> size = CoarseEntries::roots(bins.frame.size, halvings);
+    bins.frame = BinFrame::over(*bounds, size);
+    bins.root_count = static_cast<std::uint32_t>(size.x) * size.y * size.z;
+    bins.splits = nullptr;
+    state->structure = bins;
+  }
+};
+
+struct ForgetCounts {
+  static constexpr Id kGrain = 4096;
+
+  Span<std::uint32_t> counts;
+  const bool* outgrown;
+
+  VTKM_LITE_HD void operator()(Id bin) const {
+    if (*outgrown) counts[bin] = 0;
+  }
+};
+
+}  // namespace vtkm_lite::detail

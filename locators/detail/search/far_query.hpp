@@ -1,0 +1,45 @@
+#pragma once
+
+// Queries from very far away. Seen from 2^26 extents of a mesh, the distances to its parts differ
+// from those seen from infinity by less than their rounding. From farther they only lose the bits
+// that tell the parts apart, and their squares overflow. So a search starts from that distance.
+
+#include "locators/detail/cells/strict.hpp"
+#include "locators/detail/search/probe.hpp"
+
+namespace vtkm_lite::detail {
+
+/// Where to search from, and what to add to the distances that are found from there.
+struct PulledIn {
+  Vec3<double> point;
+  double skipped;
+};
+
+/// The cube around a mesh within which queries are taken as they are.
+struct Horizon {
+  Vec3<double> centre;
+  double reach;
+
+  VTKM_LITE_HD static Horizon around(const Box& bounds) {
+    if (is_empty(bounds)) return {{}, kInfinity};
+    const Vec3<double> centre = bounds.low * 0.5 + bounds.high * 0.5;
+    // A single point has no extent.
+    const double extent = greater(largest(bounds.high - bounds.low), 0x1p-20 * max_norm(centre));
+    return {centre, 0x1p26 * (extent > 0 ? extent : 1)};
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE PulledIn pull_in(const Vec3<double>& query) const {
+    const Vec3<double> offset = query - centre;
+    return max_norm(offset) > reach ? from_beyond(offset) : PulledIn{query, 0};
+  }
+
+ private:
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE PulledIn from_beyond(Vec3<double> offset) const {
+    const double span = max_norm(offset);
+    const Local direction = strict({offset.x / span, offset.y / span, offset.z / span});
+    const double skipped = (Strict(span - reach) * root(squared(direction))).value;
+    return {plain(strict(centre) + direction * Strict(reach)), lesser(kLargest, skipped)};
+  }
+};
+
+}  // namespace vtkm_lite::detail

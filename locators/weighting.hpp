@@ -1,0 +1,40 @@
+#pragma once
+
+// How values that are not finite enter a weighted sum, in space and in time. This serves the layers
+// above, and is not promised to users.
+
+#include <type_traits>
+
+#include "locators/vec.hpp"
+
+namespace vtkm_lite {
+
+/// A weight up to this is zero but for the error of parametric coordinates in `Real`.
+template <class Real>
+inline constexpr double kNegligible = std::is_same_v<Real, float> ? 0x1p-18 : 1e-9;
+
+template <class Real, class T>
+VTKM_LITE_HD VTKM_LITE_INLINE bool is_negligible(T weight) {
+  return weight <= T(kNegligible<Real>) && weight >= T(-kNegligible<Real>);
+}
+
+/// A node with no weight must not pass on its NaN or infinity, so that counts as zero.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T unless_weightless(T value, bool weightless) {
+  return weightless && value * T(0) != T(0) ? T(0) : value;
+}
+
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> unless_weightless(const Vec3<T>& value, bool weightless) {
+  return {unless_weightless(value.x, weightless), unless_weightless(value.y, weightless),
+          unless_weightless(value.z, weightless)};
+}
+
+/// Linear from `a` at 0 to `b` at 1, by the same rule.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T blended(const T& a, const T& b, double share) {
+  const T from = unless_weightless(a, is_negligible<double>(1 - share));
+  return from + (unless_weightless(b, is_negligible<double>(share)) - from) * share;
+}
+
+}  // namespace vtkm_lite
