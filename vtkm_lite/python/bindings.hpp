@@ -8,9 +8,11 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include "locators/vec.hpp"
+#include "virtuals/interrupt.hpp"
 
 namespace nanobind::detail {
 
@@ -43,8 +45,17 @@ namespace vtkm_lite::python {
 
 namespace nb = nanobind;
 
-/// Lets other Python threads run during a call.
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+/// Lets Ctrl-C end a call of the main thread, which alone runs Python's signal handlers.
+class HandleSignals {
+ public:
+  HandleSignals();
+
+ private:
+  std::optional<Interruptible> interruptible_;
+};
+
+/// Lets other Python threads run during a call, and signals end it.
+using Unlocked = nb::call_guard<HandleSignals, nb::gil_scoped_release>;
 
 template <class T>
 using Triple = std::array<T, 3>;

@@ -4,6 +4,7 @@
 #include <shared_mutex>
 
 #include "locators/cell_locator.hpp"
+#include "virtuals/interrupt.hpp"
 
 namespace vtkm_lite::python {
 
@@ -20,6 +21,7 @@ class Shared {
   template <class Query>
   auto query(const Query& query) const {
     const std::shared_lock lock(mutex_);
+    if (half_built_) throw Error("this locator's rebuild was interrupted: rebuild it again");
     auto result = query(locator_);
     device_.synchronize();
     return result;
@@ -27,7 +29,13 @@ class Shared {
 
   void rebuild(const Mesh& moved) {
     const std::unique_lock lock(mutex_);
-    locator_.rebuild(moved);
+    try {
+      locator_.rebuild(moved);
+    } catch (const Interrupted&) {
+      half_built_ = true;
+      throw;
+    }
+    half_built_ = false;
     moved_ = moved;
     device_.synchronize();
   }
@@ -38,6 +46,7 @@ class Shared {
   Device device_;
   Locator locator_;
   Mesh moved_;  ///< The locator may view its points.
+  bool half_built_ = false;
   mutable std::shared_mutex mutex_;
 };
 

@@ -1,13 +1,18 @@
-#include "virtuals/device.hpp"
+#include "virtuals/gpu_memory.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/python/bindings.hpp"
 
 namespace vtkm_lite::python {
 namespace {
 
+unsigned long main_thread = 0;  // NOLINT(*-runtime-int): Python's own type.
+
 void translate(const std::exception_ptr& thrown, void* error_type) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const Interrupted&) {
+    // The signal's handler has set its exception.
+    if (PyErr_Occurred() == nullptr) PyErr_SetNone(PyExc_KeyboardInterrupt);
   } catch (const OutOfMemory& error) {
     PyErr_SetString(PyExc_MemoryError, detail::printable(error.what()).c_str());
   } catch (const Error& error) {
@@ -28,9 +33,21 @@ void bind_devices(nb::module_& module) {
   module.def(
       "cuda", [] { return Device::cuda(); }, Unlocked());
   module.def("cuda_available", &Device::cuda_available, Unlocked());
+  module.def("cuda_has_started", cuda_has_started);
+  module.def("release_threads", release_host_threads);
+  module.def("set_main_thread", [](decltype(main_thread) thread) { main_thread = thread; });
 }
 
 }  // namespace
+
+HandleSignals::HandleSignals() {
+  if (PyThread_get_thread_ident() != main_thread) return;
+  interruptible_.emplace([] {
+    const nb::gil_scoped_acquire locked;
+    return PyErr_CheckSignals() != 0;
+  });
+}
+
 }  // namespace vtkm_lite::python
 
 NB_MODULE(_core, module) {

@@ -4,10 +4,7 @@
 
 #include <nanobind/ndarray.h>
 
-#if VTKM_LITE_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
+#include "virtuals/gpu_memory.hpp"
 #include "virtuals/pointer.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/python/bindings.hpp"
@@ -38,10 +35,11 @@ Tensor borrow(const Borrowed& array, int components) {
   const bool managed = place == nb::device::cuda_managed::value;
   if (array.size() > 0 && (managed || place == nb::device::cuda::value)) {
     const nb::gil_scoped_release unlocked;
-    const Device gpu = Device::cuda();
-    if (!gpu.can_access(array.data())) throw nb::value_error("an array is not on the current GPU");
-    // The host may read managed memory, and it does not wait for the stream by itself.
-    if (managed) gpu.synchronize();
+    if (gpu_holding(array.data()) < 0)
+      throw nb::value_error("an array says that it is on a GPU, but is not");
+    // The producer has made the default stream of the array's GPU wait for its work. Another GPU,
+    // or for managed memory the host, may be the one that reads it.
+    managed ? wait_for_gpu_holding(array.data()) : device_holding(array.data()).synchronize();
   }
   return {view(array), components};
 }
@@ -51,19 +49,12 @@ void free_on_host(void* values) noexcept { delete static_cast<Values*>(values); 
 /// The consumer may still be reading on a stream that we know nothing of, so this waits as
 /// `cudaFree` does.
 void free_on_gpu(void* values) noexcept {
-#if VTKM_LITE_HAS_CUDA
-  const nb::gil_scoped_release unlocked;
-  if (cudaDeviceSynchronize() != cudaSuccess) cudaGetLastError();
-#endif
+  try {
+    const nb::gil_scoped_release unlocked;
+    wait_for_gpu_holding(detail::bytes_of(*static_cast<Values*>(values)).data());
+  } catch (const std::exception&) {  // NOLINT(*-empty-catch): the GPU's next use reports it.
+  }
   free_on_host(values);
-}
-
-int gpu_of([[maybe_unused]] const void* data) {
-#if VTKM_LITE_HAS_CUDA
-  cudaPointerAttributes attributes{};
-  if (cudaPointerGetAttributes(&attributes, data) == cudaSuccess) return attributes.device;
-#endif
-  throw Error("the array is on no GPU");
 }
 
 template <class Library>
@@ -74,7 +65,7 @@ nb::ndarray<Library> lend(const Tensor& tensor) {
   const std::int64_t strides[] = {tensor.stride, 1};
   const auto type = [&]<class T>(const Array<T>&) { return nb::dtype<T>(); };
   const bool on_gpu = tensor.on_gpu();
-  const int gpu = on_gpu ? gpu_of(data) : 0;
+  const int gpu = on_gpu ? gpu_holding(data) : 0;
   const nb::capsule owner(new Values(tensor.values), on_gpu ? free_on_gpu : free_on_host);
   return {data != nullptr ? data : &nothing,
           tensor.components == 1 ? 1U : 2U,
@@ -92,7 +83,7 @@ bool Tensor::on_gpu() const {
   return size(values) > 0 && !host_can_access(detail::bytes_of(values).data());
 }
 
-Device Tensor::home() const { return on_gpu() ? Device::cuda() : Device::cpu(); }
+Device Tensor::home() const { return device_holding(detail::bytes_of(values).data()); }
 
 template <class T>
 Array<T> Tensor::as() const {

@@ -101,3 +101,21 @@ def test_a_query_releases_the_interpreter_lock(block, rng):
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+def test_a_locator_sees_the_fields_that_are_added_to_its_data(block, device, rng):
+    data, points = block.data(), rng.random((20, 3))
+    cells = vl.CellLocator(data, device=device)
+    data.add("later", 2 * block.f)
+    data.add("f", 3 * block.f)
+    samples = vl.probe(cells, points)
+    assert_allclose(samples["later"], 2 * points @ block.gradient)
+    assert_allclose(cells.interpolate(cells.find(points), "f"), 3 * points @ block.gradient)
+
+
+def test_a_rebuild_refuses_other_cells(block, device):
+    cells = vl.CellLocator(block.data(), device=device)
+    other = vl.DataSet.unstructured(block.points, block.cells[::-1], vl.CellType.HEXAHEDRON)
+    with pytest.raises(vl.Error, match="same cells"):
+        cells.rebuild(other)
+    assert cells.find([[0.1, 0.1, 0.1]]).cell[0] == 0

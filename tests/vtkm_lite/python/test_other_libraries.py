@@ -94,3 +94,14 @@ def test_meshio_planes_polyhedra_and_unknown_cells(meshio):
     assert_array_equal(vl.probe(solid, [[0.2] * 3, [0.4] * 3])["cell_id"], [1, -1])
     with pytest.raises(vl.Error, match="line4"):
         vl.DataSet(meshio.Mesh(np.eye(4, 3), [("line4", [[0, 1, 2, 3]])]))
+
+
+def test_a_locator_sees_the_fields_that_are_added_to_a_pyvista_mesh(block, rng):
+    pytest.importorskip("pyvista")
+    mesh, points = block.data().to_pyvista(), rng.random((20, 3))
+    cells = vl.CellLocator(mesh)
+    mesh["later"] = 2 * block.f
+    cells.data.add("f", 3 * block.f)
+    samples = vl.probe(cells, points)
+    np.testing.assert_allclose(samples["later"], 2 * points @ block.gradient)
+    np.testing.assert_allclose(samples["f"], 3 * points @ block.gradient)

@@ -36,6 +36,11 @@ def _plain(array: Array, name: str) -> Array:
     """The array in C order and the machine's byte order, with booleans as bytes."""
     if is_instance(array, "torch", "Tensor"):
         torch = sys.modules["torch"]
+        if array.requires_grad and torch.is_grad_enabled():
+            raise ValueError(
+                f"{name} requires gradients, which do not flow through vtkm_lite: "
+                "pass it as .detach(), or call under torch.no_grad()"
+            )
         array = array.detach().resolve_neg().contiguous()
         return array.view(torch.uint8) if array.dtype == torch.bool else array
     if is_instance(array, "cupy", "ndarray"):

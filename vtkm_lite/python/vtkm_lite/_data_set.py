@@ -39,6 +39,7 @@ class DataSet:
     def __init__(self, source: DataLike) -> None:
         """From a data set of PyVista or VTK, a mesh of meshio, or an array of points."""
         self._library: Library = to_numpy
+        self._added: set[tuple[str, bool]] = set()
         if isinstance(source, _core.DataSet):
             self._core = source
         elif isinstance(source, DataSet):
@@ -171,6 +172,7 @@ class DataSet:
         if tensor.rows != count:
             raise ValueError(f"{name} must have a row for each of {count} {on}s, not {tensor.rows}")
         self._core = self._core.with_fields([(name, on_cells, tensor)])
+        self._added.add((name, on_cells))
 
     def on(self, device: DeviceName) -> "DataSet":
         """This data set in the device's memory, so that no later call has to copy it there."""
@@ -185,6 +187,11 @@ class DataSet:
         return (
             f"<{self.kind} DataSet: {self.point_count} points, {self.cell_count} cells, {fields}>"
         )
+
+    def _catch_up(self, source: DataLike) -> None:
+        """Takes the fields that another library's data set has now, but for those of `add`."""
+        if fields := [f for f in _foreign.fields_of(source) if f[:2] not in self._added]:
+            self._core = self._core.with_fields(fields)
 
     def _lend(self, tensor: _core.Tensor) -> Array:
         return read_only(self._library(tensor))

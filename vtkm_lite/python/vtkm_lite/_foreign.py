@@ -11,6 +11,8 @@ from ._arrays import Array, borrow, borrow_points, is_instance, to_numpy
 from ._cell_type import CellType
 
 Lists = tuple[_core.Tensor, _core.Tensor]
+#: The name of each field, whether it is on cells, and its values.
+Fields = list[tuple[str, bool, _core.Tensor]]
 
 _MESHIO_TYPES = {
     "vertex": CellType.VERTEX,
@@ -132,13 +134,17 @@ def vtk_points(data: Any) -> _core.DataSet:
     return _vtk_mesh(data, with_cells=False)
 
 
-def from_vtk(data: Any) -> _core.DataSet:
+def _vtk_fields(data: Any) -> Fields:
     fields = []
     for on_cells, arrays in ((False, data.GetPointData()), (True, data.GetCellData())):
         for array in map(arrays.GetArray, range(arrays.GetNumberOfArrays())):
             if array is not None and (name := array.GetName()) is not None:
                 fields.append((name, on_cells, borrow(_numbers(array), name, None)))
-    return _vtk_mesh(data, with_cells=True).with_fields(fields)
+    return fields
+
+
+def from_vtk(data: Any) -> _core.DataSet:
+    return _vtk_mesh(data, with_cells=True).with_fields(_vtk_fields(data))
 
 
 def _meshio_cells(points: _core.Tensor, blocks: list[Any]) -> _core.DataSet:
@@ -175,21 +181,30 @@ def meshio_points(mesh: Any) -> _core.Tensor:
     )
 
 
-def from_meshio(mesh: Any) -> _core.DataSet:
-    points = meshio_points(mesh)
-    blocks = [block for block in mesh.cells if len(block) > 0]
+def _meshio_fields(mesh: Any) -> Fields:
     arrays = [(name, False, np.asarray(values)) for name, values in mesh.point_data.items()]
     for name, parts in mesh.cell_data.items():
         if parts := [np.asarray(part) for part in parts if len(part) > 0]:
             arrays.append((name, True, parts[0] if len(parts) == 1 else np.concatenate(parts)))
+    return [
+        (name, on_cells, borrow(values, name, None))
+        for name, on_cells, values in arrays
+        if values.dtype.kind in "biuf"
+    ]
+
+
+def from_meshio(mesh: Any) -> _core.DataSet:
+    points = meshio_points(mesh)
+    blocks = [block for block in mesh.cells if len(block) > 0]
     data = _meshio_cells(points, blocks) if blocks else _core.only_points(points)
-    return data.with_fields(
-        [
-            (name, on_cells, borrow(values, name, None))
-            for name, on_cells, values in arrays
-            if values.dtype.kind in "biuf"
-        ]
-    )
+    return data.with_fields(_meshio_fields(mesh))
+
+
+def fields_of(source: object) -> Fields:
+    """Those that a data set of VTK or meshio has now. Anything else has none."""
+    if is_vtk(source):
+        return _vtk_fields(source)
+    return _meshio_fields(source) if is_meshio(source) else []
 
 
 def to_pyvista(data: _core.DataSet) -> Any:

@@ -63,6 +63,10 @@ def _pairs(array: Array, name: str) -> _core.Tensor:
     return borrow(array, name, (None, 2, 3))
 
 
+def _as_data_set(data: DataLike) -> DataSet:
+    return data if isinstance(data, DataSet) else DataSet(data)
+
+
 class CellLocator:
     """Finds the cells of a mesh. Many threads may query one locator.
 
@@ -77,14 +81,18 @@ class CellLocator:
         locator: LocatorName = "auto",
         tolerance: float | None = None,
     ) -> None:
-        self._data = DataSet(data)
+        self._source, self._data = data, _as_data_set(data)
         self._device = to_device(device)
         self._options = to_locator(locator, tolerance)
         self._core = _core.CellLocator(self._device, self._data._core, self._options)
 
     @property
     def data(self) -> DataSet:
-        """The data set whose fields are named in `interpolate`, `gradient` and `probe`."""
+        """The data set whose fields are named in `interpolate`, `gradient` and `probe`.
+
+        It has the fields that its source has now, also those added after the locator was built.
+        """
+        self._data._catch_up(self._source)
         return self._data
 
     @property
@@ -97,10 +105,10 @@ class CellLocator:
         return self._core.size_bytes()
 
     def rebuild(self, moved: DataLike) -> None:
-        """Takes a data set with the same cells and other points into the existing storage."""
-        data = DataSet(moved)
+        """Takes a data set with other points. One with other cells is refused."""
+        data = _as_data_set(moved)
         self._core.rebuild(data._core)
-        self._data = data
+        self._source, self._data = moved, data
 
     def find(self, points: Array, hints: Array | None = None) -> Hits:
         """The cell that owns each point. A point that lies in its hint may be given that cell."""
@@ -172,7 +180,7 @@ class CellLocator:
 
     def _point_values(self, field: str | Array) -> _core.Tensor:
         if isinstance(field, str):
-            on_cells, values = self._data._field(field)
+            on_cells, values = self.data._field(field)
             if on_cells:
                 raise ValueError(f"'{field}' is a cell field; probe samples those")
             return values

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, get_args
 
 from . import _core
+from ._forking import require_cuda_not_lost
 
 DeviceName: TypeAlias = Literal["auto", "cpu", "cuda"]
 LocatorName: TypeAlias = Literal["auto", "uniform", "rectilinear", "bins", "bih"]
@@ -18,7 +19,7 @@ def set_threads(count: int | None) -> None:
 
 
 def cuda_available() -> bool:
-    """Whether the package was built with CUDA, and there is a GPU."""
+    """Whether the package was built with CUDA, and there is a GPU that it can use."""
     return _core.cuda_available()
 
 
@@ -47,6 +48,8 @@ def names(value: str | Iterable[str]) -> list[str]:
 
 def is_gpu(name: DeviceName) -> bool:
     choice("device", name, DeviceName)
+    if name != "cpu":
+        require_cuda_not_lost()
     return name == "cuda" or (name == "auto" and cuda_available())
 
 
