@@ -16,6 +16,7 @@ vtkm_lite_add_library(vtkm_lite
   detail/meshes.cpp
   detail/numbers.cpp
   detail/parallel.cpp
+  detail/seams.cpp
   detail/text.cpp
   filters/advect.cpp
   filters/external_faces.cu
@@ -36,22 +37,30 @@ vtkm_lite_add_library(vtkm_lite
   filters/detail/tracer.cu
   io/read.cpp
   io/write.cpp
+  io/detail/assemble.cpp
   io/detail/base64.cpp
   io/detail/cell_lists.cpp
   io/detail/collection.cpp
   io/detail/compression.cpp
+  io/detail/csv_columns.cpp
   io/detail/csv_layout.cpp
+  io/detail/csv_names.cpp
   io/detail/csv_reader.cpp
   io/detail/csv_rows.cpp
   io/detail/csv_writer.cpp
+  io/detail/formats.cpp
   io/detail/input_file.cpp
   io/detail/join.cpp
+  io/detail/joined_fields.cpp
   io/detail/legacy_reader.cpp
   io/detail/legacy_scanner.cpp
+  io/detail/listed_files.cpp
   io/detail/output_file.cpp
   io/detail/piece.cpp
+  io/detail/time_step.cpp
   io/detail/xml_arrays.cpp
   io/detail/xml_document.cpp
+  io/detail/xml_fields.cpp
   io/detail/xml_reader.cpp
   io/detail/xml_writer.cpp
   rendering/actor.cpp

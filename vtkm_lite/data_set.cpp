@@ -19,7 +19,7 @@ DataSet::DataSet(Mesh mesh) : mesh_(std::move(mesh)) {
 
 void DataSet::add(Field field) {
   const bool on_points = field.association == Association::point;
-  const Id tuples = on_points ? mesh_.point_count() : mesh_.cell_count();
+  const Id tuples = detail::count_of(mesh_, field.association);
   if (field.components < 1) detail::fail("field '{}' has no components", field.name);
   const auto expected =
       static_cast<std::size_t>(tuples) * static_cast<std::size_t>(field.components);
@@ -48,6 +48,11 @@ const Field* DataSet::find(std::string_view name, Association association) const
     if (field.association == association && field.name == name) return &field;
   }
   return nullptr;
+}
+
+const Field* DataSet::active(Attribute attribute, Association association) const {
+  const auto named = metadata_.active.find({association, attribute});
+  return named != metadata_.active.end() ? find(named->second, association) : nullptr;
 }
 
 const Field* DataSet::resolve(std::string_view name) const {

@@ -6,6 +6,7 @@
 
 #include "locators/mesh.hpp"
 #include "vtkm_lite/field.hpp"
+#include "vtkm_lite/metadata.hpp"
 
 namespace vtkm_lite {
 
@@ -23,12 +24,18 @@ class DataSet {
   /// The point fields and then the cell fields, each in the order that they were added.
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
 
+  [[nodiscard]] const Metadata& metadata() const { return metadata_; }
+  [[nodiscard]] Metadata& metadata() { return metadata_; }
+
   /// Replaces a field of the same name and association. Throws unless there is one tuple for each
   /// point or cell.
   void add(Field field);
 
   /// The field with exactly this name and association, or null.
   [[nodiscard]] const Field* find(std::string_view name, Association association) const;
+
+  /// The field that the metadata names as the active scalars, vectors and so on, or null.
+  [[nodiscard]] const Field* active(Attribute attribute, Association association) const;
 
   /// The field that a user means by `name`, `point:name` or `cell:name`. A bare name prefers the
   /// point field. If there is none, the `Error` lists the fields that there are.
@@ -50,6 +57,7 @@ class DataSet {
 
   Mesh mesh_;
   std::vector<Field> fields_;
+  Metadata metadata_;
 };
 
 }  // namespace vtkm_lite

@@ -33,6 +33,8 @@ struct Field {
   Association association = Association::point;
   Values values;  ///< One tuple after another.
   int components = 1;
+  /// Such as "XX" and "XY". A component beyond the last, or with an empty name, has none.
+  std::vector<std::string> component_names{};
 
   /// The numbers, or an `Error` if their type is not `T`.
   template <class T>

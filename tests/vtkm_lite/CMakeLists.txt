@@ -6,6 +6,7 @@ vtkm_lite_add_test(vtkm_lite_tests
   SOURCES
     boundary_points.cpp
     support.cpp
+    collections_test.cpp
     commands_test.cpp
     advect_test.cpp
     color_test.cpp
@@ -14,7 +15,10 @@ vtkm_lite_add_test(vtkm_lite_tests
     doctor_test.cpp
     lattices.cpp
     legacy_test.cpp
+    odd_files_test.cpp
+    outputs_test.cpp
     render_command_test.cpp
+    seams_test.cpp
     surface_rendering_test.cpp
     topology_test.cpp
     reference_test.cpp

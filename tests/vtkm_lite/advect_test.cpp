@@ -313,7 +313,8 @@ TEST(AdvectCommand, WritesEndsOrLines) {
   EXPECT_EQ(advect({"--step", "0.5", "--time", "0.75", "--start", "1"}).out,
             "x,y,z,time,steps,status\n-0.25,0,0,1.75,2,limit_reached\n5,0,0,1,0,started_outside\n");
   const std::string lines = scratch.argument("lines.vtp");
-  EXPECT_EQ(advect({"--step", "0.5", "--steps", "2", "--fields", "v", "-o", lines}).err, "");
+  EXPECT_EQ(advect({"--step", "0.5", "--steps", "2", "--fields", "v", "-o", lines}).err,
+            "vtkm-lite: 1 of 2 seeds is outside the mesh\n");
   EXPECT_EQ(values_of(read(scratch.path("lines.vtp")), "time"), (Doubles{0, 0.5, 1, 0}));
   EXPECT_EQ(advect({"--step", "0"}).status, 2);
   EXPECT_EQ(advect({"--step", "1", "--fields", "v"}).status, 2);

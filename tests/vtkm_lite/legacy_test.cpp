@@ -208,7 +208,7 @@ TEST(Legacy, NamesWhatIsInconsistent) {
       {"f double", "f double 70000", "from 1 to 65536 components"},
       {"1 2 3 4\n", "1 2,5 3 4\n", "value 2 of 4 is '2,5'"},
       {"ASCII", "EBCDIC", "expected ASCII or BINARY"},
-      {"# vtk", "solid", "neither a legacy nor an XML VTK file"},
+      {"# vtk", "mesh", "neither a legacy nor an XML VTK file"},
   };
   for (const auto& [from, to, message] : faults) {
     EXPECT_TRUE(contains(error_reading("bad.vtk", replaced(kWithField, from, to)), message));

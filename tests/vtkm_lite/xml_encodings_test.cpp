@@ -134,10 +134,21 @@ TEST(XmlEncodings, AllAreRefusedWhenCutOffOrOfTheWrongSize) {
     const std::string text = encoding.file();
     SCOPED_TRACE(text);
     EXPECT_TRUE(contains(error_reading("a.vti", text.substr(0, text.size() - 70)), "cut off"));
-    for (const char* extent : {"0 8 ", "0 2000000000 "}) {
+    for (const char* extent : {"0 10 ", "0 2000000000 "}) {
       EXPECT_TRUE(contains(error_reading("a.vti", replaced(text, "0 9 ", extent)),
                            "in array 'a': it holds 20 bytes"));
     }
+  }
+}
+
+TEST(XmlEncodings, AllMayHoldASurplusButNotAMultiple) {
+  for (const Encoding& encoding : all_encodings()) {
+    const std::string text = encoding.file();
+    SCOPED_TRACE(text);
+    EXPECT_EQ(values_of(read_bytes("a.vti", replaced(text, "0 9 ", "0 2 ")), "c"),
+              (Doubles{1000, 1001, 1002}));
+    EXPECT_TRUE(
+        contains(error_reading("a.vti", replaced(text, "0 9 ", "0 4 ")), "2 times the 5 values"));
   }
 }
 

@@ -1,42 +1,11 @@
 #include <array>
+#include <cmath>
 
-#include "tests/vtkm_lite/support.hpp"
+#include "tests/vtkm_lite/xml_text.hpp"
 #include "vtkm_lite/io/read.hpp"
 
-namespace vtkm_lite::test {
+namespace vtkm_lite::test::xml {
 namespace {
-
-std::string array(const std::string& name, const std::string& values,
-                  const std::string& type = "Int32") {
-  return "<DataArray type='" + type + "' Name='" + name + "' format='ascii'>" + values +
-         "</DataArray>\n";
-}
-
-std::string tag(const std::string& name, const std::string& content,
-                const std::string& attributes = "") {
-  return '<' + name + ' ' + attributes + '>' + content + "</" + name + '>';
-}
-
-std::string xml_file(const std::string& type, const std::string& content,
-                     const std::string& attributes = "") {
-  return "<?xml version='1.0'?>\n" +
-         tag("VTKFile", tag(type, content, attributes), "type='" + type + "'");
-}
-
-std::string points(const std::string& values, const std::string& type = "Float32") {
-  return tag("Points",
-             replaced(array("Points", values, type), "format", "NumberOfComponents='3' format"));
-}
-
-const std::string kCorners = points("0 0 0 1 0 0 0 1 0 0 0 1");
-const std::string kOneCell =
-    tag("Piece",
-        kCorners +
-            tag("Cells",
-                array("connectivity", "0 1 2 3") + array("offsets", "4") + array("types", "10")) +
-            tag("PointData", array("f", "1 2 3 4")),
-        "NumberOfPoints='+4' NumberOfCells=' 1 '");
-const std::string kGrid = xml_file("UnstructuredGrid", kOneCell);
 
 std::string polyhedron(const std::string& faces) {
   return tag("Piece",
@@ -89,7 +58,7 @@ TEST(Xml, ABlankOrZeroNumberOfComponentsIsOne) {
   }
 }
 
-TEST(Xml, AppendsPiecesAndKeepsTheFieldsThatAllHave) {
+TEST(Xml, AppendsPiecesWithAllTheirFields) {
   const std::string empty = "<Piece NumberOfPoints='0' NumberOfCells='0'/>";
   const std::string other =
       replaced(kStreamed, "</Piece",
@@ -101,7 +70,8 @@ TEST(Xml, AppendsPiecesAndKeepsTheFieldsThatAllHave) {
             "Tetra 0 1 2 3; Vertex 6; Polyhedron 4 5 6 7 [4 6 5] [4 5 7] [5 6 7] [6 4 7]; Tetra 8 "
             "9 10 11");
   EXPECT_EQ(values_of(data, "f"), (Doubles{1, 2, 3, 4, 5, 6, 7, 8.5, 1, 2, 3, 4}));
-  EXPECT_EQ(data.find("g", Association::point), nullptr);
+  const Doubles g = values_of(data, "g");
+  for (std::size_t i = 0; i < g.size(); ++i) EXPECT_EQ(std::isnan(g[i]), i / 4 != 1) << i;
   const Array<std::uint8_t>& ghosts = data.mesh().ghosts();
   EXPECT_EQ(Doubles(ghosts.begin(), ghosts.end()), (Doubles{0, 0, 1, 0}));
 }
@@ -157,7 +127,9 @@ TEST(Xml, NamesWhatIsWrong) {
       {">10<", ">72<", "LagrangeHexahedron"},
       {">4<", ">-4<", "the last of the offsets is -4"},
       {">1 2 3 4<", ">1 2 3    <", "line 6, in array 'f': the data ends after 3 of its 4 values"},
-      {">1 2 3 4<", ">1 2 3 4 5<", "more than the 4 values"},
+      {">1 2 3 4<", ">1 2 3 4 5 6 7 8<", "2 times the 4 values that are expected"},
+      {">1 2 3 4<", ">1 2 3 4 five<", "'five' follows its 4 values"},
+      {">4<", ">0 4<", "without a 0 in front"},
       {"'+4'", "'2000000000'", "cut off, or its size is wrong"},
       {"'+4'", "'3000000000'", "that one piece can hold"},
       {"'+4'", "'many'", "NumberOfPoints must be 1 number, not 'many'"},
@@ -187,75 +159,5 @@ TEST(Xml, NamesWhatIsWrong) {
       "the offsets 3 and 60"));
 }
 
-std::string pvtu(const Strings& sources) {
-  std::string pieces;
-  for (const std::string& source : sources) pieces += "<Piece Source='" + source + "'/>";
-  return xml_file("PUnstructuredGrid", pieces);
-}
-
-std::string pvd(const std::vector<std::array<std::string, 3>>& entries) {
-  std::string steps;
-  for (const auto& [time, part, name] : entries)
-    steps += "<DataSet timestep='" + time + "' part='" + part + "' file='" + name + "'/>\n";
-  return xml_file("Collection", steps);
-}
-
-TEST(XmlCollections, JoinPiecesInOrderFromAnyFolder) {
-  const Scratch scratch;
-  Strings sources;
-  Doubles expected;
-  for (int i = 0; i < 7; ++i) {
-    scratch.put("части/" + std::to_string(i) + ".vtu",
-                replaced(kGrid, ">1 2", '>' + std::to_string(i) + " 2"));
-    sources.push_back((i == 3 ? "части\\" : "части/") + std::to_string(i) + ".vtu");
-    expected.insert(expected.end(), {static_cast<double>(i), 2, 3, 4});
-  }
-  scratch.put("all.pvtu", pvtu(sources));
-  for (const int threads : {2, 4})
-    EXPECT_EQ(values_of(read(scratch.path("all.pvtu"), {threads}), "f"), expected);
-}
-
-TEST(XmlCollections, ListTimeStepsOfSeveralParts) {
-  const Scratch scratch;
-  scratch.put("a.vtu", kGrid);
-  scratch.put("b.vtu", replaced(kGrid, ">1 2", ">9 2"));
-  scratch.put("b.pvtu", pvtu({"b.vtu"}));
-  scratch.put("run.pvd", pvd({{"0.5", "0", "a.vtu"}, {"2", "0", "b.pvtu"}, {"0.5", "1", "b.vtu"}}));
-  const TimeSeries series(scratch.path("run.pvd"));
-  EXPECT_EQ(series.times(), (Doubles{0.5, 2}));
-  EXPECT_EQ(values_of(series.read(0), "f"), (Doubles{1, 2, 3, 4, 9, 2, 3, 4}));
-  EXPECT_EQ(values_of(series.read(1), "f"), (Doubles{9, 2, 3, 4}));
-  expect_same(read(scratch.path("run.pvd")), series.read(0));
-  EXPECT_TRUE(contains(error_of([&] { static_cast<void>(series.read(2)); }), "no step 2"));
-  EXPECT_TRUE(contains(error_of([&] { static_cast<void>(TimeSeries(scratch.path("a.vtu"))); }),
-                       "it has no time steps"));
-}
-
-TEST(XmlCollections, NameWhatIsWrong) {
-  const Scratch scratch;
-  scratch.put("a.vtu", kGrid);
-  scratch.put("cut.vtu", kGrid.substr(0, 200));
-  scratch.put("back.pvtu", pvtu({"self"}));
-  const std::vector<std::array<std::string, 2>> faults = {
-      {pvtu({"a.vtu", "self"}),
-       "self: a piece must be 'UnstructuredGrid', not 'PUnstructuredGrid'"},
-      {pvd({{"0", "0", "self"}}), "a time step cannot itself be a collection"},
-      {pvd({{"0", "0", "back.pvtu"}}), "a piece must be 'UnstructuredGrid', not 'Collection'"},
-      {pvtu({"a.vtu", "./a.vtu"}), "a.vtu twice"},
-      {pvtu({"gone.vtu"}), "gone.vtu, which does not exist"},
-      {pvtu({"."}), "which is not a file"},
-      {pvtu({"a.vtu", "cut.vtu"}), "cut.vtu: line 2: the file is cut off"},
-      {pvd({{"2", "0", "a.vtu"}, {"1", "0", "a.vtu"}}),
-       "line 3: the time steps are out of order: 1 comes after 2"},
-      {pvd({{"nan", "0", "a.vtu"}}), "'nan' is not a finite number"},
-      {pvd({}), "it lists no data sets"},
-  };
-  for (const auto& [text, message] : faults) {
-    scratch.put("self", text);
-    EXPECT_TRUE(
-        contains(error_of([&] { static_cast<void>(read(scratch.path("self"))); }), message));
-  }
-}
-
 }  // namespace
-}  // namespace vtkm_lite::test
+}  // namespace vtkm_lite::test::xml

@@ -6,6 +6,7 @@ vtkm_lite_add_library(cli
   arguments.cpp
   commands.cpp
   invocation.cpp
+  misses.cpp
   progress.cpp
   run.cpp
   source.cpp

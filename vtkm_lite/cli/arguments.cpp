@@ -43,6 +43,12 @@ double Arguments::distance(std::string_view option) const {
   return value;
 }
 
+double Arguments::limit(std::string_view option) const {
+  const std::optional<double> value = detail::parse_double(detail::trim(text(option)));
+  if (value && *value >= 0) return *value;
+  refuse(option, "a distance of 0 or more, or inf");
+}
+
 Id Arguments::count(std::string_view option, std::size_t index, Id most) const {
   if (const auto value = positive(text(option, index), most)) return *value;
   refuse(option, fmt::format("a whole number from 1 to {}", most), index);

@@ -33,6 +33,8 @@ class Arguments {
   [[nodiscard]] double number(std::string_view option) const;
   /// Finite, and 0 or more.
   [[nodiscard]] double distance(std::string_view option) const;
+  /// 0 or more, and perhaps `inf`.
+  [[nodiscard]] double limit(std::string_view option) const;
   /// A whole number from 1 to `most`.
   [[nodiscard]] Id count(std::string_view option, std::size_t index = 0,
                          Id most = (std::numeric_limits<Id>::max)()) const;

@@ -1,10 +1,13 @@
 #include "vtkm_lite/cli/invocation.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ostream>
+#include <set>
 
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
+#include "vtkm_lite/io/detail/listed_files.hpp"
 #include "vtkm_lite/io/detail/xml_writer.hpp"
 #include "vtkm_lite/io/read.hpp"
 #include "vtkm_lite/io/write.hpp"
@@ -15,6 +18,15 @@ namespace {
 /// In the order of `kDeviceChoices`.
 enum class DeviceChoice : std::uint8_t { automatic, cpu, cuda, debug };
 
+std::string listed(std::vector<std::string> items) {
+  constexpr std::size_t kMostNamed = 20;
+  if (items.size() > kMostNamed) {
+    items[kMostNamed - 1] = fmt::format("and {} more", items.size() - kMostNamed + 1);
+    items.resize(kMostNamed);
+  }
+  return detail::join(items, "; ");
+}
+
 }  // namespace
 
 Invocation::Invocation(Given given, std::ostream& out, Progress& progress, Team& team)
@@ -22,7 +34,14 @@ Invocation::Invocation(Given given, std::ostream& out, Progress& progress, Team&
   constexpr Id kMostThreads = 4096;
   if (has("--threads")) io_.threads = count("--threads", 0, kMostThreads);
   locator_.kind = static_cast<LocatorKind>(choice("--locator", kLocatorChoices));
-  if (has("--tolerance")) locator_.tolerance = distance("--tolerance");
+  if (has("--tolerance")) locator_.tolerance = limit("--tolerance");
+  if (has("--columns")) {
+    const std::vector<std::string_view> columns = detail::split(text("--columns"), ',');
+    if (columns.size() < 2 || columns.size() > 3 || std::ranges::count(columns, "") > 0)
+      refuse("--columns", "two or three names or numbers X,Y[,Z]");
+    (has("--points") || has("--seeds") ? query_columns_ : io_.columns)
+        .assign(columns.begin(), columns.end());
+  }
   switch (static_cast<DeviceChoice>(choice("--device", kDeviceChoices))) {
     case DeviceChoice::automatic: break;
     case DeviceChoice::cpu: device_ = Device::cpu(io_.threads); break;
@@ -48,13 +67,27 @@ const Device& Invocation::device() {
 
 DataSet Invocation::read_input(std::size_t index) {
   progress_.stage("reading " + text("INPUT", index));
-  return read(path("INPUT", index), io_);
+  DataSet data = read(path("INPUT", index), io_);
+  note_ignored(text("INPUT", index), data);
+  return data;
+}
+
+void Invocation::note(std::string text) {
+  if (std::ranges::count(notes_, text) == 0) notes_.push_back(std::move(text));
+}
+
+void Invocation::note_ignored(const std::string& file, const DataSet& data) {
+  const std::set<std::string>& ignored = data.metadata().ignored;
+  if (!ignored.empty())
+    note(fmt::format("{}: ignored {}", file, listed({ignored.begin(), ignored.end()})));
 }
 
 DataSet Invocation::read_points(std::string_view option) {
   if (!leads()) return {};
   progress_.stage("reading " + text(option));
-  return vtkm_lite::read_points(path(option), io_);
+  DataSet data = vtkm_lite::read_points(path(option), {io_.threads, query_columns_});
+  note_ignored(text(option), data);
+  return data;
 }
 
 std::string Invocation::output_format(std::string_view absent) const {
@@ -77,6 +110,34 @@ void Invocation::require_output(MeshKind kind) const {
   }
 }
 
+void Invocation::protect_inputs(const std::vector<std::filesystem::path>& outputs) const {
+  namespace fs = std::filesystem;
+  // Only files of one size can be the same, which spares comparing each output with each input.
+  std::multimap<std::uintmax_t, fs::path> existing;
+  std::error_code error;
+  for (const fs::path& output : outputs) {
+    if (fs::is_regular_file(output, error)) existing.emplace(fs::file_size(output, error), output);
+  }
+  if (existing.empty() || !leads()) return;
+
+  std::vector<fs::path> inputs;
+  for (const char* option : {"INPUT", "--points", "--seeds"}) {
+    for (const std::string& name : texts(option)) inputs.push_back(detail::to_path(name));
+  }
+  if (has("--colors")) inputs.push_back(ColorsArgument(text("--colors")).file);
+  for (const fs::path& input : inputs) {
+    for (const fs::path& file : detail::with_listed_files(input)) {
+      for (auto [same, end] = existing.equal_range(fs::file_size(file, error)); same != end;
+           ++same) {
+        if (!fs::equivalent(same->second, file, error)) continue;
+        detail::fail("the output {} would replace {}, which {}; choose another name for --output",
+                     detail::to_utf8(same->second), detail::to_utf8(file),
+                     file == input ? "is an input" : "is part of " + detail::to_utf8(input));
+      }
+    }
+  }
+}
+
 void Invocation::write(const Table& table) {
   if (has("--output")) {
     progress_.stage("writing " + text("--output"));
@@ -89,6 +150,8 @@ void Invocation::write(const Table& table) {
 void Invocation::write(const DataSet& data) {
   progress_.stage("writing " + text("--output"));
   vtkm_lite::write(data, path("--output"), io_);
+  const std::vector<std::string> lost = left_out(data, path("--output"));
+  if (!lost.empty()) note(fmt::format("{} does not keep {}", text("--output"), listed(lost)));
 }
 
 void Invocation::write(std::string_view bytes) {
@@ -97,6 +160,18 @@ void Invocation::write(std::string_view bytes) {
     detail::write_atomically(path("--output"), [&](const detail::Sink& sink) { sink(bytes); });
   } else if (!(out_ << bytes).flush()) {
     detail::fail("standard output cannot be written");
+  }
+}
+
+ColorsArgument::ColorsArgument(const std::string& text) {
+  constexpr std::string_view kExtension = ".json";
+  if (const std::size_t at = detail::lower_case(text).find(".json:"); at != std::string::npos) {
+    file = detail::to_path(text.substr(0, at + kExtension.size()));
+    name = text.substr(at + kExtension.size() + 1);
+  } else if (text.find_first_of("./\\") != std::string::npos) {
+    file = detail::to_path(text);
+  } else {
+    name = text;
   }
 }
 

@@ -28,6 +28,7 @@ class Invocation : public Arguments {
   [[nodiscard]] std::filesystem::path path(std::string_view option, std::size_t index = 0) const;
   /// Made at the first call, because starting CUDA takes time.
   [[nodiscard]] const Device& device();
+  /// For INPUT. It has `--columns` unless those are for a file of queries.
   [[nodiscard]] const IoOptions& io() const { return io_; }
   [[nodiscard]] const LocatorOptions& locator() const { return locator_; }
   [[nodiscard]] Progress& progress() { return progress_; }
@@ -46,6 +47,16 @@ class Invocation : public Arguments {
   /// A table, or a format that can hold this kind of mesh.
   void require_output(MeshKind kind) const;
 
+  /// Throws if one of the outputs is a file that the run reads. `--output` is checked before the
+  /// run.
+  void protect_inputs(const std::vector<std::filesystem::path>& outputs) const;
+
+  /// Something that the user should know of a run that succeeds. It goes to standard error.
+  void note(std::string text);
+  /// Notes the faults that were passed over when `data` was read.
+  void note_ignored(const std::string& file, const DataSet& data);
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
   /// These write to `--output`; text and tables go to standard output without it.
   void write(const Table& table);
   void write(const DataSet& data);
@@ -56,8 +67,18 @@ class Invocation : public Arguments {
   Progress& progress_;
   Team& team_;
   IoOptions io_;
+  std::vector<std::string> query_columns_;
+  std::vector<std::string> notes_;
   LocatorOptions locator_;
   std::optional<Device> device_;
+};
+
+/// The file in `--colors FILE.json[:NAME]` and the name after it. The file is empty for a preset.
+struct ColorsArgument {
+  explicit ColorsArgument(const std::string& text);
+
+  std::filesystem::path file;
+  std::string name;
 };
 
 }  // namespace vtkm_lite::cli

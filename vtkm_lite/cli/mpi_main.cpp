@@ -67,6 +67,11 @@ class SharedSource final : public Source {
     return data_.streamlines(velocity, seeds, options, trace);
   }
 
+  Distances distances(const std::vector<Vec3<double>>& points) override {
+    ranks_.meet();
+    return data_.distances_to_cells(points, close_distance(bounds()));
+  }
+
  private:
   Ranks& ranks_;
   mpi::DistributedDataSet data_;
@@ -77,6 +82,7 @@ std::unique_ptr<Source> Ranks::open(Invocation& call) {
   const Device& device = call.device();
   meet();
   const DataSet share = mpi::read_share(MPI_COMM_WORLD, path, call.io());
+  call.note_ignored(call.text("INPUT"), share);
   return std::make_unique<SharedSource>(
       *this, mpi::DistributedDataSet(MPI_COMM_WORLD, device, share, call.locator()));
 }
@@ -88,6 +94,7 @@ int run_on_ranks(const std::vector<std::string>& arguments) {
   const int status = run(arguments, ranks.leads() ? std::cout : unread, errors, false, &ranks);
   std::cout.flush();
   const std::optional<detail::Failure> failure = ranks.finish(status, errors.str());
+  if (!failure) std::cerr << errors.str() << std::flush;
   if (failure && ranks.leads()) std::cerr << failure->message << std::flush;
   return failure ? failure->code : 0;
 }

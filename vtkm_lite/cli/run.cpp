@@ -19,8 +19,12 @@ std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
   if (command.locates_cells) {
     options.push_back({"--locator", kLocatorChoices, "How cells are searched"});
-    options.push_back({"--tolerance", "D",
+    options.push_back({"--tolerance", "D|inf",
                        "How far outside every cell a point may be and still go to the nearest"});
+  }
+  if (command.inputs != Inputs::none) {
+    options.push_back({"--columns", "X,Y[,Z]",
+                       "The coordinates in a CSV of points, by name or by number from 1"});
   }
   options.push_back(
       {"--device", kDeviceChoices, "Where to compute; auto takes a GPU if there is one"});
@@ -63,8 +67,9 @@ Arguments::Given given_to(const CLI::App& parser) {
   return given;
 }
 
-void parse_and_run(const std::vector<std::string>& arguments, std::ostream& out, Progress& progress,
-                   Team& team) {
+/// Returns the command's notes.
+std::vector<std::string> parse_and_run(const std::vector<std::string>& arguments, std::ostream& out,
+                                       Progress& progress, Team& team) {
   CLI::App app("Locates points in VTK meshes and samples their fields, on the CPU or a GPU.",
                "vtkm-lite");
   app.allow_windows_style_options(false);
@@ -87,7 +92,7 @@ void parse_and_run(const std::vector<std::string>& arguments, std::ostream& out,
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request, out, out);
-    return;
+    return {};
   } catch (const CLI::ParseError& error) {
     if (command != all.end())
       throw UsageError(std::string(error.what()) + "; see 'vtkm-lite " + first + " --help'");
@@ -98,7 +103,9 @@ void parse_and_run(const std::vector<std::string>& arguments, std::ostream& out,
         "; the commands are " + detail::join(names, ", ") + "; see 'vtkm-lite --help'");
   }
   Invocation call(given_to(*app.get_subcommand(first)), out, progress, team);
+  if (call.has("--output")) call.protect_inputs({call.path("--output")});
   command->run(call);
+  return call.notes();
 }
 
 }  // namespace
@@ -112,7 +119,10 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   try {
     Progress progress(terminal ? &err : nullptr);
     Team alone;
-    parse_and_run(arguments, out, progress, team != nullptr ? *team : alone);
+    const std::vector<std::string> notes =
+        parse_and_run(arguments, out, progress, team != nullptr ? *team : alone);
+    progress.clear();
+    for (const std::string& note : notes) report(note.c_str(), 0);
     return 0;
   } catch (const UsageError& error) {
     return report(error.what(), kWrongUsage);

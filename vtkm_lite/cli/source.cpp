@@ -1,6 +1,7 @@
 #include "vtkm_lite/cli/source.hpp"
 
 #include "vtkm_lite/cli/invocation.hpp"
+#include "vtkm_lite/filters/nearest.hpp"
 
 namespace vtkm_lite::cli {
 namespace {
@@ -12,7 +13,8 @@ class WholeSource final : public Source {
   Box bounds() override { return data_.mesh().bounds(); }
 
   DataSet probe(const Mesh& target, const ProbeOptions& options) override {
-    return vtkm_lite::probe(call_.device(), data_, target, options);
+    static_cast<void>(data_.select(options.fields));  // Refuses before the locator is built.
+    return vtkm_lite::probe(locator(), data_, target, options);
   }
 
   Traces streamlines(const std::string& velocity, Span<const Vec3<double>> seeds,
@@ -20,9 +22,20 @@ class WholeSource final : public Source {
     return vtkm_lite::streamlines(call_.device(), data_, velocity, seeds, options, trace);
   }
 
+  Distances distances(const std::vector<Vec3<double>>& points) override {
+    if (points.empty()) return {};
+    return distances_to_cells(locator(), points, close_distance(bounds()));
+  }
+
  private:
+  const CellLocator& locator() {
+    if (!locator_) locator_.emplace(call_.device(), data_.mesh(), call_.locator());
+    return *locator_;
+  }
+
   Invocation& call_;
   DataSet data_;
+  std::optional<CellLocator> locator_;
 };
 
 }  // namespace

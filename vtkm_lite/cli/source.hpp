@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "vtkm_lite/cli/misses.hpp"
 #include "vtkm_lite/filters/advect.hpp"
 #include "vtkm_lite/filters/probe.hpp"
 
@@ -20,6 +21,8 @@ class Source {
                                            Span<const Vec3<double>> seeds,
                                            const AdvectOptions& options,
                                            const TraceOptions& trace) = 0;
+  /// Of the leader's points.
+  [[nodiscard]] virtual Distances distances(const std::vector<Vec3<double>>& points) = 0;
 };
 
 /// The processes that all run one command. This class is a process that runs alone.

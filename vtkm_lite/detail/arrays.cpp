@@ -68,6 +68,19 @@ Values values_on(const Device& device, const Values& values) {
   return std::visit([&](const auto& array) { return Values(array.on(device)); }, values);
 }
 
+Values first_values(const Values& values, std::size_t count) {
+  return std::visit(
+      [&]<class T>(const Array<T>& all) -> Values {
+        if (count == 0) return Array<T>();
+        return Array<T>(all.span().subspan(0, count), std::make_shared<const Array<T>>(all));
+      },
+      values);
+}
+
+Id count_of(const Mesh& mesh, Association association) {
+  return association == Association::point ? mesh.point_count() : mesh.cell_count();
+}
+
 NewValues allocate_like(const Device& host, const Values& type, std::size_t count) {
   return std::visit(
       [&](const auto& like) {

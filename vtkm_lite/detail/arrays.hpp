@@ -17,6 +17,11 @@ namespace vtkm_lite::detail {
 /// The values where `device` can read them.
 [[nodiscard]] Values values_on(const Device& device, const Values& values);
 
+/// The first `count` values, which share the memory of all. None keep no memory.
+[[nodiscard]] Values first_values(const Values& values, std::size_t count);
+/// How many tuples a field of the mesh has.
+[[nodiscard]] Id count_of(const Mesh& mesh, Association association);
+
 /// A new array, which its maker fills through `bytes`.
 struct NewValues {
   Values values;

@@ -6,6 +6,11 @@
 
 namespace vtkm_lite::detail {
 
+/// Bits of `vtkGhostType`. The first marks a point or a cell that another piece owns.
+inline constexpr std::uint8_t kDuplicateGhost = 1;
+inline constexpr std::uint8_t kHiddenPoint = 2;
+inline constexpr std::uint8_t kHiddenCell = 32;
+
 /// The array of a `Mesh`, whose ids are always 32-bit.
 [[nodiscard]] const Array<Id>& ids(const IdArray& array);
 
@@ -32,6 +37,11 @@ namespace vtkm_lite::detail {
 
 /// The cells along each axis of a structured mesh; 1 along an axis with a single point.
 [[nodiscard]] Vec3<Id> cell_dimensions(Vec3<Id> points);
+
+/// The id of a point or cell in a grid of `size` of them, with x fastest.
+[[nodiscard]] inline Id flat_index(Vec3<Id> index, Vec3<Id> size) {
+  return index.x + size.x * (index.y + size.y * index.z);
+}
 
 template <class Real>
 [[nodiscard]] Span<const Vec3<Real>> as_points(const Array<Real>& triples) {

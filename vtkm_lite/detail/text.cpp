@@ -99,10 +99,19 @@ std::string line_of(std::string_view text, const char* at) {
   return fmt::format("line {}", 1 + std::count(text.data(), at, ending));
 }
 
+bool is_binary(std::string_view bytes) {
+  const auto is_control = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' && !is_space(c);
+  };
+  return 16 * std::ranges::count_if(bytes, is_control) > std::ssize(bytes);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
-                     text.size() > kLongest ? "..." : "");
+  std::string start(text.substr(0, kLongest));
+  if (is_binary(start)) return "binary data";
+  std::ranges::replace_if(start, is_space, ' ');
+  return fmt::format("'{}{}'", printable(start), text.size() > kLongest ? "..." : "");
 }
 
 std::string printable(std::string_view text) { return escaped(text, unless_control); }

@@ -44,7 +44,9 @@ std::string_view take_line(std::string_view& text);
 /// "line N" for the place of `at`, which points into `text`.
 [[nodiscard]] std::string line_of(std::string_view text, const char* at);
 
-/// Text from a file, fit for a message: in quotes, short, and without control characters.
+/// Whether over a sixteenth are control characters, as a tenth of random bytes are.
+[[nodiscard]] bool is_binary(std::string_view bytes);
+/// Text from a file, fit for a message: in quotes and short, or else the words "binary data".
 [[nodiscard]] std::string excerpt(std::string_view text);
 /// Valid UTF-8 without control characters, for a terminal.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -5,6 +5,7 @@
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/filters/detail/face_shapes.hpp"
 #include "vtkm_lite/filters/detail/meet_sides.hpp"
 
@@ -312,11 +313,13 @@ class SurfaceBuilder {
 }  // namespace detail
 
 DataSet external_faces(const Device& device, const DataSet& data, const SurfaceOptions& options) {
-  detail::SurfaceBuilder builder(device, data.mesh());
+  const DataSet whole = detail::without_seams(device, data);
+  detail::SurfaceBuilder builder(device, whole.mesh());
   builder.hide_shared_faces();
   builder.list_faces(options.keep_other_cells);
   DataSet surface(builder.shape_faces(options.straighten));
-  builder.add_fields(data, surface);
+  builder.add_fields(whole, surface);
+  surface.metadata() = whole.metadata();
   return surface;
 }
 

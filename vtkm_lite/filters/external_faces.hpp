@@ -17,7 +17,8 @@ struct SurfaceOptions {
 
 /// The faces that one solid alone uses, anticlockwise from outside, in the order of their cells.
 /// The result is an unstructured mesh of the points that they use, with every point and cell
-/// field, in the device's memory and complete on return.
+/// field, in the device's memory and complete on return. Points that coincide across pieces are
+/// one.
 [[nodiscard]] DataSet external_faces(const Device& device, const DataSet& data,
                                      const SurfaceOptions& options = {});
 

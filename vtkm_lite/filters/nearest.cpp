@@ -90,4 +90,13 @@ Nearest nearest(const Device& device, const Mesh& mesh, const Mesh& queries,
   return collect(device, PointSearch{{device, mesh}, mesh.on(host)}, points, k, options.radius);
 }
 
+std::vector<double> distances_to_cells(const CellLocator& locator, Points points, double radius) {
+  std::vector<ClosestCell> cells(points.size());
+  locator.closest(points, cells, 1, radius);
+  locator.device().synchronize();
+  std::vector<double> distances;
+  for (const ClosestCell& cell : cells) distances.push_back(cell ? cell.distance : kUnlimited);
+  return distances;
+}
+
 }  // namespace vtkm_lite

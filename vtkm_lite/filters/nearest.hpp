@@ -30,4 +30,9 @@ struct Nearest {
 [[nodiscard]] Nearest nearest(const Device& device, const Mesh& mesh, const Mesh& queries,
                               const NearestOptions& options = {});
 
+/// How far each point, in host memory, is from the locator's cells. Beyond `radius` it is infinite.
+[[nodiscard]] std::vector<double> distances_to_cells(const CellLocator& locator,
+                                                     Span<const Vec3<double>> points,
+                                                     double radius = kUnlimited);
+
 }  // namespace vtkm_lite

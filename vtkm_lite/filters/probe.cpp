@@ -18,6 +18,34 @@ struct Request {
   bool categorical;
 };
 
+/// The samples of the source's active fields are active. Viewers would otherwise show the first
+/// field, which is the cell ids, so some sample is always the scalars.
+Metadata metadata_of(const DataSet& source, const std::vector<Request>& wanted) {
+  Metadata metadata;
+  const auto activate = [&](Attribute attribute, const auto& suits) {
+    const auto request = std::ranges::find_if(wanted, suits, &Request::field);
+    if (request != wanted.end())
+      metadata.active.try_emplace({Association::point, attribute}, request->label);
+  };
+  for (const Association association : {Association::point, Association::cell}) {
+    for (const Attribute attribute : {Attribute::scalars, Attribute::vectors, Attribute::tensors}) {
+      const Field* active = source.active(attribute, association);
+      activate(attribute, [&](const Field& field) {
+        return active != nullptr && field.name == active->name && field.association == association;
+      });
+    }
+  }
+  const auto is_result = [](const Field& field) {
+    return !field.name.starts_with("vtk") && field.name != kCellIdField;
+  };
+  activate(Attribute::scalars,
+           [&](const Field& field) { return is_result(field) && field.components == 1; });
+  activate(Attribute::scalars, is_result);
+  if (const FieldData* time = source.metadata().find(kTimeValue)) metadata.field_data = {*time};
+  metadata.ignored = source.metadata().ignored;
+  return metadata;
+}
+
 std::vector<Request> requests(const DataSet& source, const ProbeOptions& options) {
   std::vector<const Field*> chosen;
   for (const Field& field : source.fields()) {
@@ -49,8 +77,9 @@ Array<T> generate(const Device& host, std::size_t count, const Value& value) {
 }
 
 DataSet result_of(const Device& place, const Mesh& target, const Array<Id>& cells,
-                  std::vector<Field> samples) {
+                  std::vector<Field> samples, Metadata metadata) {
   DataSet result(target);
+  result.metadata() = std::move(metadata);
   result.add({kCellIdField, Association::point, cells});
   for (Field& sample : samples) result.add(std::move(sample));
   result.add({kValidField, Association::point, are_cells(place, cells.span())});
@@ -122,7 +151,7 @@ Samples sample(const CellLocator& locator, const Device& place, const std::vecto
         Samples samples{sampler.cells(), {}};
         for (const Request& request : wanted) {
           samples.fields.push_back({request.label, Association::point, sampler.sample(request),
-                                    request.field.components});
+                                    request.field.components, request.field.component_names});
         }
         return samples;
       },
@@ -135,13 +164,14 @@ bool has_triples_on_gpu(const Device& device, const Mesh& mesh) {
          !host_can_access(triples);
 }
 
-DataSet probe_requests(const CellLocator& locator, const std::vector<Request>& wanted,
-                       const Mesh& target) {
+DataSet probe_requests(const CellLocator& locator, const DataSet& source,
+                       const std::vector<Request>& wanted, const Mesh& target) {
   const Device& device = locator.device();
   const Device place = has_triples_on_gpu(device, target) ? device : host_of(device);
   const Mesh placed = target.on(place);
   Samples samples = sample(locator, place, wanted, explicit_points(place, placed));
-  return result_of(place, placed, samples.cells, std::move(samples.fields));
+  return result_of(place, placed, samples.cells, std::move(samples.fields),
+                   metadata_of(source, wanted));
 }
 
 /// The same requests, on the fields of another time step.
@@ -189,7 +219,7 @@ Samples blend(const Device& host, const std::vector<Request>& wanted, const Samp
 DataSet probe(const Device& device, const DataSet& source, const Mesh& target,
               const ProbeOptions& options) {
   const auto wanted = detail::requests(source, options);
-  return detail::probe_requests(CellLocator(device, source.mesh(), options.locator), wanted,
+  return detail::probe_requests(CellLocator(device, source.mesh(), options.locator), source, wanted,
                                 target);
 }
 
@@ -199,7 +229,7 @@ DataSet probe(const CellLocator& locator, const DataSet& source, const Mesh& tar
       locator.mesh().cell_count() != source.mesh().cell_count()) {
     detail::fail("the locator was built on another mesh than the data set's");
   }
-  return detail::probe_requests(locator, detail::requests(source, options), target);
+  return detail::probe_requests(locator, source, detail::requests(source, options), target);
 }
 
 DataSet probe(const Device& device, const TimeSeries& source, double time, const Mesh& target,
@@ -211,10 +241,12 @@ DataSet probe(const Device& device, const TimeSeries& source, double time, const
   }
   const auto step = static_cast<std::size_t>(std::upper_bound(times.begin(), times.end(), time) -
                                              times.begin() - 1);
-  const DataSet earlier = source.read(step);
+  DataSet earlier = source.read(step);
+  earlier.metadata().field_data = {{kTimeValue, std::vector<double>{time}}};
   if (times[step] == time) return probe(device, earlier, target, options);
 
   const DataSet later = source.read(step + 1);
+  earlier.metadata().ignored.merge(std::set(later.metadata().ignored));
   const auto wanted = detail::requests(earlier, options);
   const auto wanted_later = detail::requests_at(later, wanted);
   const Device host = detail::host_of(device);
@@ -227,7 +259,8 @@ DataSet probe(const Device& device, const TimeSeries& source, double time, const
   const detail::Samples after = detail::sample(locator, host, wanted_later, points);
   const double weight = (time - times[step]) / (times[step + 1] - times[step]);
   detail::Samples samples = detail::blend(host, wanted, before, after, weight);
-  return detail::result_of(host, on_host, samples.cells, std::move(samples.fields));
+  return detail::result_of(host, on_host, samples.cells, std::move(samples.fields),
+                           detail::metadata_of(earlier, wanted));
 }
 
 }  // namespace vtkm_lite

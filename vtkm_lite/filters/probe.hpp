@@ -25,8 +25,9 @@ struct ProbeOptions {
 
 /// Samples `source` at the points of `target`. The result is `target` with these point fields:
 /// `kCellIdField`, the samples under their `DataSet::label`, and `kValidField`. Outside `source`, a
-/// sample is NaN, or 0 in an integer type. The result is complete on return. It is in host memory,
-/// unless the device is a GPU that holds the target's points as triples.
+/// sample is NaN, or 0 in an integer type. The active scalars are a sample: that of the source's if
+/// there is one. The result has the source's `kTimeValue`, and is complete on return. It is in host
+/// memory, unless the device is a GPU that holds the target's points as triples.
 [[nodiscard]] DataSet probe(const Device& device, const DataSet& source, const Mesh& target,
                             const ProbeOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/filters/detail/meet_sides.hpp"
 
 namespace vtkm_lite {
@@ -216,9 +217,9 @@ Regions label_regions(const Device& device, const Mesh& mesh, Association items,
 }  // namespace detail
 
 Regions regions(const Device& device, const DataSet& data, const RegionOptions& options) {
+  const Mesh mesh = detail::without_seams(device, data).mesh().on(device);
   if (options.field.empty()) {
-    return detail::label_regions(device, data.mesh().on(device), Association::cell, options.through,
-                                 {});
+    return detail::label_regions(device, mesh, Association::cell, options.through, {});
   }
   const Field& field = data.field(options.field);
   if (field.association == Association::point && data.mesh().kind() == MeshKind::unstructured) {
@@ -228,7 +229,7 @@ Regions regions(const Device& device, const DataSet& data, const RegionOptions& 
   }
   const Values values = detail::values_on(device, field.values);
   return detail::label_regions(
-      device, data.mesh().on(device), field.association, options.through,
+      device, mesh, field.association, options.through,
       {detail::bytes_of(values).data(), field.components,
        static_cast<int>(detail::element_size(values)), detail::is_floating(values)});
 }

@@ -26,7 +26,8 @@ struct Regions {
   std::vector<Id> sizes;
 };
 
-/// The connected components, numbered in the order of their lowest cell ids.
+/// The connected components, numbered in the order of their lowest cell ids. Points that
+/// coincide across pieces are one.
 [[nodiscard]] Regions regions(const Device& device, const DataSet& data,
                               const RegionOptions& options = {});
 

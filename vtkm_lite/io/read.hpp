@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 #include "vtkm_lite/data_set.hpp"
@@ -16,6 +17,10 @@ namespace vtkm_lite {
 /// Like `read`, but takes any file that is not VTK's for a CSV of points.
 [[nodiscard]] DataSet read_points(const std::filesystem::path& path, const IoOptions& options = {});
 
+namespace detail {
+struct StepFiles;
+}
+
 /// The time steps of a `.pvd` file. It holds their names, and reads a step when asked.
 class TimeSeries {
  public:
@@ -29,7 +34,7 @@ class TimeSeries {
   std::filesystem::path path_;
   IoOptions options_;
   std::vector<double> times_;
-  std::vector<std::vector<std::filesystem::path>> files_;
+  std::shared_ptr<const std::vector<detail::StepFiles>> steps_;
 };
 
 }  // namespace vtkm_lite

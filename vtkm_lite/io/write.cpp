@@ -33,6 +33,23 @@ void write(const DataSet& data, const std::filesystem::path& path, const IoOptio
       path, [&](const detail::Sink& sink) { detail::write_xml(host, on_host, extension, sink); });
 }
 
+std::vector<std::string> left_out(const DataSet& data, const std::filesystem::path& path) {
+  const Metadata& metadata = data.metadata();
+  std::vector<std::string> lost(metadata.left_out.begin(), metadata.left_out.end());
+  if (detail::extension_of(path) == ".csv") {
+    for (const Field& field : data.fields()) {
+      if (field.association == Association::cell)
+        lost.push_back("the cell field " + detail::excerpt(field.name));
+    }
+    for (const FieldData& array : metadata.field_data)
+      lost.push_back("the field data " + detail::excerpt(array.name));
+  } else if (!metadata.piece_starts.empty()) {
+    lost.push_back(fmt::format("the division into {} pieces, whose shared points stay apart",
+                               metadata.piece_starts.size() + 1));
+  }
+  return lost;
+}
+
 void write(const Table& table, const std::filesystem::path& path, const IoOptions& options) {
   if (detail::extension_of(path) != ".csv") {
     detail::fail("{}: a table is written as CSV, so the name must end in .csv",

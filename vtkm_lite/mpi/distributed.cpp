@@ -1,12 +1,15 @@
 #include "vtkm_lite/mpi/distributed.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/parallel.hpp"
 #include "vtkm_lite/filters/detail/flow_steps.hpp"
 #include "vtkm_lite/filters/detail/lines.hpp"
+#include "vtkm_lite/filters/nearest.hpp"
 #include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/mpi/detail/common_form.hpp"
 #include "vtkm_lite/mpi/detail/router.hpp"
@@ -66,7 +69,24 @@ class Participant {
       result.add(std::move(sample));
     }
     result.add({kValidField, Association::point, std::move(valid)});
+    result.metadata() = local.metadata();
     return result;
+  }
+
+  [[nodiscard]] std::vector<double> distances(const std::vector<Point>& points,
+                                              double radius) const {
+    const std::vector<std::size_t> counts = ranks_.gather_all(std::vector{points.size()});
+    const std::vector<Point> all = ranks_.gather_all(points);
+    // Doubles that are not negative have the order of their bits.
+    std::vector<std::int64_t> negated;
+    for (const double distance : distances_to_cells(locator_, all, radius))
+      negated.push_back(-std::bit_cast<std::int64_t>(std::fabs(distance)));
+    negated = ranks_.greatest(std::move(negated));
+    const std::size_t first = std::reduce(counts.begin(), counts.begin() + ranks_.rank());
+    std::vector<double> own;
+    for (std::size_t i = 0; i < points.size(); ++i)
+      own.push_back(std::bit_cast<double>(-negated[first + i]));
+    return own;
   }
 
   [[nodiscard]] Traces streamlines(const std::string& velocity, Span<const Point> seeds,
@@ -208,6 +228,13 @@ Traffic DistributedDataSet::traffic() const { return state_->ranks.traffic(); }
 DataSet DistributedDataSet::probe(const Mesh& target, const ProbeOptions& options) const {
   DataSet result;
   state_->ranks.together([&] { result = state_->own->probe(target, options); });
+  return result;
+}
+
+std::vector<double> DistributedDataSet::distances_to_cells(const std::vector<Vec3<double>>& points,
+                                                           double radius) const {
+  std::vector<double> result;
+  state_->ranks.together([&] { result = state_->own->distances(points, radius); });
   return result;
 }
 

@@ -33,7 +33,7 @@ struct Traffic {
 /// order of their ranks.
 class DistributedDataSet {
  public:
-  /// Works on a duplicate of `communicator`. It has the fields that every piece with points has.
+  /// Works on a duplicate of `communicator`. A field that a piece lacks is NaN there.
   DistributedDataSet(MPI_Comm communicator, const Device& device, const DataSet& piece,
                      const LocatorOptions& options = {});
   DistributedDataSet(DistributedDataSet&&) noexcept;
@@ -47,6 +47,11 @@ class DistributedDataSet {
 
   /// As `vtkm_lite::probe`, at this rank's own points. `kCellIdField` is Int64.
   [[nodiscard]] DataSet probe(const Mesh& target, const ProbeOptions& options = {}) const;
+
+  /// As `vtkm_lite::distances_to_cells`. Every rank measures all ranks' points, so they should be
+  /// few.
+  [[nodiscard]] std::vector<double> distances_to_cells(const std::vector<Vec3<double>>& points,
+                                                       double radius = kUnlimited) const;
 
   /// As `vtkm_lite::streamlines`, from this rank's own seeds, whose whole lines it gets.
   [[nodiscard]] Traces streamlines(const std::string& velocity, Span<const Vec3<double>> seeds,

@@ -31,7 +31,10 @@ DataSet image(Triple<Id> dimensions, Triple<double> origin, Triple<double> spaci
               Triple<Triple<double>> rows, Triple<Id> first_index) {
   const ImageFrame frame{
       to_vec(origin), to_vec(spacing), {to_vec(rows[0]), to_vec(rows[1]), to_vec(rows[2])}};
-  return DataSet(detail::image_mesh({to_vec(first_index), to_vec(dimensions)}, frame));
+  DataSet data(detail::image_mesh({to_vec(first_index), to_vec(dimensions)}, frame));
+  data.metadata().first_index = to_vec(first_index);
+  data.metadata().index_origin = frame.origin;
+  return data;
 }
 
 DataSet rectilinear(const Tensor& x, const Tensor& y, const Tensor& z) {
@@ -74,7 +77,9 @@ DataSet with_fields(const DataSet& data, const std::vector<NamedValues>& added) 
   for (Field& field : fields) {
     if (field.name == kGhostField) field.values = detail::values_on(host, field.values);
   }
-  return detail::with_fields(host, data.mesh(), std::move(fields));
+  DataSet result = detail::with_fields(host, data.mesh(), std::move(fields));
+  result.metadata() = data.metadata();
+  return result;
 }
 
 NamedValues named(const Field& field) {
@@ -119,6 +124,10 @@ void bind_data_sets(nb::module_& module) {
       .def("points", points_of, Unlocked())
       .def("cells", cells_of, Unlocked())
       .def("fields", fields_of)
+      .def("ignored",
+           [](const DataSet& data) {
+             return std::vector(data.metadata().ignored.begin(), data.metadata().ignored.end());
+           })
       .def("field",
            [](const DataSet& data, const std::string& name) { return named(data.field(name)); })
       .def("with_fields", with_fields, Unlocked())
@@ -137,7 +146,12 @@ void bind_data_sets(nb::module_& module) {
       .def_prop_ro("times", &TimeSeries::times)
       .def("read", &TimeSeries::read, Unlocked());
   module.def(
-      "read", [](const Path& path) { return read(path); }, Unlocked());
+      "read",
+      [](const Path& path, const std::vector<std::string>& columns) {
+        return read(path, {.columns = columns});
+      },
+      Unlocked());
+  module.def("left_out", left_out);
   module.def(
       "write", [](const DataSet& data, const Path& path) { write(data, path); }, Unlocked());
 }

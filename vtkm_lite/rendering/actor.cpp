@@ -8,6 +8,7 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/parallel.hpp"
+#include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/rendering/color_map.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
@@ -185,13 +186,14 @@ Actor::Actor(const Device& device, const DataSet& data, const Style& style) {
   device.synchronize();
   const Device host = detail::host_of(device);
   detail::ActorData actor{device, style};
-  Mesh mesh = data.mesh();
+  const DataSet whole = detail::without_seams(device, data);
+  Mesh mesh = whole.mesh();
   detail::Scalars scalars;
   if (style.field.empty()) {
     detail::color_plainly(actor.style,
                           style.mapper == Mapper::wireframe || !detail::has_cells_of(mesh, 2));
   } else {
-    scalars = detail::color_by_field(host, data, actor.style);
+    scalars = detail::color_by_field(host, whole, actor.style);
   }
   if (mesh.cell_count() == 0 && mesh.point_count() > 0)
     mesh = detail::point_cloud(host, detail::explicit_points(host, mesh.on(host)));

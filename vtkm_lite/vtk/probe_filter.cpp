@@ -127,6 +127,11 @@ int vtkmLiteProbeFilter::RequestData(vtkInformation* /*request*/, vtkInformation
       }
     }
     activate(source->GetPointData(), output->GetPointData());
+    const vtkm_lite::Field* scalars =
+        samples.active(vtkm_lite::Attribute::scalars, vtkm_lite::Association::point);
+    if (output->GetPointData()->GetScalars() == nullptr && scalars != nullptr) {
+      output->GetPointData()->SetActiveScalars(scalars->name.c_str());
+    }
     return 1;
   } catch (const std::exception& error) {
     vtkErrorMacro(<< error.what());

@@ -20,7 +20,7 @@ DataSet read_xml(const Device& host, std::string_view text) {
   const XmlDocument document(text);
   if (lists_pieces(document)) static_cast<void>(piece_files(document, {}));
   if (lists_steps(document)) static_cast<void>(step_files(document, {}));
-  return join_xml_pieces(host, document.root.attribute("type"), read_xml_pieces(host, document));
+  return read_xml_data(host, document);
 }
 
 void exercise(std::string_view reader, std::string_view text) {
@@ -29,7 +29,7 @@ void exercise(std::string_view reader, std::string_view text) {
   try {
     if (reader == "legacy") data = read_legacy(host, text);
     if (reader == "xml") data = read_xml(host, text);
-    if (reader == "csv") data = DataSet(point_cloud(host, read_csv(host, text)));
+    if (reader == "csv") data = DataSet(point_cloud(host, read_csv(host, text, {})));
   } catch (const Error&) {
     return;
   }

@@ -25,7 +25,8 @@ END
 }
 cube 2 3 >a.vtu
 cube 0 1 >b.vtu
-cube 1 2 >c.vtu
+cube 1 2 | sed 's|<Piece|<FieldData><DataArray type="Int32" Name="TimeValue">7</DataArray></FieldData>&|
+  s|<PointData>|<PointData Vectors="v"><DataArray type="Int8" Name="own">1 2 3 4 5 6 7 8</DataArray>|' >c.vtu
 echo '<VTKFile type="UnstructuredGrid"><UnstructuredGrid><Piece NumberOfPoints="0" NumberOfCells="0"/></UnstructuredGrid></VTKFile>' >empty.vtu
 pieces() {
   echo '<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid>'
@@ -34,13 +35,14 @@ pieces() {
 }
 pieces empty a b c >row.pvtu
 pieces a b missing >broken.pvtu
-printf 'x,y,z\n0,0.5,0.5\n1,0.2,0\n9,9,9\n' >seeds.csv
+printf 'x,y,z\n0,0.5,0.5\n1,0.2,0\n9,9,9\n3.001,0.5,0.5\n' >seeds.csv
 
 # same RANKS EXTENSION ARGUMENT...
 same() {
   echo "on $1 ranks: ${*:3}"
-  "$program" "${@:3}" -o "alone.$2"
-  "${launcher[@]}" "$1" "$program" "${@:3}" -o "together.$2"
+  "$program" "${@:3}" -o "alone.$2" 2>notes
+  "${launcher[@]}" "$1" "$program" "${@:3}" -o "together.$2" 2>errors
+  sed -n '/^vtkm-lite:/p' errors | diff notes -
   cmp "alone.$2" "together.$2"
 }
 
@@ -63,6 +65,8 @@ same 3 csv probe a.vtu --points seeds.csv
 fails 1 'missing.vtu, which does not exist' probe broken.pvtu --grid 2,2,2
 fails 1 'absent.csv' probe row.pvtu --points absent.csv
 fails 1 "'w'" advect row.pvtu --field w --seeds seeds.csv --step 1
+echo '<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid><Piece Source="kept.csv"/></PUnstructuredGrid></VTKFile>' >kept.pvtu
+fails 1 'would replace kept.csv' probe kept.pvtu --grid 2,2,2
 fails 2 'other than zero' advect row.pvtu --field v --seeds seeds.csv --step 0
 
 if [[ -n $shared ]]; then

@@ -142,3 +142,30 @@ def test_the_program_is_installed(block, tmp_path):
     program = shutil.which("vtkm-lite", path=sysconfig.get_path("scripts")) or "vtkm-lite"
     command = [program, "probe", tmp_path / "block.vtu", "--grid", "1,1,1", "--fields", "f"]
     assert subprocess.check_output(command, text=True).split()[-1] == "0.5,0.5,0.5,21,3"
+
+
+def test_columns_choose_the_coordinates_of_a_csv(tmp_path):
+    path = tmp_path / "taps.csv"
+    path.write_text("tap,a,b,c\n7,1,2,3\n")
+    with pytest.raises(vl.Error, match="columns"):
+        vl.read(path)
+    for columns in ["a", "b", "c"], (2, 3, 4), "a,b,4":
+        assert vl.read(path, columns=columns).points.tolist() == [[1, 2, 3]]
+
+
+def test_a_file_keeps_its_metadata_and_warnings_name_the_rest(tmp_path):
+    (tmp_path / "a.vti").write_text(
+        """<VTKFile type="ImageData"><ImageData>
+        <FieldData><DataArray type="Float64" Name="TimeValue">2.5</DataArray></FieldData>
+        <Piece Extent="3 5 0 0 0 0"><PointData Scalars="f">
+        <DataArray type="Int32" Name="f">1 2 3 4</DataArray>
+        <Array type="String" Name="words">0 0 0</Array>
+        </PointData></Piece></ImageData></VTKFile>"""
+    )
+    with pytest.warns(UserWarning, match="surplus values of 'f'"):
+        data = vl.read(tmp_path / "a.vti")
+    data.add("g", np.zeros(3))
+    with pytest.warns(UserWarning, match="text array 'words'"):
+        vl.write(data, tmp_path / "b.vti")
+    text = (tmp_path / "b.vti").read_text()
+    assert all(part in text for part in ("TimeValue", 'Scalars="f"', 'Extent="3 5 0 0 0 0"'))

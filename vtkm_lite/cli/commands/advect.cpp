@@ -52,16 +52,23 @@ void run_advect(Invocation& call) {
   const std::string& velocity = call.text("--field");
 
   Traces traces;
+  std::unique_ptr<Source> source;
   if (const std::optional<TimeSeries> series = series_of(call)) {
     if (!call.leads()) return;
     const auto read = [&](std::size_t step) { return read_step(call, *series, step); };
     traces = pathlines(call.device(), {series->times(), read}, velocity, seeds, options, trace);
   } else {
-    const std::unique_ptr<Source> source = call.open_input();
+    source = call.open_input();
     call.progress().stage("advecting");
     traces = source->streamlines(velocity, seeds, options, trace);
   }
+  const Misses misses(
+      static_cast<Id>(seeds.size()),
+      [&](Id seed) { return traces.ends[seed].status == ParticleStatus::started_outside; },
+      [&](Id seed) { return seeds[seed]; });
+  const Distances distances = source ? source->distances(misses.sample()) : Distances();
   if (!call.leads()) return;
+  if (misses.any()) call.note(misses.describe("seeds", distances));
   if (trace.lines) return call.write(traces.lines);
   call.write(table_of(traces.ends));
 }

@@ -32,7 +32,9 @@ inline std::optional<TimeSeries> series_of(const Invocation& call) {
 inline DataSet read_step(Invocation& call, const TimeSeries& series, std::size_t step) {
   call.progress().stage("time step " + std::to_string(step + 1) + " of " +
                         std::to_string(series.times().size()));
-  return series.read(step);
+  DataSet data = series.read(step);
+  call.note_ignored(call.text("INPUT"), data);
+  return data;
 }
 
 }  // namespace vtkm_lite::cli

@@ -97,11 +97,12 @@ void run_info(Invocation& call) {
   }
   report.numbers("bounds", bounds_of(mesh));
   if (detail::extension_of(call.path("INPUT")) == ".pvd")
-    report.numbers("times", TimeSeries(call.path("INPUT")).times());
+    report.numbers("times", TimeSeries(call.path("INPUT"), call.io()).times());
   report.cell_types(mesh);
   report.fields(data, Association::point);
   report.fields(data, Association::cell);
   call.write(report.text());
+  for (const std::string& lost : data.metadata().left_out) call.note("not read: " + lost);
 }
 
 }  // namespace

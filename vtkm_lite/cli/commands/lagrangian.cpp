@@ -34,15 +34,20 @@ Table table_of(const Device& host, const std::vector<BasisFlow>& flows) {
   return table;
 }
 
+std::filesystem::path flow_file(const Invocation& call, std::size_t flow) {
+  const std::filesystem::path path = call.path("--output");
+  return path.parent_path() /
+         detail::to_path(fmt::format("{}_{}.vti", detail::to_utf8(path.stem()), flow));
+}
+
 /// The collection comes last, so that it never lists a file that is missing.
 void write_collection(Invocation& call, std::vector<BasisFlow> flows) {
   if (flows.front().start > flows.back().start) std::reverse(flows.begin(), flows.end());
-  const std::filesystem::path path = call.path("--output");
   std::string text = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\">\n  <Collection>\n";
   for (std::size_t i = 0; i < flows.size(); ++i) {
-    const std::string name = fmt::format("{}_{}.vti", detail::to_utf8(path.stem()), i);
+    const std::string name = detail::to_utf8(flow_file(call, i).filename());
     call.progress().stage("writing " + name);
-    write(flows[i].map, path.parent_path() / detail::to_path(name), call.io());
+    write(flows[i].map, flow_file(call, i), call.io());
     text += fmt::format("    <DataSet timestep=\"{}\" file={}/>\n", flows[i].start,
                         detail::xml_quoted(name));
   }
@@ -63,6 +68,14 @@ void run_lagrangian(Invocation& call) {
   if (times.size() - 1 > static_cast<std::size_t>(options.interval) && format != ".csv" &&
       format != ".pvd") {
     call.refuse("--output", "a name that ends in .pvd or .csv, as there are several intervals");
+  }
+
+  if (format == ".pvd") {
+    std::vector<std::filesystem::path> files;
+    for (std::size_t start = 0; start + 1 < times.size();
+         start += static_cast<std::size_t>(options.interval))
+      files.push_back(flow_file(call, files.size()));
+    call.protect_inputs(files);
   }
 
   const Device host = Device::cpu(call.io().threads);

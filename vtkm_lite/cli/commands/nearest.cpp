@@ -1,5 +1,9 @@
 #include "vtkm_lite/filters/nearest.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "vtkm_lite/cli/command.hpp"
 
 namespace vtkm_lite::cli {
@@ -11,7 +15,7 @@ void run_nearest(Invocation& call) {
   NearestOptions options{.cells = call.choice("--to", kTargets) == 1, .locator = call.locator()};
   if (call.has("-k"))
     options.k = call.text("-k") == "all" ? NearestOptions::kAll : call.count("-k");
-  if (call.has("--radius")) options.radius = call.distance("--radius");
+  if (call.has("--radius")) options.radius = call.limit("--radius");
   call.require_output(".csv");
 
   const DataSet queries = call.read_points("--points");
@@ -24,6 +28,14 @@ void run_nearest(Invocation& call) {
                    columns("id", found.ids),
                    columns("distance", found.distances),
                    {{"x", "y", "z"}, triples}});
+
+  std::vector<Id> answered = found.queries;
+  const auto missed = queries.mesh().point_count() -
+                      (std::unique(answered.begin(), answered.end()) - answered.begin());
+  if (missed > 0) {
+    call.note(fmt::format("{} of {} points {} no answer, and no row", missed,
+                          queries.mesh().point_count(), missed == 1 ? "has" : "have"));
+  }
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #include "vtkm_lite/filters/probe.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "vtkm_lite/cli/command.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/detail/text.hpp"
+#include "vtkm_lite/filters/nearest.hpp"
 
 namespace vtkm_lite::cli {
 namespace {
@@ -41,8 +44,54 @@ Table table_of(const Device& host, const DataSet& probed) {
 void write(Invocation& call, DataSet target, const DataSet& probed) {
   if (call.output_format() == ".csv")
     return call.write(table_of(Device::cpu(call.io().threads), probed));
-  for (const Field& field : probed.fields()) target.add(field);
+  Metadata& metadata = target.metadata();
+  for (const Field& field : probed.fields()) {
+    if (field.association != Association::point) continue;
+    const bool sample = field.name != kCellIdField && field.name != kValidField;
+    if (sample && target.find(field.name, Association::point) != nullptr)
+      metadata.left_out.insert("the points' own field " + detail::excerpt(field.name) +
+                               ", which a sample replaces");
+    target.add(field);
+  }
+  for (const auto& [role, name] : probed.metadata().active) {
+    if (role.second == Attribute::scalars || target.active(role.second, role.first) == nullptr)
+      metadata.active[role] = name;
+  }
+  for (const FieldData& array : probed.metadata().field_data) {
+    if (metadata.find(array.name) == nullptr) metadata.field_data.push_back(array);
+  }
   call.write(target);
+}
+
+Misses misses_of(const DataSet& probed) {
+  const Span<const std::int8_t> valid = probed.field(kValidField).as<std::int8_t>();
+  return {probed.mesh().point_count(), [&](Id point) { return valid[point] == 0; },
+          [&](Id point) { return probed.mesh().point(point); }};
+}
+
+/// The one or two steps that `time` is taken from, or the nearest if it is outside them.
+std::vector<std::size_t> steps_around(const TimeSeries& series, double time) {
+  const std::vector<double>& times = series.times();
+  const auto later =
+      static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
+  if (later == times.size()) return {later - 1};
+  if (later == 0 || times[later] == time) return {later};
+  return {later - 1, later};
+}
+
+/// A point must be in the meshes of both steps, so the farther counts.
+Distances distances_at(Invocation& call, const TimeSeries& series, double time,
+                       const Misses& misses) {
+  Distances distances(misses.sample().size());
+  for (const std::size_t step : steps_around(series, time)) {
+    if (std::ranges::none_of(distances, [](double d) { return std::isfinite(d); })) break;
+    const Mesh mesh = series.read(step).mesh();
+    const Distances own = distances_to_cells(CellLocator(call.device(), mesh, call.locator()),
+                                             misses.sample(), close_distance(mesh.bounds()));
+    std::ranges::transform(distances, own, distances.begin(),
+                           [](double a, double b) { return (std::max)(a, b); });
+  }
+  return distances;
 }
 
 void run_probe(Invocation& call) {
@@ -58,18 +107,33 @@ void run_probe(Invocation& call) {
   if (!on_grid) target = call.has("--line") ? DataSet(line_of(call)) : call.read_points("--points");
   call.require_output(on_grid ? MeshKind::image : target.mesh().kind());
 
+  // A lattice overhangs any mesh but a box, so no tolerance is suggested for it.
+  DataSet probed;
+  Misses misses;
+  Distances distances;
   if (timed) {
     if (!call.leads()) return;
     const TimeSeries series(call.path("INPUT"), call.io());
-    if (on_grid) target = DataSet(detail::grid_over(call.read_input().mesh().bounds(), counts));
+    if (on_grid) {
+      const Box bounds = series.read(steps_around(series, time).front()).mesh().bounds();
+      target = DataSet(detail::grid_over(bounds, counts));
+    }
     call.progress().stage("probing");
-    return write(call, target, probe(call.device(), series, time, target.mesh(), options));
+    probed = probe(call.device(), series, time, target.mesh(), options);
+    call.note_ignored(call.text("INPUT"), probed);
+    misses = misses_of(probed);
+    if (!on_grid) distances = distances_at(call, series, time, misses);
+  } else {
+    const std::unique_ptr<Source> source = call.open_input();
+    if (on_grid) target = DataSet(detail::grid_over(source->bounds(), counts));
+    call.progress().stage("probing");
+    probed = source->probe(target.mesh(), options);
+    misses = misses_of(probed);
+    if (!on_grid) distances = source->distances(misses.sample());
   }
-  const std::unique_ptr<Source> source = call.open_input();
-  if (on_grid) target = DataSet(detail::grid_over(source->bounds(), counts));
-  call.progress().stage("probing");
-  const DataSet probed = source->probe(target.mesh(), options);
-  if (call.leads()) write(call, target, probed);
+  if (!call.leads()) return;
+  if (misses.any()) call.note(misses.describe("points", distances));
+  write(call, target, probed);
 }
 
 }  // namespace

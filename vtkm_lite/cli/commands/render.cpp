@@ -88,16 +88,10 @@ std::vector<Mapper> mappers_of(const Invocation& call, std::size_t inputs) {
 }
 
 ColorTable colors_of(const Invocation& call) {
-  const std::string text = call.has("--colors") ? call.text("--colors") : "viridis";
-  const std::size_t mark = detail::lower_case(text).find(".json:");
-  ColorTable table;
-  if (mark != std::string::npos) {
-    table = ColorTable::read(detail::to_path(text.substr(0, mark + 5)), text.substr(mark + 6));
-  } else if (text.find_first_of("./\\") != std::string::npos) {
-    table = ColorTable::read(call.path("--colors"));
-  } else {
-    table = as_usage("--colors", [&] { return ColorTable::preset(text); });
-  }
+  const ColorsArgument colors(call.has("--colors") ? call.text("--colors") : "viridis");
+  ColorTable table = colors.file.empty()
+                         ? as_usage("--colors", [&] { return ColorTable::preset(colors.name); })
+                         : ColorTable::read(colors.file, colors.name);
   if (!call.has("--opacity")) return table;
   const std::vector<double> opacities = numbers_in(call.text("--opacity"));
   if (opacities.empty() || std::ranges::any_of(opacities, [](double a) { return a < 0 || a > 1; }))
@@ -187,19 +181,33 @@ Camera camera_of(const Invocation& call, const Box& bounds, double aspect, doubl
 /// Whether a field is bookkeeping or serves a renderer, and so is no result to look at.
 bool is_auxiliary(const Field& field) {
   const std::string name = detail::lower_case(field.name);
-  return name.empty() || field.name.starts_with("vtk") || name == "normals" || name == "tcoords";
+  return name.empty() || field.name.starts_with("vtk") || name == "normals" || name == "tcoords" ||
+         name == kCellIdField || name == "point:cell_id";
 }
 
-/// The first field that varies by more than rounding, or else the first. Point fields come first.
+/// The active scalars, and then all the fields, with those of the points first.
+std::vector<const Field*> fields_by_merit(const DataSet& data) {
+  std::vector<const Field*> fields = {data.active(Attribute::scalars, Association::point),
+                                      data.active(Attribute::scalars, Association::cell)};
+  for (const Field& field : data.fields()) fields.push_back(&field);
+  std::erase_if(fields,
+                [](const Field* field) { return field == nullptr || is_auxiliary(*field); });
+  return fields;
+}
+
+/// A probe's active sample; or the first field that varies by more than rounding; or the first.
 std::string default_field(const Device& host, const std::vector<DataSet>& inputs) {
   std::string first;
   for (const DataSet& data : inputs) {
-    for (const Field& field : data.fields()) {
-      if (is_auxiliary(field)) continue;
-      const std::optional<ValueRange> range = range_of(host, data, data.label(field));
-      if (range && range->high - range->low > 1e-6 * std::fabs(range->low))
-        return data.label(field);
-      if (first.empty()) first = data.label(field);
+    const Field* scalars = data.active(Attribute::scalars, Association::point);
+    if (scalars != nullptr && !is_auxiliary(*scalars) &&
+        data.find(kValidField, Association::point) != nullptr)
+      return data.label(*scalars);
+    for (const Field* field : fields_by_merit(data)) {
+      std::string label = data.label(*field);
+      const std::optional<ValueRange> range = range_of(host, data, label);
+      if (range && range->high - range->low > 1e-6 * std::fabs(range->low)) return label;
+      if (first.empty()) first = label;
     }
   }
   return first;

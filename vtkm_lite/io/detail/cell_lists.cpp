@@ -1,20 +1,37 @@
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/detail/parallel.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 CellType type_in_section(std::size_t section, std::size_t points) {
-  if (points == 0) return CellType::empty;
+  if (points < (section < 2 ? 1U : 3U)) return CellType::empty;
   if (section == 0) return points == 1 ? CellType::vertex : CellType::poly_vertex;
   if (section == 1) return points == 2 ? CellType::line : CellType::poly_line;
   if (section == 3) return CellType::triangle_strip;
   return points == 3 ? CellType::triangle : (points == 4 ? CellType::quad : CellType::polygon);
+}
+
+std::uint8_t section_of(CellType type) {
+  switch (type) {
+    case CellType::vertex:
+    case CellType::poly_vertex: return 0;
+    case CellType::line:
+    case CellType::poly_line: return 1;
+    case CellType::triangle:
+    case CellType::quad:
+    case CellType::pixel:
+    case CellType::polygon: return 2;
+    case CellType::triangle_strip: return 3;
+    default: fail("poly data cannot hold a {}; use .vtu", cell_type_name(type));
+  }
 }
 
 }  // namespace
@@ -63,6 +80,13 @@ IdLists split_counted(Span<const Id> stream, std::size_t count) {
   return {std::move(ids), std::move(offsets)};
 }
 
+std::size_t count_lists(Span<const Id> stream) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < stream.size(); ++count)
+    at += 1 + static_cast<std::size_t>((std::max)(0, stream[at]));
+  return count;
+}
+
 Array<Id> FacesBuilder::add_stream(Span<const Id> stream) {
   const auto cell = [&] { return fmt::format("the faces of cell {}", cell_faces_.size() - 1); };
   const IdLists faces = naming(cell, [&] {
@@ -82,6 +106,29 @@ void FacesBuilder::move_to(Cells& cells) && {
 
 bool has_polyhedra(const Array<std::uint8_t>& types) {
   return bytes_of(types).find(static_cast<char>(CellType::polyhedron)) != std::string_view::npos;
+}
+
+Array<std::uint8_t> without_collapsed(const Device& host, const Array<std::uint8_t>& types,
+                                      const Array<Id>& offsets) {
+  const auto is_collapsed = [&](std::size_t cell) {
+    const auto type = static_cast<CellType>(types[cell]);
+    const bool surface = type == CellType::polygon || type == CellType::triangle_strip;
+    if (!surface && type != CellType::poly_line && type != CellType::poly_vertex) return false;
+    return std::int64_t{offsets[cell + 1]} - offsets[cell] < (surface ? 3 : 1);
+  };
+  std::atomic<bool> any = false;
+  for_each_range(host, types.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t cell = begin; cell < end; ++cell) {
+      if (is_collapsed(cell)) any = true;
+    }
+  });
+  if (!any) return types;
+  Buffer<std::uint8_t> mended(host, types.size());
+  for_each_range(host, types.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t cell = begin; cell < end; ++cell)
+      mended.data()[cell] = is_collapsed(cell) ? std::uint8_t{0} : types[cell];
+  });
+  return mended;
 }
 
 Cells from_sections(const PolySections& sections) {
@@ -124,20 +171,19 @@ void add_faces(Cells& cells, const IdLists& faces, const IdLists& uses) {
   std::move(builder).move_to(cells);
 }
 
-std::size_t section_of(CellType type) {
-  switch (type) {
-    case CellType::empty:
-    case CellType::vertex:
-    case CellType::poly_vertex: return 0;
-    case CellType::line:
-    case CellType::poly_line: return 1;
-    case CellType::triangle:
-    case CellType::quad:
-    case CellType::pixel:
-    case CellType::polygon: return 2;
-    case CellType::triangle_strip: return 3;
-    default: fail("poly data cannot hold a {}; use .vtu", cell_type_name(type));
+std::vector<std::uint8_t> sections_of(const Cells& cells) {
+  const Array<Id>& offsets = ids(cells.offsets);
+  std::vector<std::uint8_t> sections(cells.types.size());
+  std::uint8_t section = 0;
+  for (std::size_t cell = 0; cell < sections.size(); ++cell) {
+    if (const auto type = static_cast<CellType>(cells.types[cell]); type != CellType::empty) {
+      section = section_of(type);
+    } else if (offsets[cell + 1] > offsets[cell]) {
+      section = (std::max)(section, section_of(CellType::polygon));
+    }
+    sections[cell] = section;
   }
+  return sections;
 }
 
 DataSet in_section_order(const Device& host, const DataSet& data) {
@@ -145,13 +191,15 @@ DataSet in_section_order(const Device& host, const DataSet& data) {
   const IdLists lists{ids(cells.connectivity), ids(cells.offsets)};
   const auto type = [&](Id cell) { return static_cast<CellType>(cells.types[cell]); };
   std::array<std::vector<Id>, 4> of_section;
+  const std::vector<std::uint8_t> sections = sections_of(cells);
   for (Id cell = 0; cell < data.mesh().cell_count(); ++cell)
-    of_section[section_of(type(cell))].push_back(cell);
+    of_section[sections[cell]].push_back(cell);
   std::vector<Id> order;
   for (const std::vector<Id>& some : of_section)
     order.insert(order.end(), some.begin(), some.end());
   if (data.mesh().kind() == MeshKind::unstructured &&
-      data.mesh().cell_count(CellType::pixel) == 0 && std::is_sorted(order.begin(), order.end())) {
+      data.mesh().cell_count(CellType::pixel) + data.mesh().cell_count(CellType::empty) == 0 &&
+      std::is_sorted(order.begin(), order.end())) {
     return data;
   }
 
@@ -163,13 +211,15 @@ DataSet in_section_order(const Device& host, const DataSet& data) {
     if (pixel) {
       sorted.add(std::array<Id, 4>{points[0], points[1], points[3], points[2]});
     } else {
-      sorted.add(points);
+      // With three points, an empty cell would be read back as a polygon.
+      sorted.add(type(cell) == CellType::empty && points.size() > 2 ? Span<const Id>() : points);
     }
     types.push_back(static_cast<std::uint8_t>(pixel ? CellType::quad : type(cell)));
   }
   const IdLists joined = std::move(sorted).finish();
   DataSet result(Mesh::unstructured({explicit_points(host, data.mesh())},
                                     {joined.ids, joined.offsets, std::move(types)}));
+  result.metadata() = data.metadata();
   for (Field field : data.fields()) {
     if (field.association == Association::cell) {
       field.values = gather(host, field.values, field.components, order);

@@ -35,6 +35,9 @@ class IdListsBuilder {
 /// Splits `count` lists, each of which follows its length, and which take up all of `stream`.
 [[nodiscard]] IdLists split_counted(Span<const Id> stream, std::size_t count);
 
+/// How many such lists start in `stream`.
+[[nodiscard]] std::size_t count_lists(Span<const Id> stream);
+
 /// Gathers the faces of polyhedra. Call `end_cell` for every cell, of any type.
 class FacesBuilder {
  public:
@@ -54,13 +57,20 @@ void add_faces(Cells& cells, const IdLists& faces, const IdLists& uses);
 
 [[nodiscard]] bool has_polyhedra(const Array<std::uint8_t>& types);
 
+/// The types, with `empty` for each polygon, strip or the like that has too few points. Cutting and
+/// clipping leave such cells, and VTK keeps them. There must be one more offset than types.
+[[nodiscard]] Array<std::uint8_t> without_collapsed(const Device& host,
+                                                    const Array<std::uint8_t>& types,
+                                                    const Array<Id>& offsets);
+
 /// Poly data's vertices, lines, polygons and strips, in the order of their cell ids.
 using PolySections = std::array<IdLists, 4>;
 
 /// It shares the ids if only one section has cells.
 [[nodiscard]] Cells from_sections(const PolySections& sections);
-/// The section of each cell type, or an error if poly data cannot hold it.
-[[nodiscard]] std::size_t section_of(CellType type);
+/// The section of each cell, or an error if poly data cannot hold one. An empty cell stays beside
+/// the cell before it, so that ids do not change.
+[[nodiscard]] std::vector<std::uint8_t> sections_of(const Cells& cells);
 /// An unstructured data set with its cells in the order of the sections, and pixels as quads.
 [[nodiscard]] DataSet in_section_order(const Device& host, const DataSet& data);
 

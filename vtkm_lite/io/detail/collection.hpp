@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
+#include <string>
 #include <vector>
 
 #include "vtkm_lite/io/detail/xml_document.hpp"
@@ -12,17 +12,42 @@ namespace vtkm_lite::detail {
 
 using Paths = std::vector<std::filesystem::path>;
 
+struct ListedPiece {
+  std::size_t file;  ///< Its place among the files.
+  const XmlElement* element;
+};
+
+/// Each file once, however often it is listed. A grid may take several pieces from one file.
+struct PieceFiles {
+  Paths files;
+  std::vector<ListedPiece> pieces;
+};
+
 /// Whether it is a `.pvtu` or the like.
 [[nodiscard]] bool lists_pieces(const XmlDocument& document);
-[[nodiscard]] Paths piece_files(const XmlDocument& document, const std::filesystem::path& folder);
+[[nodiscard]] PieceFiles piece_files(const XmlDocument& document,
+                                     const std::filesystem::path& folder);
+
+struct StepEntry {
+  std::size_t file;  ///< Its place among the files.
+  std::string part;
+  int restarts;  ///< How often the times had gone back before this entry.
+};
+
+/// The entries of one time, in the collection's order, and their files, each once.
+struct StepFiles {
+  double time;
+  Paths files;
+  std::vector<StepEntry> entries;
+};
 
 /// Whether it is a `.pvd`.
 [[nodiscard]] bool lists_steps(const XmlDocument& document);
-/// The files of each time.
-[[nodiscard]] std::map<double, Paths> step_files(const XmlDocument& document,
-                                                 const std::filesystem::path& folder);
+/// By increasing time, and never empty.
+[[nodiscard]] std::vector<StepFiles> step_files(const XmlDocument& document,
+                                                const std::filesystem::path& folder);
 
-/// Throws unless the paths lead to different, ordinary files.
+/// Throws unless the paths lead to ordinary files.
 void check_listed_files(const Paths& paths);
 
 }  // namespace vtkm_lite::detail

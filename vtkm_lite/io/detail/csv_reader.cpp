@@ -84,7 +84,8 @@ std::vector<double> read_rows(std::string_view text, std::string_view chunk,
                               const CsvLayout& layout, DecimalMarks& marks) {
   std::vector<double> triples;
   for (CsvRows rows(chunk, layout.separator); rows.next();) {
-    const std::vector<std::string_view>& fields = rows.fields();
+    const CsvFields& fields = rows.fields();
+    if (rows.hashed() && !layout.is_named_point(fields)) continue;
     const auto line = [&] { return line_of(text, fields.front().data()); };
     if (labels_summary(fields.front())) {
       fail("{}: the row {} seems to be no point; remove it, or rename it", line(),
@@ -113,8 +114,9 @@ std::vector<double> read_rows(std::string_view text, std::string_view chunk,
 
 }  // namespace
 
-Array<double> read_csv(const Device& host, std::string_view text) {
-  const CsvLayout layout = find_layout(text);
+Array<double> read_csv(const Device& host, std::string_view text,
+                       const std::vector<std::string>& columns) {
+  const CsvLayout layout = find_layout(text, columns);
   const std::vector<std::string_view> chunks = cut_between_rows(layout.body);
   std::vector<Values> parts(chunks.size());
   std::vector<DecimalMarks> marks(chunks.size());

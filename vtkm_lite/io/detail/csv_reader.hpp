@@ -1,12 +1,15 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "virtuals/array.hpp"
 
 namespace vtkm_lite::detail {
 
-/// The x, y, z triples in the text of a CSV file.
-[[nodiscard]] Array<double> read_csv(const Device& host, std::string_view text);
+/// The x, y, z triples in the text of a CSV file. `columns` is as `IoOptions::columns`.
+[[nodiscard]] Array<double> read_csv(const Device& host, std::string_view text,
+                                     const std::vector<std::string>& columns);
 
 }  // namespace vtkm_lite::detail

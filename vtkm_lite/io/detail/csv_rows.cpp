@@ -17,19 +17,17 @@ bool CsvRows::next() {
 
 void CsvRows::take_row() {
   const char* at = rest_.data();
-  const char* const end = at + rest_.size();
+  const char* end = at + rest_.size();
   const auto is_blank = [&](char c) { return c == ' ' || (c == '\t' && separator_ != '\t'); };
   const auto ends_field = [&](char c) {
     return c == separator_ || ends_line(c) || (c == '\t' && separator_ == ' ');
   };
   at = std::find_if_not(at, end, is_blank);
-  // A spreadsheet's #N/A or #VALUE! is a wrong value, not a comment.
-  const std::string_view start(at, static_cast<std::size_t>(end - at));
-  const auto is_error = [&](std::string_view error) { return start.starts_with(error); };
-  constexpr std::array<std::string_view, 6> kErrors = {"#N/A",  "#VALUE!", "#DIV/0!",
-                                                       "#REF!", "#NUM!",   "#NAME?"};
-  if (start.starts_with('#') && std::none_of(kErrors.begin(), kErrors.end(), is_error)) {
-    at = std::find_if(at, end, ends_line);
+  hashed_ = at != end && *at == '#' && starts_with_hash({at, end});
+  if (hashed_) {
+    // A quote in a comment must not run on into the next line.
+    end = std::find_if(at, end, ends_line);
+    if (at + 1 == end || is_space(at[1])) at = end;
   }
 
   while (at != end && !ends_line(*at)) {
@@ -50,7 +48,20 @@ void CsvRows::take_row() {
     if (at != end && !ends_line(*at)) at = std::find_if_not(at + 1, end, is_blank);
   }
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
-  rest_.remove_prefix(static_cast<std::size_t>(at - rest_.data()) + (at != end ? 1 : 0));
+  rest_.remove_prefix((std::min)(static_cast<std::size_t>(at - rest_.data()) + 1, rest_.size()));
+}
+
+CsvFields csv_fields(std::string_view line, char separator) {
+  CsvRows rows(line, separator);
+  return rows.next() ? rows.fields() : CsvFields();
+}
+
+bool starts_with_hash(std::string_view line) {
+  constexpr std::array<std::string_view, 6> kErrors = {"#N/A",  "#VALUE!", "#DIV/0!",
+                                                       "#REF!", "#NUM!",   "#NAME?"};
+  return line.starts_with('#') && std::ranges::none_of(kErrors, [&](std::string_view error) {
+           return line.starts_with(error);
+         });
 }
 
 std::optional<double> parse_csv_number(std::string_view field) {
@@ -60,6 +71,13 @@ std::optional<double> parse_csv_number(std::string_view field) {
   std::string with_point(field);
   std::replace(with_point.begin(), with_point.end(), ',', '.');
   return parse_double(with_point);
+}
+
+bool is_csv_number(std::string_view field) { return parse_csv_number(field).has_value(); }
+
+bool starts_like_number(std::string_view field) {
+  const std::size_t digit = field.find_first_not_of("+-.");
+  return digit < 3 && field[digit] >= '0' && field[digit] <= '9';
 }
 
 }  // namespace vtkm_lite::detail

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <set>
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/formats.hpp"
 #include "vtkm_lite/io/detail/legacy_scanner.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 
@@ -36,13 +40,23 @@ Cells with_polyhedra(const IdLists& lists, const Array<std::uint8_t>& types) {
   return cells;
 }
 
-/// The components of an attribute whose header is only a name and a type, or else 0.
-int fixed_components(const std::string& keyword) {
-  if (keyword == "vectors" || keyword == "normals") return 3;
-  if (keyword == "tensors") return 9;
-  if (keyword == "tensors6") return 6;
-  return keyword == "global_ids" || keyword == "pedigree_ids" || keyword == "edge_flags" ? 1 : 0;
-}
+struct AttributeKeyword {
+  std::string_view keyword;
+  Attribute attribute;
+  int components;  ///< 0 if its header says.
+};
+
+constexpr AttributeKeyword kAttributeKeywords[] = {
+    {"scalars", Attribute::scalars, 0},
+    {"vectors", Attribute::vectors, 3},
+    {"normals", Attribute::normals, 3},
+    {"texture_coordinates", Attribute::texture_coordinates, 0},
+    {"tensors", Attribute::tensors, 9},
+    {"tensors6", Attribute::tensors, 6},
+    {"global_ids", Attribute::global_ids, 1},
+    {"pedigree_ids", Attribute::pedigree_ids, 1},
+    {"edge_flags", Attribute::edge_flags, 1},
+};
 
 class LegacyReader {
  public:
@@ -59,7 +73,11 @@ class LegacyReader {
              actual, to_string(association));
       }
     }
-    return with_fields(host_, mesh, std::move(fields_));
+    DataSet data = with_fields(host_, mesh, std::move(fields_));
+    if (extent_) metadata_.first_index = extent_->low;
+    metadata_.index_origin = frame_.origin;
+    data.metadata() = std::move(metadata_);
+    return data;
   }
 
  private:
@@ -72,6 +90,10 @@ class LegacyReader {
   void read_sections() {
     in_.expect("DATASET");
     kind_ = in_.keyword();
+    if (kind_ != "polydata" && kind_ != "unstructured_grid" && kind_ != "structured_points" &&
+        kind_ != "rectilinear_grid" && kind_ != "structured_grid") {
+      refuse_data_type(kind_);
+    }
     while (true) {
       section_.clear();
       const std::string keyword = in_.keyword();
@@ -107,10 +129,21 @@ class LegacyReader {
       axes_.y = reals(1);
     } else if (keyword == "z_coordinates") {
       axes_.z = reals(1);
+    } else if (keyword == "blanking" && kind_ == "structured_grid") {
+      read_blanking();
     } else {
       return false;
     }
     return true;
+  }
+
+  /// What came before ghost marks: 0 for a point that is hidden.
+  void read_blanking() {
+    const std::size_t count = in_.count();
+    std::vector<std::uint8_t> marks;
+    for (const double visible : to_doubles(in_.numbers(in_.word(), count)))
+      marks.push_back(visible == 0 ? kHiddenPoint : std::uint8_t{0});
+    fields_.push_back({kGhostField, Association::point, std::move(marks)});
   }
 
   Vec3<double> triple() { return {in_.real(), in_.real(), in_.real()}; }
@@ -141,7 +174,9 @@ class LegacyReader {
     const std::size_t count = in_.count();
     const std::size_t total = in_.count();
     if (!in_.accept("OFFSETS")) {
-      return split_counted(convert<Id>(host_, in_.numbers("int", total)).span(), count);
+      const Array<Id> stream = convert<Id>(host_, in_.numbers("int", total));
+      // VTK goes by the lists of poly data, whatever their stated number.
+      return split_counted(stream.span(), kind_ == "polydata" ? count_lists(stream.span()) : count);
     }
     IdLists lists;
     lists.offsets = convert<Id>(host_, in_.numbers(in_.word(), count));
@@ -159,33 +194,33 @@ class LegacyReader {
     } else if (blocks_.empty()) {
       return false;
     } else if (keyword == "lookup_table") {
-      in_.word();
+      metadata_.left_out.insert("the lookup table " + excerpt(in_.name()));
       colors(in_.count(), 4);
     } else if (keyword == "color_scalars") {
       const std::string name = array_name();
       const int components = checked_components(in_.integer());
-      keep(name, colors(blocks_.back().tuples, components), components);
-    } else if (keyword == "scalars" || keyword == "texture_coordinates" ||
-               fixed_components(keyword) > 0) {
-      read_typed_attribute(keyword);
+      keep_attribute(Attribute::scalars, name, {colors(blocks_.back().tuples, components)},
+                     components);
     } else {
-      return false;
+      const auto* known =
+          std::ranges::find(kAttributeKeywords, keyword, &AttributeKeyword::keyword);
+      if (known == std::end(kAttributeKeywords)) return false;
+      read_typed_attribute(known->attribute, known->components);
     }
     return true;
   }
 
-  void read_typed_attribute(const std::string& keyword) {
+  void read_typed_attribute(Attribute attribute, int components) {
     const std::string name = array_name();
-    int components = fixed_components(keyword);
-    if (keyword == "texture_coordinates") components = checked_components(in_.integer());
+    if (attribute == Attribute::texture_coordinates) components = checked_components(in_.integer());
     const std::string_view type = in_.word();
-    if (keyword == "scalars") {
+    if (attribute == Attribute::scalars) {
       bool has_table = in_.accept("LOOKUP_TABLE");
       components = has_table || in_.at_end_of_line() ? 1 : checked_components(in_.integer());
       has_table = has_table || in_.accept("LOOKUP_TABLE");
       if (has_table) in_.word();
     }
-    keep(name, in_.array(type, blocks_.back().tuples, components), components);
+    keep_attribute(attribute, name, in_.array(type, blocks_.back().tuples, components), components);
   }
 
   void read_field_block() {
@@ -195,7 +230,15 @@ class LegacyReader {
       const std::string name = array_name();
       const int components = checked_components(in_.integer());
       const std::size_t tuples = in_.count();
-      keep(name, in_.array(in_.word(), tuples, components), components);
+      LegacyArray array = in_.array(in_.word(), tuples, components);
+      // The arrays of the data set as a whole come before any block.
+      if (blocks_.empty()) {
+        add_field_data(metadata_, {name, std::move(array.values), components, array.text});
+      } else if (tuples != blocks_.back().tuples) {
+        ignore("array of another length", name);
+      } else {
+        keep(name, std::move(array), components);
+      }
     }
   }
 
@@ -213,18 +256,35 @@ class LegacyReader {
     return name;
   }
 
-  /// Arrays of the data set as a whole come before any block, and are left out.
-  void keep(const std::string& name, const std::optional<Values>& values, int components) {
-    if (!values || blocks_.empty()) return;
-    fields_.push_back({name, blocks_.back().association, *values, components});
+  void ignore(std::string_view what, const std::string& name) {
+    metadata_.ignored.insert(describe_array(what, name, blocks_.back().association));
+  }
+
+  /// As in VTK, the first of each attribute is the active one, and another of its name is ignored.
+  void keep_attribute(Attribute attribute, const std::string& name, LegacyArray array,
+                      int components) {
+    const auto [active, first] =
+        metadata_.active.try_emplace({blocks_.back().association, attribute}, name);
+    if (!first && active->second == name) return ignore("second array named", name);
+    keep(name, std::move(array), components);
+  }
+
+  /// As in VTK, any other array replaces an earlier one of its name.
+  void keep(const std::string& name, LegacyArray array, int components) {
+    const Association association = blocks_.back().association;
+    if (array.text) {
+      metadata_.left_out.insert(describe_array("text array", name, association));
+      return;
+    }
+    if (!names_.emplace(association, name).second) ignore("first array named", name);
+    for (const std::string& key : array.information_keys) note_information(metadata_, key, name);
+    fields_.push_back(
+        {name, association, std::move(array.values), components, std::move(array.component_names)});
   }
 
   [[nodiscard]] Mesh make_mesh() const {
     if (kind_ == "polydata") return Mesh::unstructured({points_}, from_sections(sections_));
     if (kind_ == "unstructured_grid") return Mesh::unstructured({points_}, unstructured_cells());
-    if (kind_ != "structured_points" && kind_ != "rectilinear_grid" && kind_ != "structured_grid") {
-      fail("data sets of the type {} are not supported", excerpt(kind_));
-    }
     if (!extent_) fail("DIMENSIONS is missing");
     if (extent_->point_count() == 0) return {};
     if (kind_ == "structured_points") return image_mesh(*extent_, frame_);
@@ -236,9 +296,11 @@ class LegacyReader {
     if (cells_.size() != types_.size()) {
       fail("CELLS lists {} cells, but CELL_TYPES lists {}", cells_.size(), types_.size());
     }
-    if (has_polyhedra(types_)) return with_polyhedra(cells_, types_);
+    const Array<Id> offsets = cells_.offsets.empty() ? sequence(host_, 1) : cells_.offsets;
+    const Array<std::uint8_t> types = without_collapsed(host_, types_, offsets);
+    if (has_polyhedra(types)) return with_polyhedra(cells_, types);
     cells_.check_ends();
-    return {cells_.ids, cells_.offsets.empty() ? sequence(host_, 1) : cells_.offsets, types_};
+    return {cells_.ids, offsets, types};
   }
 
   Device host_;
@@ -255,6 +317,8 @@ class LegacyReader {
   Array<std::uint8_t> types_;
   std::vector<Block> blocks_;
   std::vector<Field> fields_;
+  std::set<std::pair<Association, std::string>> names_;
+  Metadata metadata_;
 };
 
 }  // namespace

@@ -29,6 +29,19 @@ Values numeric_type(const std::string& name, bool binary) {
   fail("{} is not a type of data", excerpt(name));
 }
 
+std::string unescaped(std::string_view encoded) {
+  std::string decoded;
+  for (std::size_t i = 0; i < encoded.size(); ++i) {
+    const char* digits = encoded.data() + i + 1;
+    unsigned char code = 0;
+    const bool escape = encoded[i] == '%' && i + 2 < encoded.size() &&
+                        std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    decoded += escape ? static_cast<char>(code) : encoded[i];
+    if (escape) i += 2;
+  }
+  return decoded;
+}
+
 }  // namespace
 
 LegacyScanner::LegacyScanner(Device host, std::string_view text)
@@ -78,19 +91,7 @@ std::string_view LegacyScanner::word() {
   return word;
 }
 
-std::string LegacyScanner::name() {
-  const std::string_view encoded = word();
-  std::string decoded;
-  for (std::size_t i = 0; i < encoded.size(); ++i) {
-    const char* digits = encoded.data() + i + 1;
-    unsigned char code = 0;
-    const bool escape = encoded[i] == '%' && i + 2 < encoded.size() &&
-                        std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    decoded += escape ? static_cast<char>(code) : encoded[i];
-    if (escape) i += 2;
-  }
-  return decoded;
-}
+std::string LegacyScanner::name() { return unescaped(word()); }
 
 std::int64_t LegacyScanner::integer() {
   const std::string_view text = word();
@@ -110,35 +111,47 @@ double LegacyScanner::real() {
   fail("expected a number, not {}", excerpt(text));
 }
 
-std::optional<Values> LegacyScanner::array(std::string_view type, std::size_t tuples,
-                                           int components) {
+LegacyArray LegacyScanner::array(std::string_view type, std::size_t tuples, int components) {
   const std::size_t count = checked_product(tuples, static_cast<std::size_t>(components));
   const std::string name = lower_case(type);
-  std::optional<Values> values;
-  if (name == "string" || name == "utf8_string" || name == "variant") {
-    take_line(rest_);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (rest_.empty()) fail("the file is cut off");
-      if (binary_ && name != "variant") {
-        skip_string();
-      } else {
-        take_line(rest_);
-      }
-    }
+  LegacyArray result;
+  result.text = name == "string" || name == "utf8_string" || name == "variant";
+  if (result.text || binary_) take_line(rest_);
+  if (result.text) {
+    result.values = strings(name, count);
   } else if (!binary_) {
-    values = take_numbers(host_, rest_, numeric_type(name, false), count);
+    result.values = take_numbers(host_, rest_, numeric_type(name, false), count);
   } else {
-    take_line(rest_);
-    values = name == "bit" ? unpack_bits(bytes(divide_up(count, 8)), count)
-                           : binary_numbers(numeric_type(name, true), count);
+    result.values = name == "bit" ? unpack_bits(bytes(divide_up(count, 8)), count)
+                                  : binary_numbers(numeric_type(name, true), count);
   }
-  if (accept("METADATA")) skip_metadata(components);
-  return values;
+  if (accept("METADATA")) read_metadata(components, result);
+  return result;
 }
 
 Values LegacyScanner::numbers(std::string_view type, std::size_t tuples, int components) {
-  if (auto values = array(type, tuples, components)) return *values;
-  fail("expected numbers, not an array of {}", type);
+  LegacyArray result = array(type, tuples, components);
+  if (result.text) fail("expected numbers, not an array of {}", type);
+  return std::move(result.values);
+}
+
+Values LegacyScanner::strings(const std::string& type, std::size_t count) {
+  std::vector<std::uint8_t> characters;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (rest_.empty()) fail("the file is cut off");
+    std::string text;
+    if (binary_ && type != "variant") {
+      text = binary_string();
+    } else {
+      std::string_view line = take_line(rest_);
+      if (type == "variant") take_word(line);  // The number of the value's type.
+      text = unescaped(trim(line));
+    }
+    std::erase(text, '\0');
+    characters.insert(characters.end(), text.begin(), text.end());
+    characters.push_back(0);
+  }
+  return characters;
 }
 
 std::string_view LegacyScanner::bytes(std::size_t count) {
@@ -160,24 +173,27 @@ Values LegacyScanner::binary_numbers(const Values& type, std::size_t count) {
   return result.values;
 }
 
-void LegacyScanner::skip_string() {
+std::string_view LegacyScanner::binary_string() {
   // The top two bits say how many bytes the length takes: 8, 4, 2 or 1.
   const auto first = static_cast<unsigned char>(bytes(1)[0]);
   std::size_t length = first & 0x3FU;
   for (const char byte : bytes((8U >> (first >> 6)) - 1)) {
     length = length << 8 | static_cast<unsigned char>(byte);
   }
-  bytes(length);
+  return bytes(length);
 }
 
-void LegacyScanner::skip_metadata(int components) {
+void LegacyScanner::read_metadata(int components, LegacyArray& array) {
   take_line(rest_);
   // An empty line ends the block, except where it stands for a component without a name.
   for (std::string_view entry = trim(take_line(rest_)); !entry.empty();
        entry = trim(take_line(rest_))) {
     const std::string key = lower_case(take_word(entry));
     if (key == "component_names") {
-      for (int i = 0; i < components && !rest_.empty(); ++i) take_line(rest_);
+      for (int i = 0; i < components && !rest_.empty(); ++i)
+        array.component_names.push_back(unescaped(trim(take_line(rest_))));
+    } else if (key == "name") {
+      array.information_keys.emplace_back(take_word(entry));
     } else if (key == "information" && trim(entry) == "0") {
       return;
     }

@@ -1,12 +1,20 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "vtkm_lite/field.hpp"
 
 namespace vtkm_lite::detail {
+
+struct LegacyArray {
+  Values values;
+  /// The values are the UInt8 characters of strings, each of which ends with a zero.
+  bool text = false;
+  std::vector<std::string> component_names{};
+  std::vector<std::string> information_keys{};
+};
 
 /// Takes words and arrays off the text of a legacy VTK file.
 class LegacyScanner {
@@ -32,16 +40,17 @@ class LegacyScanner {
   std::size_t count();
   double real();
 
-  /// An array and the metadata after it. Arrays of text are passed over, and give nothing.
-  std::optional<Values> array(std::string_view type, std::size_t tuples, int components);
+  /// An array and the metadata after it.
+  LegacyArray array(std::string_view type, std::size_t tuples, int components);
   /// An array that has to hold numbers.
   Values numbers(std::string_view type, std::size_t tuples, int components = 1);
 
  private:
   std::string_view bytes(std::size_t count);
   Values binary_numbers(const Values& type, std::size_t count);
-  void skip_string();
-  void skip_metadata(int components);
+  Values strings(const std::string& type, std::size_t count);
+  std::string_view binary_string();
+  void read_metadata(int components, LegacyArray& array);
 
   Device host_;
   std::string_view text_;

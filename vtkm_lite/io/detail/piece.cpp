@@ -5,12 +5,14 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-constexpr std::uint8_t kHiddenPoint = 2;
-constexpr std::uint8_t kHiddenCell = 32;
+std::int64_t last_index(const Extent& extent, int axis) {
+  return std::int64_t{extent.low[axis]} + extent.dimensions[axis] - 1;
+}
 
 void hide_cells_of_hidden_points(DataSet& data, Span<const std::uint8_t> marks) {
   const auto hidden = [](std::uint8_t mark) { return (mark & kHiddenPoint) != 0; };
@@ -29,7 +31,7 @@ void hide_cells_of_hidden_points(DataSet& data, Span<const std::uint8_t> marks) 
       for (int axis = 0; axis < 3; ++axis) {
         cell[axis] = std::clamp(index[axis] - (corner >> axis & 1), 0, cells[axis] - 1);
       }
-      ghosts[cell.x + cells.x * (cell.y + cells.y * cell.z)] |= kHiddenCell;
+      ghosts[flat_index(cell, cells)] |= kHiddenCell;
     }
   }
   data.add({kGhostField, Association::cell, std::move(ghosts)});
@@ -61,6 +63,32 @@ Extent Extent::from_bounds(const std::vector<std::int64_t>& bounds) {
     checked_id(points, "points");
   }
   return extent;
+}
+
+Extent Extent::of(const DataSet& data) {
+  return {data.metadata().first_index, data.mesh().dimensions()};
+}
+
+Extent Extent::common_with(const Extent& other) const {
+  Extent common;
+  for (int axis = 0; axis < 3; ++axis) {
+    common.low[axis] = (std::max)(low[axis], other.low[axis]);
+    const std::int64_t last = (std::min)(last_index(*this, axis), last_index(other, axis));
+    if (last < common.low[axis]) return {};
+    common.dimensions[axis] = static_cast<Id>(last - common.low[axis] + 1);
+  }
+  return common;
+}
+
+Extent Extent::spanning(const Extent& other) const {
+  if (point_count() == 0) return other;
+  if (other.point_count() == 0) return *this;
+  std::vector<std::int64_t> bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.push_back((std::min)(low[axis], other.low[axis]));
+    bounds.push_back((std::max)(last_index(*this, axis), last_index(other, axis)));
+  }
+  return from_bounds(bounds);
 }
 
 std::size_t Extent::point_count() const {
@@ -97,12 +125,36 @@ int checked_components(std::int64_t components) {
   return static_cast<int>(components);
 }
 
+void check_field_count(std::size_t fields) {
+  if (fields > kMostFields) fail("there are more than {} fields", kMostFields);
+}
+
+std::string describe_array(std::string_view what, std::string_view name, Association association) {
+  return fmt::format("the {} {} on the {}s", what, excerpt(name), to_string(association));
+}
+
+void note_information(Metadata& metadata, std::string_view key, std::string_view array) {
+  if (key.ends_with("_RANGE") || key.starts_with("PER_")) return;
+  metadata.left_out.insert(fmt::format("the key {} of array {}", excerpt(key), excerpt(array)));
+}
+
+void add_field_data(Metadata& metadata, FieldData array) {
+  if (metadata.field_data.size() == kMostFields) {
+    metadata.left_out.insert(fmt::format("field data beyond {} arrays", kMostFields));
+  } else if (const FieldData* kept = metadata.find(array.name); kept == nullptr) {
+    metadata.field_data.push_back(std::move(array));
+  } else if (bytes_of(kept->values) != bytes_of(array.values)) {
+    metadata.left_out.insert("other values of the field data " + excerpt(array.name));
+  }
+}
+
 DataSet with_fields(const Device& host, const Mesh& mesh, std::vector<Field> fields) {
-  if (fields.size() > kMostFields) fail("there are more than {} fields", kMostFields);
+  check_field_count(fields.size());
   DataSet data(mesh);
   for (Field& field : fields) {
     if (data.find(kGhostField, field.association) == nullptr) mark_ghost_levels(field);
     if (field.name == kGhostField) {
+      if (field.components != 1) fail("{} must have 1 component", kGhostField);
       field.values = naming([] { return kGhostField; },
                             [&] { return convert<std::uint8_t>(host, field.values); });
     }

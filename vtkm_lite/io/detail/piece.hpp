@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "vtkm_lite/data_set.hpp"
@@ -20,13 +22,20 @@ struct Extent {
 
   /// From the first and last index along x, then y, then z.
   static Extent from_bounds(const std::vector<std::int64_t>& bounds);
+  /// Of a structured data set.
+  static Extent of(const DataSet& data);
+
   [[nodiscard]] std::size_t point_count() const;
+  /// The points that are in both.
+  [[nodiscard]] Extent common_with(const Extent& other) const;
+  /// The smallest extent that holds the points of both.
+  [[nodiscard]] Extent spanning(const Extent& other) const;
 };
 
-/// One piece of a file, and where it lies if it is structured.
 struct Piece {
   DataSet data;
-  Vec3<Id> low{0, 0, 0};
+  /// The extent that a summary gives a structured piece. What lies beyond it is filler.
+  std::optional<Extent> listed{};
 };
 
 /// `frame` places index (0, 0, 0), which need not be in the extent.
@@ -34,6 +43,16 @@ struct Piece {
 [[nodiscard]] Mesh rectilinear_mesh(const Extent& extent, const Coordinates& axes);
 
 [[nodiscard]] int checked_components(std::int64_t components);
+void check_field_count(std::size_t fields);
+
+/// For `Metadata`: such as "the text array 'name' on the cells".
+[[nodiscard]] std::string describe_array(std::string_view what, std::string_view name,
+                                         Association association);
+/// Notes an information key of an array as left out, unless it only caches the array's range.
+void note_information(Metadata& metadata, std::string_view key, std::string_view array);
+
+/// Of two arrays with one name the first counts. One that is not added is noted as left out.
+void add_field_data(Metadata& metadata, FieldData array);
 
 /// Adds fields as a file holds them: ghost marks may have any type, and a hidden point of a
 /// structured mesh hides its cells.

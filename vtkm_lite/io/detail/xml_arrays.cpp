@@ -23,6 +23,17 @@ Values type_named(std::string_view name) {
   }
 }
 
+Values type_of(const XmlElement& array) {
+  const std::string_view name = array.attribute("type");
+  return type_named(name == "Bit" || name == "String" ? "UInt8" : name);
+}
+
+Values low_bytes(const Array<Id>& codes) {
+  std::vector<std::uint8_t> bytes;
+  for (const Id code : codes) bytes.push_back(static_cast<std::uint8_t>(code));
+  return bytes;
+}
+
 [[noreturn]] void fail_size(std::size_t bytes, const Values& type, std::size_t count) {
   fail("it holds {} bytes, but {} values of {} need {}", bytes, count, type_name(type),
        count * element_size(type));
@@ -89,34 +100,62 @@ XmlArrays::XmlArrays(Device host, const XmlDocument& document)
   big_endian_ = order == "BigEndian";
 }
 
-Values XmlArrays::decode(const XmlElement& array, std::size_t count) {
-  const auto place = [&] {
-    const auto name = array.find("Name");
-    return line_of(document_.text, array.at) + (name ? ", in array " + excerpt(*name) : "");
-  };
-  return naming(place, [&] { return decode_values(array, count); });
+std::string XmlArrays::place_of(const XmlElement& array) const {
+  const auto name = array.find("Name");
+  return line_of(document_.text, array.at) + (name ? ", in array " + excerpt(*name) : "");
 }
 
-Values XmlArrays::decode_values(const XmlElement& array, std::size_t count) {
-  const bool bits = array.attribute("type") == "Bit";
-  Values type = type_named(bits ? "UInt8" : array.attribute("type"));
+XmlArrays::Decoded XmlArrays::decode(const XmlElement& array, std::size_t count) {
+  const auto values = [&]() -> Decoded {
+    // Writers leave anything, or nothing, in the array of an empty piece.
+    return count == 0 ? Decoded{type_of(array), 0} : decode_values(array, count);
+  };
+  return naming([&] { return place_of(array); }, values);
+}
+
+XmlArrays::Decoded XmlArrays::decode_tuples(const XmlElement& array, std::size_t count) {
+  Decoded decoded = decode(array, count);
+  // Of one or two values, almost any surplus is a multiple.
+  if (count > 2 && decoded.surplus > 0 && decoded.surplus % count == 0) {
+    fail(
+        "{}: it holds {} times the {} values that are expected; its type or its "
+        "NumberOfComponents must be wrong",
+        place_of(array), decoded.surplus / count + 1, count);
+  }
+  return decoded;
+}
+
+Values XmlArrays::decode_all(const XmlElement& array) {
+  const auto length = [&] { return decode_values(array, 0).surplus; };
+  return decode(array, naming([&] { return place_of(array); }, length)).values;
+}
+
+XmlArrays::Decoded XmlArrays::decode_values(const XmlElement& array, std::size_t count) {
+  const std::string_view name = array.attribute("type");
+  const bool bits = name == "Bit";
+  const Values type = type_of(array);
   if (lower_case(array.find("format").value_or("ascii")) == "ascii") {
     std::string_view text = array.text();
-    Values values = take_numbers(host_, text, type, count);
-    if (!trim_front(text).empty())
-      fail("it holds more than the {} values that are expected", count);
-    return values;
+    // The characters of a string are signed where the writer's char is.
+    Decoded decoded{take_numbers(host_, text, name == "String" ? Array<Id>() : type, count), 0};
+    if (name == "String") decoded.values = low_bytes(std::get<Array<Id>>(decoded.values));
+    for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+      if (!parse_double(word)) fail("{} follows its {} values", excerpt(word), count);
+      ++decoded.surplus;
+    }
+    return decoded;
   }
-  if (count == 0) return type;
 
   Source source = source_of(array);
-  const std::size_t stored = bits ? divide_up(count, 8) : count;
-  const NewValues result = compressor_.empty() ? take_plain(source, type, stored)
-                                               : take_compressed(source, type, stored);
+  const std::size_t wanted = bits ? divide_up(count, 8) : count;
+  std::size_t bytes = 0;
+  const NewValues result = compressor_.empty() ? take_plain(source, type, wanted, bytes)
+                                               : take_compressed(source, type, wanted, bytes);
   if (big_endian_ != (std::endian::native == std::endian::big)) {
-    reverse_bytes(host_, result.bytes, stored, element_size(type));
+    reverse_bytes(host_, result.bytes, wanted, element_size(type));
   }
-  return bits ? unpack_bits(bytes_of(result.values), count) : result.values;
+  return {bits ? unpack_bits(bytes_of(result.values), count) : result.values,
+          (bytes / element_size(type) - wanted) * (bits ? 8 : 1)};
 }
 
 XmlArrays::Source XmlArrays::source_of(const XmlElement& array) const {
@@ -153,11 +192,14 @@ void XmlArrays::spend(std::size_t bytes, std::size_t expansion) {
   }
 }
 
-NewValues XmlArrays::take_plain(Source& source, const Values& type, std::size_t count) {
+NewValues XmlArrays::take_plain(Source& source, const Values& type, std::size_t count,
+                                std::size_t& stored) {
   const std::size_t bytes = count * element_size(type);
-  const std::size_t stated = take_size(source);
-  // Some writers count the header too.
-  if (stated != bytes && stated != bytes + header_bytes_) fail_size(stated, type, count);
+  stored = take_size(source);
+  if (stored < bytes) fail_size(stored, type, count);
+  // Some writers count the header too, and OpenFOAM states bytes that it does not write.
+  if ((count > 0 && stored == bytes + header_bytes_) || stored > source.most_bytes())
+    stored = bytes;
   source.require(bytes);
   spend(bytes, 1);
   const NewValues result = allocate_like(host_, type, count);
@@ -165,7 +207,8 @@ NewValues XmlArrays::take_plain(Source& source, const Values& type, std::size_t 
   return result;
 }
 
-NewValues XmlArrays::take_compressed(Source& source, const Values& type, std::size_t count) {
+NewValues XmlArrays::take_compressed(Source& source, const Values& type, std::size_t count,
+                                     std::size_t& stored) {
   const Decompressor codec = decompressor(compressor_);
   const std::size_t blocks = take_size(source);
   const std::size_t full = take_size(source);
@@ -176,24 +219,26 @@ NewValues XmlArrays::take_compressed(Source& source, const Values& type, std::si
   };
 
   std::vector<std::size_t> starts = {0};
-  std::size_t bytes = 0;
+  stored = 0;
   for (std::size_t block = 0; block < blocks; ++block) {
-    const std::size_t stored = take_size(source);
-    source.require(stored);
-    starts.push_back(starts.back() + stored);
+    const std::size_t packed = take_size(source);
+    source.require(packed);
+    starts.push_back(starts.back() + packed);
     source.require(starts.back());
-    if (size_of(block) > stored * codec.expansion) {
-      fail("block {} has {} bytes, which cannot inflate to {}", block, stored, size_of(block));
+    if (size_of(block) > packed * codec.expansion) {
+      fail("block {} has {} bytes, which cannot inflate to {}", block, packed, size_of(block));
     }
-    bytes += size_of(block);
+    stored += size_of(block);
   }
-  if (bytes != count * element_size(type)) fail_size(bytes, type, count);
-  spend(bytes, codec.expansion);
+  if (stored < count * element_size(type)) fail_size(stored, type, count);
+  if (count == 0) return {type};
+  spend(stored, codec.expansion);
 
-  const Array<char> stored = source.take(starts.back());
-  const NewValues result = allocate_like(host_, type, count);
+  const Array<char> packed = source.take(starts.back());
+  NewValues result = allocate_like(host_, type, divide_up(stored, element_size(type)));
+  result.values = first_values(result.values, count);
   for_each_task(host_, blocks, [&](std::size_t block) {
-    const std::string_view from(stored.data() + starts[block], starts[block + 1] - starts[block]);
+    const std::string_view from(packed.data() + starts[block], starts[block + 1] - starts[block]);
     if (!codec.inflate(from, {result.bytes + block * full, size_of(block)})) {
       fail("compressed block {} is damaged", block);
     }

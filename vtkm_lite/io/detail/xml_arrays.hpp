@@ -12,18 +12,31 @@ class XmlArrays {
  public:
   XmlArrays(Device host, const XmlDocument& document);
 
-  /// The array's values, of which there must be `count`. Errors name the array and its line.
-  [[nodiscard]] Values decode(const XmlElement& array, std::size_t count);
+  struct Decoded {
+    Values values;
+    std::size_t surplus;  ///< How many more values the array holds.
+  };
+
+  /// The array's first `count` values. As in VTK, it may hold more. Errors name it and its line.
+  [[nodiscard]] Decoded decode(const XmlElement& array, std::size_t count);
+  /// The same for points and fields. A whole multiple of `count` is refused: it shows a wrong type
+  /// or number of components, with which every value would be misread.
+  [[nodiscard]] Decoded decode_tuples(const XmlElement& array, std::size_t count);
+  /// Every value of an array whose length is not known. Strings come as their UInt8 characters.
+  [[nodiscard]] Values decode_all(const XmlElement& array);
 
  private:
   class Source;
 
-  Values decode_values(const XmlElement& array, std::size_t count);
+  [[nodiscard]] std::string place_of(const XmlElement& array) const;
+  Decoded decode_values(const XmlElement& array, std::size_t count);
   Source source_of(const XmlElement& array) const;
   std::size_t take_size(Source& source) const;
   void spend(std::size_t bytes, std::size_t expansion);
-  NewValues take_plain(Source& source, const Values& type, std::size_t count);
-  NewValues take_compressed(Source& source, const Values& type, std::size_t count);
+  /// These give `count` values, and set `stored` to the bytes of all.
+  NewValues take_plain(Source& source, const Values& type, std::size_t count, std::size_t& stored);
+  NewValues take_compressed(Source& source, const Values& type, std::size_t count,
+                            std::size_t& stored);
 
   Device host_;
   const XmlDocument& document_;

@@ -54,7 +54,7 @@ class Parser {
     std::string_view rest = trim_front(document_.text);
     while (!rest.empty() && !inside("AppendedData")) {
       std::size_t run = (std::min)(rest.find('<'), rest.size());
-      if (inside("DataArray") && rest.substr(0, run).find('&') == kNowhere) {
+      if (inside_array() && rest.substr(0, run).find('&') == kNowhere) {
         add_run(rest.substr(0, run));
         rest.remove_prefix(std::exchange(run, 0));
       }
@@ -83,6 +83,8 @@ class Parser {
   [[nodiscard]] bool inside(std::string_view name) const {
     return !open_.empty() && open_.back()->name == name;
   }
+
+  [[nodiscard]] bool inside_array() const { return !open_.empty() && open_.back()->is_array(); }
 
   void add_run(std::string_view run) {
     XmlElement& array = *open_.back();
@@ -132,7 +134,7 @@ class Parser {
 
   static void XMLCALL on_text(void* self, const char* text, int length) {
     guarded(self, [&](Parser& parser) {
-      if (parser.inside("DataArray")) parser.add_text({text, static_cast<std::size_t>(length)});
+      if (parser.inside_array()) parser.add_text({text, static_cast<std::size_t>(length)});
     });
   }
 
@@ -168,6 +170,14 @@ std::vector<const XmlElement*> XmlElement::all(std::string_view element) const {
   std::vector<const XmlElement*> found;
   for (const XmlElement& child : children) {
     if (child.name == element) found.push_back(&child);
+  }
+  return found;
+}
+
+std::vector<const XmlElement*> XmlElement::arrays() const {
+  std::vector<const XmlElement*> found;
+  for (const XmlElement& child : children) {
+    if (child.is_array()) found.push_back(&child);
   }
   return found;
 }

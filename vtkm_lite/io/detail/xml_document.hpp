@@ -13,7 +13,7 @@ struct XmlElement {
   std::vector<std::pair<std::string, std::string>> attributes;
   std::vector<XmlElement> children;
   const char* at = nullptr;  ///< Its tag in the document's text.
-  std::string_view viewed;   ///< The text of a `DataArray`, where that is one plain run.
+  std::string_view viewed;   ///< The text of an array, where that is one plain run.
   std::string copied;        ///< Its text otherwise.
 
   [[nodiscard]] std::string_view text() const { return copied.empty() ? viewed : copied; }
@@ -22,6 +22,9 @@ struct XmlElement {
   [[nodiscard]] std::string_view attribute(std::string_view attribute) const;
   [[nodiscard]] const XmlElement& child(std::string_view element) const;
   [[nodiscard]] std::vector<const XmlElement*> all(std::string_view element) const;
+
+  [[nodiscard]] bool is_array() const { return name == "DataArray" || name == "Array"; }
+  [[nodiscard]] std::vector<const XmlElement*> arrays() const;
 };
 
 /// The elements of a VTK XML file. It views the file's text.

@@ -6,8 +6,10 @@
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/formats.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
-#include "vtkm_lite/io/detail/xml_arrays.hpp"
+#include "vtkm_lite/io/detail/joined_fields.hpp"
+#include "vtkm_lite/io/detail/xml_fields.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -40,14 +42,8 @@ std::size_t count_or(const XmlElement& element, std::string_view attribute, std:
   return trim(element.find(attribute).value_or("")).empty() ? absent : count_in(element, attribute);
 }
 
-/// Some writers give a scalar 0 components, or leave the number blank.
-int components_of(const XmlElement& array) {
-  return checked_components(static_cast<std::int64_t>(
-      (std::max)(count_or(array, "NumberOfComponents", 1), std::size_t{1})));
-}
-
-ImageFrame frame_of(const XmlElement& image) {
-  ImageFrame frame;
+/// `frame` gives what the element does not say.
+ImageFrame frame_of(const XmlElement& image, ImageFrame frame = {}) {
   const auto read = [&](std::string_view attribute, const std::vector<Vec3<double>*>& triples) {
     if (!image.find(attribute)) return;
     const std::vector<double> numbers =
@@ -62,8 +58,13 @@ ImageFrame frame_of(const XmlElement& image) {
   return frame;
 }
 
+std::optional<Extent> extent_in(const XmlElement& element, std::string_view attribute) {
+  if (!element.find(attribute)) return std::nullopt;
+  return Extent::from_bounds(numbers_in(element, attribute, 6, parse_integer));
+}
+
 const XmlElement* find_array(const XmlElement& parent, std::string_view name) {
-  for (const XmlElement* array : parent.all("DataArray")) {
+  for (const XmlElement* array : parent.arrays()) {
     if (array->find("Name") == name) return array;
   }
   return nullptr;
@@ -74,12 +75,13 @@ class PieceReader {
   PieceReader(Device host, XmlArrays& arrays, const XmlElement& grid, const XmlElement& piece)
       : host_(std::move(host)), arrays_(arrays), grid_(grid), piece_(piece) {}
 
-  Piece read() {
+  DataSet read() {
     const Mesh mesh = read_mesh();
-    std::vector<Field> fields;
-    read_fields("PointData", Association::point, mesh.point_count(), fields);
-    read_fields("CellData", Association::cell, mesh.cell_count(), fields);
-    return {with_fields(host_, mesh, std::move(fields)), extent_.low};
+    DataSet data = with_fields(host_, mesh, read_fields(arrays_, piece_, mesh, metadata_));
+    read_field_data(arrays_, piece_, metadata_);
+    metadata_.first_index = extent_.low;
+    data.metadata() = std::move(metadata_);
+    return data;
   }
 
  private:
@@ -90,33 +92,49 @@ class PieceReader {
     }
     extent_ = Extent::from_bounds(numbers_in(piece_, "Extent", 6, parse_integer));
     if (extent_.point_count() == 0) return {};
-    if (grid_.name == "ImageData") return image_mesh(extent_, frame_of(grid_));
+    if (grid_.name == "ImageData") {
+      const ImageFrame frame = frame_of(grid_);
+      metadata_.index_origin = frame.origin;
+      return image_mesh(extent_, frame);
+    }
     if (grid_.name == "StructuredGrid") {
       return Mesh::curvilinear(extent_.dimensions, {points(extent_.point_count())});
     }
-    const std::vector<const XmlElement*> axes = piece_.child("Coordinates").all("DataArray");
+    const std::vector<const XmlElement*> axes = piece_.child("Coordinates").arrays();
     if (axes.size() != 3) fail("<Coordinates> has {} arrays, not 3", axes.size());
     const auto axis = [&](int i) {
-      return to_reals(host_,
-                      arrays_.decode(*axes[i], static_cast<std::size_t>(extent_.dimensions[i])));
+      const auto count = static_cast<std::size_t>(extent_.dimensions[i]);
+      return to_reals(host_, kept(arrays_.decode(*axes[i], count), "Coordinates"));
     };
     return rectilinear_mesh(extent_, {axis(0), axis(1), axis(2)});
   }
 
   RealArray points(std::size_t count) {
     if (count == 0) return {};
-    const XmlElement& array = piece_.child("Points").child("DataArray");
+    const std::vector<const XmlElement*> arrays = piece_.child("Points").arrays();
+    if (arrays.empty()) fail("<Points> has no <DataArray>");
+    const XmlElement& array = *arrays.front();
     if (count_or(array, "NumberOfComponents", 3) != 3) fail("points must have 3 components");
-    return to_reals(host_, arrays_.decode(array, 3 * count));
+    return to_reals(host_, kept(arrays_.decode_tuples(array, 3 * count), "Points"));
+  }
+
+  Values kept(const XmlArrays::Decoded& decoded, std::string_view name) {
+    if (decoded.surplus > 0) metadata_.ignored.insert("the surplus values of " + excerpt(name));
+    return decoded.values;
   }
 
   template <class T = Id>
   Array<T> named(const XmlElement& parent, std::string_view name, std::size_t count) {
     const XmlElement* array = find_array(parent, name);
     if (array == nullptr) fail("<{}> has no array '{}'", parent.name, name);
-    const Values values = arrays_.decode(*array, count);
-    return naming([&] { return fmt::format("array '{}'", name); },
-                  [&] { return convert<T>(host_, values); });
+    const XmlArrays::Decoded decoded = arrays_.decode(*array, count);
+    const Array<T> values = naming([&] { return fmt::format("array '{}'", name); },
+                                   [&] { return convert<T>(host_, decoded.values); });
+    if (name == "offsets" && decoded.surplus > 0 && values[0] == 0)
+      fail("the offsets must be where each cell ends, without a 0 in front");
+    // OpenFOAM overstates the bytes of the connectivity, whose true length the offsets give.
+    if (name != "connectivity") kept(decoded, name);
+    return values;
   }
 
   /// The file gives where each list ends.
@@ -146,7 +164,9 @@ class PieceReader {
     if (count == 0) return from_sections({});
     const XmlElement& parent = piece_.child("Cells");
     const IdLists corners = lists(parent, count);
-    Cells result{corners.ids, corners.offsets, named<std::uint8_t>(parent, "types", count)};
+    Cells result{
+        corners.ids, corners.offsets,
+        without_collapsed(host_, named<std::uint8_t>(parent, "types", count), corners.offsets)};
     if (!has_polyhedra(result.types)) return result;
     if (find_array(parent, "polyhedron_offsets") != nullptr) {
       add_shared_faces(parent, result);
@@ -187,37 +207,39 @@ class PieceReader {
     add_faces(cells, lists(parent, count, "face_connectivity", "face_offsets"), uses);
   }
 
-  void read_fields(std::string_view element, Association association, Id tuples,
-                   std::vector<Field>& fields) {
-    for (const XmlElement* block : piece_.all(element)) {
-      for (const XmlElement* array : block->all("DataArray")) {
-        if (array->find("type") == "String") continue;
-        const int components = components_of(*array);
-        const std::string unnamed = fmt::format("Array {}", fields.size());
-        const std::size_t count =
-            static_cast<std::size_t>(tuples) * static_cast<std::size_t>(components);
-        fields.push_back({std::string(array->find("Name").value_or(unnamed)), association,
-                          arrays_.decode(*array, count), components});
-      }
-    }
-  }
-
   Device host_;
   XmlArrays& arrays_;
   const XmlElement& grid_;
   const XmlElement& piece_;
   Extent extent_;
+  Metadata metadata_;
 };
+
+/// Puts the pieces together. `grid` is the element that lists them, in a summary or in their file.
+DataSet joined(const Device& host, std::string_view type, const XmlElement& grid,
+               std::vector<Piece> pieces, const std::optional<Extent>& whole) {
+  if (type == "UnstructuredGrid" || type == "PolyData") {
+    const bool one = pieces.size() == 1;
+    const DataSet data = append(host, std::move(pieces));
+    return type == "PolyData" && !one ? in_section_order(host, data) : data;
+  }
+  ImageFrame frame;
+  for (const Piece& piece : pieces) {
+    if (piece.data.mesh().kind() != MeshKind::image) continue;
+    frame = piece.data.mesh().frame();
+    frame.origin = piece.data.metadata().index_origin;
+    break;
+  }
+  return assemble(host, std::move(pieces), whole, frame_of(grid, frame));
+}
 
 }  // namespace
 
-std::vector<Piece> read_xml_pieces(const Device& host, const XmlDocument& document) {
+DataSet read_xml_data(const Device& host, const XmlDocument& document) {
   const std::string_view type = document.root.attribute("type");
   constexpr std::array<std::string_view, 5> kTypes = {
       "ImageData", "RectilinearGrid", "StructuredGrid", "UnstructuredGrid", "PolyData"};
-  if (std::find(kTypes.begin(), kTypes.end(), type) == kTypes.end()) {
-    fail("data sets of the type {} are not supported", excerpt(type));
-  }
+  if (std::find(kTypes.begin(), kTypes.end(), type) == kTypes.end()) refuse_data_type(type);
   const XmlElement& grid = document.root.child(type);
   std::string_view times = grid.find("TimeValues").value_or("");
   take_word(times);
@@ -227,20 +249,41 @@ std::vector<Piece> read_xml_pieces(const Device& host, const XmlDocument& docume
 
   XmlArrays arrays(host, document);
   const std::vector<const XmlElement*> elements = grid.all("Piece");
+  // A piece's file often has the WholeExtent of its summary, so here that only cuts.
+  const std::optional<Extent> whole = extent_in(grid, "WholeExtent");
   std::vector<Piece> pieces;
   for (const XmlElement* element : elements) {
     const auto read = [&] { return PieceReader(host, arrays, grid, *element).read(); };
     const auto place = [&] { return fmt::format("piece {}", pieces.size()); };
-    pieces.push_back(elements.size() == 1 ? read() : naming(place, read));
+    pieces.push_back({elements.size() == 1 ? read() : naming(place, read)});
+    if (whole && whole->common_with(Extent::of(pieces.back().data)).point_count() > 0)
+      pieces.back().listed = whole;
   }
-  return pieces;
+  DataSet data = joined(host, type, grid, std::move(pieces), std::nullopt);
+  Metadata own;
+  read_field_data(arrays, grid, own);
+  overrule(data.metadata(), std::move(own));
+  return data;
 }
 
-DataSet join_xml_pieces(const Device& host, std::string_view type, std::vector<Piece> pieces) {
-  if (pieces.size() == 1) return pieces.front().data;
-  if (type == "UnstructuredGrid") return append(host, std::move(pieces));
-  if (type == "PolyData") return in_section_order(host, append(host, std::move(pieces)));
-  return assemble(host, std::move(pieces));
+DataSet join_summary(const Device& host, const XmlDocument& summary,
+                     const std::vector<ListedPiece>& listed, const std::vector<DataSet>& files) {
+  const std::string_view type = summary.root.attribute("type");
+  const XmlElement& grid = summary.root.child(type);
+  std::vector<Piece> pieces;
+  for (const ListedPiece& piece : listed)
+    pieces.push_back({files.at(piece.file), extent_in(*piece.element, "Extent")});
+  DataSet data =
+      joined(host, type.substr(1), grid, std::move(pieces), extent_in(grid, "WholeExtent"));
+
+  Metadata own;
+  XmlArrays arrays(host, summary);
+  read_field_data(arrays, grid, own);
+  for (const XmlElement* block : grid.all("PPointData"))
+    read_active(*block, Association::point, own);
+  for (const XmlElement* block : grid.all("PCellData")) read_active(*block, Association::cell, own);
+  overrule(data.metadata(), std::move(own));
+  return data;
 }
 
 }  // namespace vtkm_lite::detail

@@ -2,16 +2,18 @@
 
 #include <vector>
 
-#include "vtkm_lite/io/detail/piece.hpp"
-#include "vtkm_lite/io/detail/xml_document.hpp"
+#include "vtkm_lite/data_set.hpp"
+#include "vtkm_lite/io/detail/collection.hpp"
 
 namespace vtkm_lite::detail {
 
-/// The pieces in a `.vti`, `.vtr`, `.vts`, `.vtu` or `.vtp` document.
-[[nodiscard]] std::vector<Piece> read_xml_pieces(const Device& host, const XmlDocument& document);
+/// A `.vti`, `.vtr`, `.vts`, `.vtu` or `.vtp` document, with its pieces joined.
+[[nodiscard]] DataSet read_xml_data(const Device& host, const XmlDocument& document);
 
-/// One data set from the pieces of a document of this type, such as "PolyData".
-[[nodiscard]] DataSet join_xml_pieces(const Device& host, std::string_view type,
-                                      std::vector<Piece> pieces);
+/// The data set of a `.pvtu` or the like, from the data sets in its files. The summary's extents,
+/// origin, spacing and direction outrank theirs.
+[[nodiscard]] DataSet join_summary(const Device& host, const XmlDocument& summary,
+                                   const std::vector<ListedPiece>& listed,
+                                   const std::vector<DataSet>& files);
 
 }  // namespace vtkm_lite::detail

@@ -1,5 +1,6 @@
 #include "vtkm_lite/io/detail/xml_writer.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "vtkm_lite/detail/arrays.hpp"
@@ -10,15 +11,49 @@
 #include "vtkm_lite/io/detail/base64.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/compression.hpp"
+#include "vtkm_lite/io/detail/piece.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 std::string to_text(const Vec3<double>& v) { return fmt::format("{} {} {}", v.x, v.y, v.z); }
 
-std::string extent_of(const Mesh& mesh) {
-  const Vec3<Id> size = mesh.dimensions();
-  return fmt::format("\"0 {} 0 {} 0 {}\"", size.x - 1, size.y - 1, size.z - 1);
+std::string extent_of(const DataSet& data) {
+  const Extent extent = Extent::of(data);
+  const auto ends = [&](int axis) {
+    return fmt::format("{} {}", extent.low[axis],
+                       std::int64_t{extent.low[axis]} + extent.dimensions[axis] - 1);
+  };
+  return fmt::format("\"{} {} {}\"", ends(0), ends(1), ends(2));
+}
+
+/// The place of index (0, 0, 0). Computing it would round, so the file's own is used if it fits.
+Vec3<double> index_origin_of(const DataSet& image) {
+  const Extent extent = Extent::of(image);
+  const Vec3<double> first_point = image.mesh().frame().origin;
+  ImageFrame frame = image.mesh().frame();
+  frame.origin = image.metadata().index_origin;
+  if (image_mesh(extent, frame).frame().origin == first_point) return frame.origin;
+  frame.origin = {0, 0, 0};
+  return first_point - image_mesh(extent, frame).frame().origin;
+}
+
+std::string active_attributes(const DataSet& data, Association association) {
+  std::string text;
+  for (std::size_t i = 0; i < kAttributeNames.size(); ++i) {
+    if (const Field* field = data.active(static_cast<Attribute>(i), association))
+      text += fmt::format(" {}={}", kAttributeNames[i], xml_quoted(field->name));
+  }
+  return text;
+}
+
+std::string component_attributes(const Field& field) {
+  std::string text;
+  for (std::size_t i = 0; i < field.component_names.size(); ++i) {
+    if (!field.component_names[i].empty())
+      text += fmt::format(" ComponentName{}={}", i, xml_quoted(field.component_names[i]));
+  }
+  return text;
 }
 
 class XmlWriter {
@@ -27,11 +62,11 @@ class XmlWriter {
 
   void write_image(const DataSet& data) {
     const ImageFrame& frame = data.mesh().frame();
-    open_structured(
-        "ImageData", data,
-        fmt::format(R"( Origin="{}" Spacing="{}" Direction="{} {} {}")", to_text(frame.origin),
-                    to_text(frame.spacing), to_text(frame.direction.x), to_text(frame.direction.y),
-                    to_text(frame.direction.z)));
+    open_structured("ImageData", data,
+                    fmt::format(R"( Origin="{}" Spacing="{}" Direction="{} {} {}")",
+                                to_text(index_origin_of(data)), to_text(frame.spacing),
+                                to_text(frame.direction.x), to_text(frame.direction.y),
+                                to_text(frame.direction.z)));
   }
 
   void write_rectilinear(const DataSet& data) {
@@ -68,7 +103,7 @@ class XmlWriter {
     const Cells cells = explicit_cells(host_, data.mesh());
     constexpr std::array<const char*, 4> kSections = {"Verts", "Lines", "Polys", "Strips"};
     std::array<std::size_t, 4> counts{};
-    for (const std::uint8_t type : cells.types) ++counts[section_of(static_cast<CellType>(type))];
+    for (const std::uint8_t section : sections_of(cells)) ++counts[section];
     std::string sizes = fmt::format(R"( NumberOfPoints="{}")", data.mesh().point_count());
     for (std::size_t i = 0; i < counts.size(); ++i)
       sizes += fmt::format(R"( NumberOf{}="{}")", kSections[i], counts[i]);
@@ -112,19 +147,38 @@ class XmlWriter {
                      R"( compressor="vtkZLibDataCompressor")",
                      type, std::endian::native == std::endian::big ? "BigEndian" : "LittleEndian"));
     open(type, of_grid);
+    field_data(data.metadata().field_data);
     open("Piece", of_piece);
     for (const Association association : {Association::point, Association::cell}) {
-      open(association == Association::point ? "PointData" : "CellData");
+      open(association == Association::point ? "PointData" : "CellData",
+           active_attributes(data, association));
       for (const Field& field : data.fields()) {
-        if (field.association == association) array(field.name, field.values, field.components);
+        if (field.association == association)
+          array(field.name, field.values, field.components, component_attributes(field));
       }
       close();
     }
   }
 
+  void field_data(const std::vector<FieldData>& arrays) {
+    if (arrays.empty()) return;
+    open("FieldData");
+    for (const FieldData& data : arrays) {
+      if (data.components < 1) fail("the field data {} has no components", excerpt(data.name));
+      const std::size_t count =
+          data.text ? static_cast<std::size_t>(std::ranges::count(bytes_of(data.values), '\0'))
+                    : size(data.values);
+      array(
+          data.name, data.values, data.components,
+          fmt::format(R"( NumberOfTuples="{}")", count / static_cast<std::size_t>(data.components)),
+          data.text);
+    }
+    close();
+  }
+
   void open_structured(const std::string& type, const DataSet& data,
                        const std::string& of_grid = "") {
-    const std::string extent = extent_of(data.mesh());
+    const std::string extent = extent_of(data);
     open_piece(type, data, " WholeExtent=" + extent + of_grid, " Extent=" + extent);
   }
 
@@ -164,11 +218,13 @@ class XmlWriter {
     array("faceoffsets", std::move(ends));
   }
 
-  void array(std::string_view name, const Values& values, int components = 1) {
+  void array(std::string_view name, const Values& values, int components = 1,
+             const std::string& attributes = "", bool text = false) {
     const std::string shape =
         components == 1 ? "" : fmt::format(R"( NumberOfComponents="{}")", components);
-    line(fmt::format(R"(DataArray type="{}" Name={}{} format="appended" offset="{}"/)",
-                     type_name(values), xml_quoted(name), shape, offset_));
+    line(fmt::format(R"({} type="{}" Name={}{}{} format="appended" offset="{}"/)",
+                     text ? "Array" : "DataArray", text ? "String" : type_name(values),
+                     xml_quoted(name), shape, attributes, offset_));
 
     constexpr std::size_t kBlockBytes = std::size_t{1} << 16;
     const std::string_view bytes = bytes_of(values);

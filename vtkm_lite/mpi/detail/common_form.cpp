@@ -1,19 +1,45 @@
 #include "vtkm_lite/mpi/detail/common_form.hpp"
 
+#include <algorithm>
 #include <boost/mp11/algorithm.hpp>
+#include <cstring>
+#include <utility>
 
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/io/detail/joined_fields.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-struct FieldHeader {
-  std::size_t name_length;
-  std::size_t type;
-  int components;
-  Association association;
+/// Numbers and texts, which are taken out in the order that they were put in.
+class Message {
+ public:
+  void put(std::size_t number) {
+    bytes.append(reinterpret_cast<const char*>(&number), sizeof(number));
+  }
+  void put(std::string_view text) {
+    put(text.size());
+    bytes += text;
+  }
+
+  template <class T = std::size_t>
+  T number() {
+    std::size_t value = 0;
+    std::memcpy(&value, bytes.data() + std::exchange(taken_, taken_ + sizeof(value)),
+                sizeof(value));
+    return static_cast<T>(value);
+  }
+  std::string text() {
+    const std::size_t length = number();
+    return bytes.substr(std::exchange(taken_, taken_ + length), length);
+  }
+  [[nodiscard]] bool at_end() const { return taken_ == bytes.size(); }
+
+  std::string bytes;
+
+ private:
+  std::size_t taken_ = 0;
 };
 
 Values empty_of_type(std::size_t type) {
@@ -21,26 +47,78 @@ Values empty_of_type(std::size_t type) {
       type, [](auto index) { return Values(std::in_place_index<decltype(index)::value>); });
 }
 
-/// The fields of one rank, without their values.
-std::vector<Field> fields_of(Communicator& ranks, int rank, const DataSet& piece) {
-  std::vector<FieldHeader> headers;
-  std::vector<char> names;
+/// What the other ranks must know of a piece: its fields without their values, and the metadata
+/// that a probe passes on.
+Message form_of(const DataSet& piece) {
+  Message form;
+  form.put(std::size_t{piece.mesh().point_count() > 0});
+  form.put(std::size_t{piece.mesh().cell_count() > 0});
+  form.put(piece.fields().size());
   for (const Field& field : piece.fields()) {
-    const bool marks_ghosts = field.name == kGhostField && field.association == Association::cell;
-    if (ranks.rank() != rank || marks_ghosts) continue;
-    headers.push_back(
-        {field.name.size(), field.values.index(), field.components, field.association});
-    names.insert(names.end(), field.name.begin(), field.name.end());
+    form.put(field.name);
+    form.put(static_cast<std::size_t>(field.association));
+    form.put(field.values.index());
+    form.put(static_cast<std::size_t>(field.components));
+    form.put(field.component_names.size());
+    for (const std::string& name : field.component_names) form.put(name);
   }
-  names = ranks.gather_all(names);
-  std::vector<Field> fields;
-  const char* name = names.data();
-  for (const FieldHeader& header : ranks.gather_all(headers)) {
-    fields.push_back({std::string(name, name + header.name_length), header.association,
-                      empty_of_type(header.type), header.components});
-    name += header.name_length;
+  form.put(piece.metadata().active.size());
+  for (const auto& [role, name] : piece.metadata().active) {
+    form.put(static_cast<std::size_t>(role.first));
+    form.put(static_cast<std::size_t>(role.second));
+    form.put(name);
   }
-  return fields;
+  const FieldData* time = piece.metadata().find(kTimeValue);
+  form.put(std::size_t{time != nullptr});
+  if (time == nullptr) return form;
+  form.put(time->values.index());
+  form.put(static_cast<std::size_t>(time->components));
+  form.put(std::size_t{time->text});
+  form.put(bytes_of(time->values));
+  return form;
+}
+
+/// Takes one form out of the message, and adds its metadata.
+FieldList take_form(Message& forms, Metadata& metadata) {
+  FieldList list{{}, forms.number<bool>(), forms.number<bool>()};
+  for (std::size_t left = forms.number(); left > 0; --left) {
+    Field field{forms.text(), forms.number<Association>(), empty_of_type(forms.number()),
+                forms.number<int>()};
+    field.component_names.resize(forms.number());
+    for (std::string& name : field.component_names) name = forms.text();
+    list.fields.push_back(std::move(field));
+  }
+  Metadata own;
+  for (std::size_t left = forms.number(); left > 0; --left) {
+    const std::pair role{forms.number<Association>(), forms.number<Attribute>()};
+    own.active[role] = forms.text();
+  }
+  if (forms.number<bool>()) {
+    FieldData time{kTimeValue, empty_of_type(forms.number()), forms.number<int>(),
+                   forms.number<bool>()};
+    const std::string bytes = forms.text();
+    const NewValues values =
+        allocate_like(Device::cpu(1), time.values, bytes.size() / element_size(time.values));
+    std::ranges::copy(bytes, values.bytes);
+    time.values = values.values;
+    own.field_data.push_back(std::move(time));
+  }
+  add_piece(metadata, own);
+  return list;
+}
+
+/// The different forms, in the order of the ranks. Most runs have one or two, however many ranks.
+Message all_forms(Communicator& ranks, const DataSet& piece) {
+  const std::string own = form_of(piece).bytes;
+  const std::vector<std::size_t> hashes =
+      ranks.gather_all(std::vector{std::hash<std::string>()(own)});
+  const bool first =
+      std::ranges::find(hashes, hashes[ranks.rank()]) - hashes.begin() == ranks.rank();
+  const std::vector<char> all =
+      ranks.gather_all(first ? std::vector<char>(own.begin(), own.end()) : std::vector<char>());
+  Message forms;
+  forms.bytes.assign(all.begin(), all.end());
+  return forms;
 }
 
 Mesh in_doubles(const Device& host, const Mesh& mesh) {
@@ -53,47 +131,17 @@ Mesh in_doubles(const Device& host, const Mesh& mesh) {
 
 DataSet in_common_form(Communicator& ranks, const Device& host, const DataSet& piece) {
   Mesh mesh = piece.mesh();
-  const bool has_points = mesh.point_count() > 0;
-  const bool listed = has_points && mesh.kind() == MeshKind::unstructured;
+  const bool listed = mesh.point_count() > 0 && mesh.kind() == MeshKind::unstructured;
   const bool floats = std::holds_alternative<Array<float>>(mesh.coordinates().x);
-  // The model is the first piece with cells, or else the first with points.
-  const std::int64_t merit = int{has_points} + int{mesh.cell_count() > 0};
-  const std::int64_t count = ranks.size();
-  const auto agreed = ranks.greatest(
-      {merit * count + (count - 1 - ranks.rank()), listed && !floats, !mesh.ghosts().empty()});
-  if (agreed[1] != 0 && listed && floats) mesh = in_doubles(host, mesh);
-  std::vector<Field> fields =
-      fields_of(ranks, static_cast<int>(count - 1 - agreed[0] % count), piece);
-
-  enum Difference : std::int64_t { none, other_type, missing };
-  std::vector<std::int64_t> differences;
-  for (Field& field : fields) {
-    differences.push_back(none);
-    if (field.association == Association::cell ? mesh.cell_count() == 0 : !has_points) continue;
-    const Field* own = piece.find(field.name, field.association);
-    if (own == nullptr) {
-      differences.back() = missing;
-      continue;
-    }
-    if (own->components != field.components) {
-      fail("field '{}' has {} components in one piece and {} in another", field.name,
-           field.components, own->components);
-    }
-    if (own->values.index() != field.values.index()) differences.back() = other_type;
-    field.values = own->values;
-  }
-  differences = ranks.greatest(std::move(differences));
+  if (ranks.any(listed && !floats) && listed && floats) mesh = in_doubles(host, mesh);
 
   DataSet common(mesh);
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (differences[i] == other_type) {
-      fields[i].values = convert<double>(host, values_on(host, fields[i].values));
-    }
-    if (differences[i] != missing) common.add(std::move(fields[i]));
-  }
-  if (agreed[2] != 0 && mesh.ghosts().empty()) {
-    common.add({kGhostField, Association::cell,
-                std::vector<std::uint8_t>(static_cast<std::size_t>(mesh.cell_count()))});
+  std::vector<FieldList> lists;
+  for (Message forms = all_forms(ranks, piece); !forms.at_end();)
+    lists.push_back(take_form(forms, common.metadata()));
+  for (Field& field : joined_fields(lists)) {
+    field.values = values_as(host, piece, field);
+    common.add(std::move(field));
   }
   return common;
 }

@@ -1,6 +1,7 @@
 """Meshes with their fields, and their files."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
@@ -214,14 +215,30 @@ def _existing(path: Path) -> Path:
     return path
 
 
-def read(path: Path) -> DataSet:
-    """Reads a legacy or XML VTK file, the first step of a .pvd, or a CSV of points."""
-    return DataSet(_core.read(_existing(path)))
+def _noting_faults(core: _core.DataSet, source: str) -> DataSet:
+    if ignored := core.ignored():
+        warnings.warn(f"{source}: ignored {'; '.join(ignored)}", stacklevel=3)
+    return DataSet(core)
+
+
+def read(path: Path, columns: Sequence[str | int] = ()) -> DataSet:
+    """Reads a legacy or XML VTK file, the first step of a .pvd, or a CSV of points.
+
+    `columns` chooses a CSV's x, y and perhaps z, each by its name or its number from 1.
+    """
+    chosen = columns.split(",") if isinstance(columns, str) else [str(c) for c in columns]
+    return _noting_faults(_core.read(_existing(path), chosen), os.fspath(path))
 
 
 def write(data: DataLike, path: Path) -> None:
-    """Writes the format that the extension names. Only a complete file replaces an old one."""
-    _core.write(DataSet(data)._core, path)
+    """Writes the format that the extension names. Only a complete file replaces an old one.
+
+    A warning names what a VTK file does not keep of the file that `data` was read from.
+    """
+    core = DataSet(data)._core
+    _core.write(core, path)
+    if not os.fspath(path).lower().endswith(".csv") and (lost := _core.left_out(core, path)):
+        warnings.warn(f"{os.fspath(path)} does not keep {'; '.join(lost)}", stacklevel=2)
 
 
 class TimeSeries:
@@ -235,4 +252,4 @@ class TimeSeries:
         return self._core.times
 
     def read(self, step: int) -> DataSet:
-        return DataSet(self._core.read(range(len(self.times))[step]))
+        return _noting_faults(self._core.read(range(len(self.times))[step]), f"step {step}")

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "locators/vec.hpp"
+
+namespace vtkm_lite::cli {
+
+/// How far each point is from the input's cells: infinitely, where it is not close.
+using Distances = std::vector<double>;
+
+/// The distance within which a point outside a mesh was probably meant to be on it.
+[[nodiscard]] double close_distance(const Box& bounds);
+
+/// The queries of a run that lie in no cell.
+class Misses {
+ public:
+  Misses() = default;
+  /// `missed` and `position` take the number of a query.
+  Misses(Id queries, const std::function<bool(Id)>& missed,
+         const std::function<Vec3<double>(Id)>& position);
+
+  [[nodiscard]] bool any() const { return count_ > 0; }
+  /// All of them, or of many an even choice that is quick to measure.
+  [[nodiscard]] const std::vector<Vec3<double>>& sample() const { return sample_; }
+  /// Says how many there are, and names `--tolerance` if some of the sample are close. `distances`
+  /// are those of the sample, or none; `noun` is such as "points".
+  [[nodiscard]] std::string describe(std::string_view noun, const Distances& distances) const;
+
+ private:
+  Id queries_ = 0;
+  Id count_ = 0;
+  std::vector<Vec3<double>> sample_;
+};
+
+}  // namespace vtkm_lite::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+// Says what a file is when it cannot be read, so that its owner knows to convert it.
+
+namespace vtkm_lite::detail {
+
+/// Throws if the file's first bytes, or else its extension, show a format that is not read.
+void refuse_other_format(std::string_view bytes, std::string_view extension);
+
+/// For the type in a VTK file's header, such as "vtkOverlappingAMR" or "multiblock".
+[[noreturn]] void refuse_data_type(std::string_view type);
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "vtkm_lite/io/detail/collection.hpp"
+
+namespace vtkm_lite::detail {
+
+/// The file, and all the steps and pieces that it lists, directly or not. A list that cannot be
+/// read adds nothing: reading it reports that.
+[[nodiscard]] Paths with_listed_files(const std::filesystem::path& path);
+
+}  // namespace vtkm_lite::detail
