@@ -39,6 +39,18 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   set_tests_properties(Program.SurvivesAFullDiskAndAnInterrupt PROPERTIES TIMEOUT 120)
 endif()
 
+if(VTKM_LITE_SHARED_DIR AND NOT CMAKE_CROSSCOMPILING)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  foreach(group points outputs files flat)
+    foreach(device cpu cuda)
+      add_test(NAME Cases.${group}/${device}
+               COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+                       $<TARGET_FILE:vtkm-lite> ${VTKM_LITE_SHARED_DIR}/faults/cases.toml ${group} ${device})
+      set_tests_properties(Cases.${group}/${device} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+  endforeach()
+endif()
+
 include(msvc_regressions.cmake)
 add_subdirectory(fuzz)
 
