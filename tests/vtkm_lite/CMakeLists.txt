@@ -6,6 +6,7 @@ vtkm_lite_add_test(vtkm_lite_tests
   SOURCES
     boundary_points.cpp
     support.cpp
+    collections_test.cpp
     commands_test.cpp
     advect_test.cpp
     color_test.cpp
@@ -14,7 +15,10 @@ vtkm_lite_add_test(vtkm_lite_tests
     doctor_test.cpp
     lattices.cpp
     legacy_test.cpp
+    odd_files_test.cpp
+    outputs_test.cpp
     render_command_test.cpp
+    seams_test.cpp
     surface_rendering_test.cpp
     topology_test.cpp
     reference_test.cpp
@@ -33,6 +37,18 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME Program.SurvivesAFullDiskAndAnInterrupt
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/faults.sh $<TARGET_FILE:vtkm-lite>)
   set_tests_properties(Program.SurvivesAFullDiskAndAnInterrupt PROPERTIES TIMEOUT 120)
+endif()
+
+if(VTKM_LITE_SHARED_DIR AND NOT CMAKE_CROSSCOMPILING)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  foreach(group points outputs files flat)
+    foreach(device cpu cuda)
+      add_test(NAME Cases.${group}/${device}
+               COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+                       $<TARGET_FILE:vtkm-lite> ${VTKM_LITE_SHARED_DIR}/faults/cases.toml ${group} ${device})
+      set_tests_properties(Cases.${group}/${device} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+  endforeach()
 endif()
 
 include(msvc_regressions.cmake)

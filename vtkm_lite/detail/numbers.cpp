@@ -45,6 +45,7 @@ std::size_t parse_run(std::string_view& text, char* to, std::size_t most) {
   std::string_view rest = text;
   std::size_t count = 0;
   for (; count < most && !(rest = trim_front(rest)).empty(); ++count) {
+    if (count % (1 << 16) == 0) check_interrupt();
     const char* end = rest.data() + rest.size();
     const auto result = std::from_chars(rest.data(), end, values[count]);
     if (result.ec == std::errc() && (result.ptr == end || is_space(*result.ptr))) {
