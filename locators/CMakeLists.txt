@@ -4,6 +4,7 @@ vtkm_lite_add_library(locators
   mesh.cpp
   point_locator.cu
   detail/mesh_checks.cu
+  detail/mesh_snapshot.cu
   detail/resident_mesh.cpp
   detail/batches/evaluate.cu
   detail/batches/exact.cu

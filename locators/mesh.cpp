@@ -226,6 +226,10 @@ Mesh Mesh::on(const Device& device) const {
   return mesh.to_mesh();
 }
 
+bool detail::are_copies(const Mesh& a, const Mesh& b) {
+  return &MeshData::of(a) == &MeshData::of(b);
+}
+
 detail::MeshView detail::view_of(const Mesh& mesh) {
   const MeshData& data = MeshData::of(mesh);
   const auto or_null = [](const auto& array) { return array.empty() ? nullptr : array.data(); };

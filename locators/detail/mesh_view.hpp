@@ -155,4 +155,13 @@ struct MeshView {
 /// Valid while the mesh lives, on a device that can read its arrays.
 MeshView view_of(const Mesh& mesh);
 
+/// Whether one is a copy of the other, so that they have the same arrays.
+bool are_copies(const Mesh& a, const Mesh& b);
+
+/// The mesh with a copy of its coordinates, in the memory that they are in.
+Mesh with_own_points(const Mesh& mesh);
+
+/// Whether a mesh's coordinates are still those that `with_own_points` copied from it.
+bool has_points_of(const Mesh& mesh, const Mesh& copy);
+
 }  // namespace vtkm_lite::detail

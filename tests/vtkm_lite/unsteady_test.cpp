@@ -160,6 +160,26 @@ TEST_P(Unsteady, BasisFlowsOfASaddleFromOneArrayThatIsOverwritten) {
   }
 }
 
+TEST_P(Unsteady, BasisFlowsFollowAMeshThatIsMovedInPlace) {
+  // The flow is v = (x, 0, 0) throughout, so a stale locator shows as a wrong velocity.
+  const Mesh first = lattice(CellType::hexahedron, 3);
+  const Doubles rest = points_of(first);
+  Buffer<double> points(device(), rest.size());
+  const Mesh mesh = Mesh::unstructured({points}, first.cells());
+  LagrangianFilter filter(device(), Mesh::image({1, 1, 1}, {{0.5, 0, 0}}), {"v", 0.05, 2});
+  std::optional<BasisFlow> flow;
+  for (const double t : {0.0, 0.5, 1.0}) {
+    Doubles now = rest;
+    Doubles velocities(rest.size());
+    for (std::size_t i = 0; i < now.size(); i += 3) velocities[i] = now[i] *= 1 + 4 * t;
+    copy(device(), now, points);
+    DataSet step(mesh);
+    step.add({"v", Association::point, velocities, 3});
+    flow = filter.feed(step, t);
+  }
+  EXPECT_NEAR(values_of(flow.value().map, "displacement")[0], 0.5 * (std::exp(1.0) - 1), 1e-6);
+}
+
 TEST(UnsteadyCommands, ReadACollection) {
   const Scratch scratch;
   std::string list = "<VTKFile type='Collection'><Collection>";

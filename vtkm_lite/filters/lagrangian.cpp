@@ -1,5 +1,6 @@
 #include "vtkm_lite/filters/lagrangian.hpp"
 
+#include "locators/detail/mesh_view.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/filters/detail/flow_maps.hpp"
 #include "vtkm_lite/filters/detail/flow_steps.hpp"
@@ -14,7 +15,9 @@ struct LagrangianFilter::State {
   detail::TimeWindow window;
   Buffer<ParticleEnd> particles;
   double start = 0;
-  Id feeds = 0;  ///< Since `start`.
+  Id feeds = 0;   ///< Since `start`.
+  Mesh fed{};     ///< The last one, whose points the caller may since have moved in place.
+  Mesh as_fed{};  ///< The same, with a copy of its points.
 };
 
 LagrangianFilter::LagrangianFilter(const Device& device, const Mesh& lattice,
@@ -42,6 +45,7 @@ std::optional<BasisFlow> LagrangianFilter::feed(const DataSet& step, double time
   auto& steps = state.window.steps();
   detail::StepRules rules = state.rules;
   if (!std::isfinite(time)) detail::fail("the time of a step is not finite");
+  state.device.synchronize();
   if (!steps.empty()) {
     rules.start = steps.back().flow.time();
     rules.duration = (time - rules.start) * rules.direction;
@@ -49,7 +53,14 @@ std::optional<BasisFlow> LagrangianFilter::feed(const DataSet& step, double time
       detail::fail("the time steps are out of order: {} comes after {}", time, rules.start);
     }
   }
-  state.window.push(step, time);
+  if (steps.empty() || !detail::are_copies(step.mesh(), state.fed) ||
+      !detail::has_points_of(step.mesh(), state.as_fed)) {
+    state.as_fed = detail::with_own_points(step.mesh());
+    state.fed = step.mesh();
+  }
+  DataSet kept(state.as_fed);
+  for (const Field& field : step.fields()) kept.add(field);
+  state.window.push(kept, time);
   steps.back().flow.copy_velocity();
   if (steps.size() < 2) return std::nullopt;
 

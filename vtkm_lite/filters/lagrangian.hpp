@@ -36,8 +36,9 @@ class LagrangianFilter {
   LagrangianFilter& operator=(LagrangianFilter&&) noexcept;
   ~LagrangianFilter();
 
-  /// Moves the particles from the time that was last fed to `time`. The velocity is copied. Arrays
-  /// that a mesh views must stay as they are until a different mesh has been fed.
+  /// Moves the particles from the time that was last fed to `time`. The velocity and the points
+  /// are copied, so the caller may overwrite them in place. The cells are viewed until the next
+  /// call has returned.
   [[nodiscard]] std::optional<BasisFlow> feed(const DataSet& step, double time);
   /// Ends the interval early. It gives nothing if the particles have not moved since their reset.
   [[nodiscard]] std::optional<BasisFlow> flush();

@@ -1,6 +1,5 @@
 #include "vtkm_lite/filters/detail/flow_steps.hpp"
 
-#include "locators/detail/mesh_data.hpp"
 #include "locators/detail/mesh_view.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
@@ -126,8 +125,7 @@ void TimeWindow::push(const DataSet& data, double time) {
   drop_earlier();
   const auto is_same = [&](const Mesh& before) {
     const Device host = host_of(device_);
-    return &MeshData::of(before) == &MeshData::of(data.mesh()) ||
-           same_mesh(before.on(host), data.mesh().on(host));
+    return are_copies(before, data.mesh()) || same_mesh(before.on(host), data.mesh().on(host));
   };
   const auto add = [&] {
     const Field& velocity = data.field(velocity_);
