@@ -2,8 +2,8 @@
 
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
-#include "locators/detail/cells/classify.hpp"
 #include "locators/detail/mesh_data.hpp"
+#include "locators/detail/predicates/classify.hpp"
 
 namespace vtkm_lite {
 namespace {

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "locators/cell_locator.hpp"
-#include "locators/detail/cells/weights.hpp"
+#include "locators/detail/elements/weights.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
 
@@ -77,29 +77,29 @@ class CellLocatorView {
   /// Fills `cells` with the closest within `radius`, nearest first, then misses.
   VTKM_LITE_HD void closest(const Vec3<double>& point, Span<ClosestCell> cells,
                             double radius = kUnlimited) const {
-    detail::Walk walk;
+    detail::Traversal traversal;
     detail::ClosestSearch search;
-    search.start(*state_, walk, point, radius, cells);
-    while (search.advance<kCurved>(*state_, walk, cells)) {
+    search.start(*state_, traversal, point, radius, cells);
+    while (search.advance<kCurved>(*state_, traversal, cells)) {
     }
   }
 
   /// Calls `take(ClosestCell)` for each cell within `radius`.
   template <class Take>
   VTKM_LITE_HD void within(const Vec3<double>& point, double radius, Take&& take) const {
-    detail::Walk walk;
+    detail::Traversal traversal;
     detail::RadiusSearch search;
-    search.start(*state_, walk, point, radius);
-    while (search.advance<kCurved>(*state_, walk, take)) {
+    search.start(*state_, traversal, point, radius);
+    while (search.advance<kCurved>(*state_, traversal, take)) {
     }
   }
 
   /// Calls `take(Id)` for each cell whose bounding box meets `box`.
   template <class Take>
   VTKM_LITE_HD void overlapping(const Box& box, Take&& take) const {
-    detail::Walk walk;
-    walk.start(detail::Probe::in_box(box));
-    while (detail::advance_in_box(*state_, walk, take)) {
+    detail::Traversal traversal;
+    traversal.start(detail::SearchRegion::in_box(box));
+    while (detail::advance_in_box(*state_, traversal, take)) {
     }
   }
 
@@ -166,10 +166,10 @@ class CellLocatorView {
 
   [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment, double fraction,
                                                     Id after) const {
-    detail::Walk walk;
+    detail::Traversal traversal;
     detail::SegmentSearch search;
-    search.start(walk, segment, fraction, after);
-    while (search.advance<kCurved>(*state_, walk)) {
+    search.start(traversal, segment, fraction, after);
+    while (search.advance<kCurved>(*state_, traversal)) {
     }
     return search.best;
   }

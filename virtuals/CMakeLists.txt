@@ -3,15 +3,15 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 if(VTKM_LITE_CUDA)
   set(cuda_sources
-    detail/cuda_algorithms.cu
-    detail/cuda_backend.cpp
-    detail/cuda_context.cpp
-    detail/cuda_graph.cpp
-    detail/cuda_host_parts.cpp
-    detail/cuda_memory.cpp
-    detail/cuda_probe.cu)
+    detail/cuda/cuda_algorithms.cu
+    detail/cuda/cuda_backend.cpp
+    detail/cuda/cuda_context.cpp
+    detail/cuda/cuda_graph.cpp
+    detail/cuda/cuda_host_parts.cpp
+    detail/cuda/cuda_memory.cpp
+    detail/cuda/cuda_probe.cu)
 else()
-  set(cuda_sources detail/no_cuda.cpp)
+  set(cuda_sources detail/cuda/no_cuda.cpp)
 endif()
 
 vtkm_lite_add_library(virtuals
@@ -21,13 +21,13 @@ vtkm_lite_add_library(virtuals
   interrupt.cpp
   detail/algorithms.cpp
   detail/backend.cpp
-  detail/graph_plan.cpp
-  detail/graph_run.cpp
-  detail/host_backend.cpp
-  detail/host_pool.cpp
-  detail/layout.cpp
+  detail/graph/graph_plan.cpp
+  detail/graph/graph_run.cpp
+  detail/host/host_backend.cpp
+  detail/host/host_pool.cpp
+  detail/layout/layout.cpp
   detail/platform.cpp
-  detail/time_slices.cpp
+  detail/cuda/time_slices.cpp
   ${cuda_sources})
 
 target_link_libraries(vtkm_lite_virtuals PUBLIC Boost::headers PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

@@ -3,7 +3,7 @@
 #include <new>
 
 #include "virtuals/buffer.hpp"
-#include "virtuals/detail/construct.hpp"
+#include "virtuals/detail/layout/construct.hpp"
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {

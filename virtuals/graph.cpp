@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "virtuals/detail/backend.hpp"
-#include "virtuals/detail/graph_run.hpp"
+#include "virtuals/detail/graph/graph_run.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "virtuals/buffer.hpp"
-#include "virtuals/detail/construct.hpp"
+#include "virtuals/detail/layout/construct.hpp"
 #include "virtuals/graph_data.hpp"
 #include "virtuals/grid.hpp"
 

@@ -8,7 +8,7 @@
 #include <exception>
 #include <mutex>
 
-#include "virtuals/detail/host_threads.hpp"
+#include "virtuals/detail/host/host_threads.hpp"
 #include "virtuals/interrupt.hpp"
 
 namespace vtkm_lite {

@@ -3,8 +3,8 @@
 #include <type_traits>
 
 #include "virtuals/detail/dispatch.hpp"
-#include "virtuals/detail/fingerprint.hpp"
-#include "virtuals/detail/lambda.hpp"
+#include "virtuals/detail/layout/fingerprint.hpp"
+#include "virtuals/detail/layout/lambda.hpp"
 
 namespace vtkm_lite {
 namespace detail {

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "virtuals/detail/members.hpp"
+#include "virtuals/detail/layout/members.hpp"
 
 namespace vtkm_lite {
 namespace detail {

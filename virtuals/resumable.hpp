@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "virtuals/detail/time_slices.hpp"
+#include "virtuals/detail/cuda/time_slices.hpp"
 #include "virtuals/host_loop.hpp"
 #include "virtuals/launch.hpp"
 

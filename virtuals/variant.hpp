@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "virtuals/detail/construct.hpp"
-#include "virtuals/detail/fingerprint.hpp"
+#include "virtuals/detail/layout/construct.hpp"
+#include "virtuals/detail/layout/fingerprint.hpp"
 #include "virtuals/portable.hpp"
 
 #ifdef VTKM_LITE_BOOST_MINOR

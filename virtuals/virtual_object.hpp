@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "virtuals/buffer.hpp"
-#include "virtuals/detail/construct.hpp"
+#include "virtuals/detail/layout/construct.hpp"
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {

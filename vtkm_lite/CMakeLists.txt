@@ -23,45 +23,45 @@ vtkm_lite_add_library(vtkm_lite
   filters/nearest.cpp
   filters/probe.cpp
   filters/regions.cu
-  filters/detail/cruise.cu
+  filters/detail/flow/rk4_ends.cu
   filters/detail/device_arrays.cu
-  filters/detail/side_buckets.cpp
-  filters/detail/face_neighbors.cu
+  filters/detail/topology/side_buckets.cpp
+  filters/detail/topology/face_neighbors.cu
   filters/detail/cruise_in_lanes.cpp
-  filters/detail/fleet.cpp
-  filters/detail/flow_maps.cu
-  filters/detail/flow_steps.cpp
-  filters/detail/lines.cpp
-  filters/detail/side_table.cu
-  filters/detail/tracer.cu
+  filters/detail/flow/rk4_packets.cpp
+  filters/detail/flow/flow_maps.cu
+  filters/detail/flow/flow_steps.cpp
+  filters/detail/flow/lines.cpp
+  filters/detail/topology/side_table.cu
+  filters/detail/flow/tracer.cu
   io/read.cpp
   io/write.cpp
   io/detail/assemble.cpp
-  io/detail/base64.cpp
+  io/detail/xml/base64.cpp
   io/detail/cell_lists.cpp
   io/detail/collection.cpp
-  io/detail/compression.cpp
-  io/detail/csv_columns.cpp
-  io/detail/csv_layout.cpp
-  io/detail/csv_names.cpp
-  io/detail/csv_reader.cpp
-  io/detail/csv_rows.cpp
-  io/detail/csv_writer.cpp
+  io/detail/xml/compression.cpp
+  io/detail/csv/csv_columns.cpp
+  io/detail/csv/csv_layout.cpp
+  io/detail/csv/csv_names.cpp
+  io/detail/csv/csv_reader.cpp
+  io/detail/csv/csv_rows.cpp
+  io/detail/csv/csv_writer.cpp
   io/detail/formats.cpp
   io/detail/input_file.cpp
   io/detail/join.cpp
   io/detail/joined_fields.cpp
-  io/detail/legacy_reader.cpp
-  io/detail/legacy_scanner.cpp
+  io/detail/legacy/legacy_reader.cpp
+  io/detail/legacy/legacy_scanner.cpp
   io/detail/listed_files.cpp
   io/detail/output_file.cpp
   io/detail/piece.cpp
   io/detail/time_step.cpp
-  io/detail/xml_arrays.cpp
-  io/detail/xml_document.cpp
-  io/detail/xml_fields.cpp
-  io/detail/xml_reader.cpp
-  io/detail/xml_writer.cpp
+  io/detail/xml/xml_arrays.cpp
+  io/detail/xml/xml_document.cpp
+  io/detail/xml/xml_fields.cpp
+  io/detail/xml/xml_reader.cpp
+  io/detail/xml/xml_writer.cpp
   rendering/actor.cpp
   rendering/camera.cpp
   rendering/canvas.cu
@@ -69,17 +69,17 @@ vtkm_lite_add_library(vtkm_lite
   rendering/color_map.cu
   rendering/color_table.cpp
   rendering/image.cpp
-  rendering/detail/lens.cpp
-  rendering/detail/lettering.cpp
-  rendering/detail/open_faces.cu
-  rendering/detail/paraview_preset.cpp
-  rendering/detail/prepare_surface.cpp
-  rendering/detail/prepare_volume.cpp
-  rendering/detail/shell.cpp
-  rendering/detail/trace_tiles.cpp)
+  rendering/detail/projection.cpp
+  rendering/detail/annotation/lettering.cpp
+  rendering/detail/volume/open_faces.cu
+  rendering/detail/color/paraview_preset.cpp
+  rendering/detail/surface/prepare_surface.cpp
+  rendering/detail/volume/prepare_volume.cpp
+  rendering/detail/surface/facet_bvh.cpp
+  rendering/detail/surface/trace_tiles.cpp)
 
 # A preset is parsed at once, and the JSON library is slow to optimise.
-set_source_files_properties(rendering/detail/paraview_preset.cpp PROPERTIES
+set_source_files_properties(rendering/detail/color/paraview_preset.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0> SKIP_PRECOMPILE_HEADERS ON)
 
 target_link_libraries(vtkm_lite_vtkm_lite

@@ -22,18 +22,19 @@ struct LocatorState {
   double surface_tolerance;  ///< The most that any cell allows along its normal.
   Variant<UniformGrid, RectilinearGrid, Bins, Bih> structure;
 
-  /// The next cell whose box may matter to the walk's probe, `kNoCellYet` or `kEndOfWalk`.
-  VTKM_LITE_HD VTKM_LITE_NOINLINE Id next(Walk& walk) const {
-    const Box& window = walk.probe.window;
-    if (walk.is_new() && (is_empty(bounds) || is_empty(window) || !overlap(bounds, window))) {
-      return kEndOfWalk;
+  /// The next cell whose box may matter to the traversal's region, `kNoCellYet` or
+  /// `kEndOfTraversal`.
+  VTKM_LITE_HD VTKM_LITE_NOINLINE Id next(Traversal& traversal) const {
+    const Box& window = traversal.region.window;
+    if (traversal.is_new() && (is_empty(bounds) || is_empty(window) || !overlap(bounds, window))) {
+      return kEndOfTraversal;
     }
     return structure.visit([&](const auto& search) {
       if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
-        if (walk.is_new()) walk.levels[0].range = search.range(window);
-        return next_in_grid(mesh, walk);
+        if (traversal.is_new()) traversal.levels[0].range = search.range(window);
+        return next_in_grid(mesh, traversal);
       } else {
-        return search.next(walk);
+        return search.next(traversal);
       }
     });
   }

@@ -5,7 +5,7 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
-#include "virtuals/detail/layout.hpp"
+#include "virtuals/detail/layout/layout.hpp"
 #include "virtuals/device_object.hpp"
 #include "virtuals/grid.hpp"
 #include "virtuals/pointer.hpp"

@@ -8,7 +8,7 @@
 #include "tests/support/errors.hpp"
 #include "virtuals/array.hpp"
 #include "virtuals/detail/algorithms.hpp"
-#include "virtuals/detail/host_pool.hpp"
+#include "virtuals/detail/host/host_pool.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::test {

@@ -5,7 +5,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/vtkm_lite/support.hpp"
 #include "vtkm_lite/rendering/color_map.hpp"
-#include "vtkm_lite/rendering/detail/ticks.hpp"
+#include "vtkm_lite/rendering/detail/annotation/ticks.hpp"
 
 namespace vtkm_lite::test {
 namespace {

@@ -9,7 +9,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/vtkm_lite/lattices.hpp"
 #include "tests/vtkm_lite/support.hpp"
-#include "vtkm_lite/filters/detail/face_neighbors.hpp"
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/filters/regions.hpp"
 #include "vtkm_lite/io/read.hpp"

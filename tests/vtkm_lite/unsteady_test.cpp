@@ -4,7 +4,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/vtkm_lite/lattices.hpp"
 #include "tests/vtkm_lite/support.hpp"
-#include "vtkm_lite/filters/detail/flow_steps.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 #include "vtkm_lite/filters/lagrangian.hpp"
 #include "vtkm_lite/io/write.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "virtuals/detail/cuda_algorithms.hpp"
+#include "virtuals/detail/cuda/cuda_algorithms.hpp"
 #include "virtuals/detail/dispatch.hpp"
 
 namespace vtkm_lite::detail {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "virtuals/buffer.hpp"
-#include "virtuals/detail/layout.hpp"
+#include "virtuals/detail/layout/layout.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <boost/mp11/list.hpp>
 #include <cstdint>
 
-#include "virtuals/detail/layout.hpp"
-#include "virtuals/detail/time_slices.hpp"
+#include "virtuals/detail/cuda/time_slices.hpp"
+#include "virtuals/detail/layout/layout.hpp"
 #include "virtuals/grid.hpp"
 #include "virtuals/variant.hpp"
 

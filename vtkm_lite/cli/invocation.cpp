@@ -8,7 +8,7 @@
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/listed_files.hpp"
-#include "vtkm_lite/io/detail/xml_writer.hpp"
+#include "vtkm_lite/io/detail/xml/xml_writer.hpp"
 #include "vtkm_lite/io/read.hpp"
 #include "vtkm_lite/io/write.hpp"
 

@@ -6,8 +6,8 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/filters/detail/flow_steps.hpp"
-#include "vtkm_lite/filters/detail/lines.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
+#include "vtkm_lite/filters/detail/flow/lines.hpp"
 
 namespace vtkm_lite {
 namespace detail {

@@ -2,8 +2,8 @@
 
 #include "locators/detail/mesh_view.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/filters/detail/flow_maps.hpp"
-#include "vtkm_lite/filters/detail/flow_steps.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_maps.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 
 namespace vtkm_lite {
 

@@ -3,7 +3,7 @@
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/seams.hpp"
-#include "vtkm_lite/filters/detail/meet_sides.hpp"
+#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
 
 namespace vtkm_lite {
 namespace detail {

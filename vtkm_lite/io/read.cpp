@@ -7,13 +7,13 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/collection.hpp"
-#include "vtkm_lite/io/detail/csv_reader.hpp"
+#include "vtkm_lite/io/detail/csv/csv_reader.hpp"
 #include "vtkm_lite/io/detail/formats.hpp"
 #include "vtkm_lite/io/detail/input_file.hpp"
-#include "vtkm_lite/io/detail/legacy_reader.hpp"
+#include "vtkm_lite/io/detail/legacy/legacy_reader.hpp"
 #include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/io/detail/time_step.hpp"
-#include "vtkm_lite/io/detail/xml_reader.hpp"
+#include "vtkm_lite/io/detail/xml/xml_reader.hpp"
 
 namespace vtkm_lite {
 namespace detail {

@@ -7,8 +7,8 @@
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
-#include "vtkm_lite/io/detail/csv_writer.hpp"
-#include "vtkm_lite/io/detail/xml_writer.hpp"
+#include "vtkm_lite/io/detail/csv/csv_writer.hpp"
+#include "vtkm_lite/io/detail/xml/xml_writer.hpp"
 
 namespace vtkm_lite {
 namespace {

@@ -12,7 +12,7 @@
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/rendering/color_map.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
-#include "vtkm_lite/rendering/detail/colors.hpp"
+#include "vtkm_lite/rendering/detail/color/colors.hpp"
 #include "vtkm_lite/rendering/detail/field_choice.hpp"
 
 namespace vtkm_lite {

@@ -6,13 +6,13 @@
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
-#include "vtkm_lite/rendering/detail/colors.hpp"
+#include "vtkm_lite/rendering/detail/color/colors.hpp"
 #include "vtkm_lite/rendering/detail/image_checks.hpp"
-#include "vtkm_lite/rendering/detail/lens.hpp"
-#include "vtkm_lite/rendering/detail/stroke_kernel.hpp"
-#include "vtkm_lite/rendering/detail/surface_kernels.hpp"
-#include "vtkm_lite/rendering/detail/trace_tiles.hpp"
-#include "vtkm_lite/rendering/detail/volume_kernels.hpp"
+#include "vtkm_lite/rendering/detail/projection.hpp"
+#include "vtkm_lite/rendering/detail/surface/stroke_kernel.hpp"
+#include "vtkm_lite/rendering/detail/surface/surface_kernels.hpp"
+#include "vtkm_lite/rendering/detail/surface/trace_tiles.hpp"
+#include "vtkm_lite/rendering/detail/volume/volume_kernels.hpp"
 
 namespace vtkm_lite {
 namespace detail {
@@ -35,26 +35,27 @@ struct Scene {
   bool has_strokes = false;
   float line_reach = 0;
 
-  void add(const ActorData& actor, const SurfaceParts& parts, const Lens& lens,
+  void add(const ActorData& actor, const SurfaceParts& parts, const Projection& projection,
            Span<const ViewPoint> points) {
-    surfaces.push_back({&actor, &parts, tree_of(parts.shell, lens, points),
-                        lens.window(actor.bounds), lens.depths(actor.bounds)});
+    surfaces.push_back({&actor, &parts, tree_of(parts.bvh, projection, points),
+                        projection.window(actor.bounds), projection.depths(actor.bounds)});
     if (parts.lines.empty() && parts.edges.empty()) return;
     has_strokes = true;
     line_reach = greater(line_reach, static_cast<float>(actor.style.line_width / 2));
   }
 
-  void add(const ActorData& actor, const CellParts& parts, const Lens& lens,
+  void add(const ActorData& actor, const CellParts& parts, const Projection& projection,
            Span<const ViewPoint> points) {
     const Span<const float> of_cells =
         parts.scalars.on_points ? Span<const float>() : parts.scalars.values.span();
-    add_volume<CellWalk>(actor, lens,
-                         {view_of(parts.mesh), parts.neighbors->view(),
-                          tree_of(parts.boundary, lens, points), parts.entries.span(), of_cells});
+    add_volume<CellWalk>(
+        actor, projection,
+        {view_of(parts.mesh), parts.neighbors->view(), tree_of(parts.boundary, projection, points),
+         parts.entries.span(), of_cells});
   }
 
-  void add(const ActorData& actor, const GridParts& parts, const Lens& lens) {
-    GridVolume grid{lens.from_view(parts.frame),
+  void add(const ActorData& actor, const GridParts& parts, const Projection& projection) {
+    GridVolume grid{projection.from_view(parts.frame),
                     {},
                     {},
                     parts.scalars.values.span(),
@@ -64,27 +65,25 @@ struct Scene {
       grid.planes[axis] = parts.planes[axis].data();
       grid.cells[axis] = static_cast<Id>(parts.planes[axis].size() - 1);
     }
-    add_volume<GridWalk>(actor, lens, grid);
+    add_volume<GridWalk>(actor, projection, grid);
   }
 
  private:
-  static FacetTree tree_of(const Shell& shell, const Lens& lens, Span<const ViewPoint> points) {
-    const Affine<float> from_view = lens.from_view(shell.frame);
-    const View view = lens.view(0, 1);
+  static FacetTree tree_of(const FacetBvh& bvh, const Projection& projection,
+                           Span<const ViewPoint> points) {
+    const Affine<float> from_view = projection.from_view(bvh.frame);
+    const View view = projection.view(0, 1);
     const float reach = max_norm(from_view.rows.x) * (absolute(view.left) + absolute(view.top));
-    return {shell.nodes.span(),
-            shell.facets.span(),
-            shell.polygon_ids.span(),
-            points,
-            from_view,
-            2e-6F * (1 + max_norm(from_view.shift) + reach)};
+    return {bvh.nodes.span(), bvh.facets.span(), bvh.polygon_ids.span(),
+            points,           from_view,         2e-6F * (1 + max_norm(from_view.shift) + reach)};
   }
 
   template <class Walk>
-  void add_volume(const ActorData& actor, const Lens& lens, const typename Walk::Volume& volume) {
+  void add_volume(const ActorData& actor, const Projection& projection,
+                  const typename Walk::Volume& volume) {
     if (volumes.size() == kMostVolumes)
       throw Error("a picture holds at most " + std::to_string(kMostVolumes) + " volumes");
-    const double unit = lesser(1e20, lens.unit() / actor.medium_length);
+    const double unit = lesser(1e20, projection.unit() / actor.medium_length);
     volumes.emplace_back(OneVolume<Walk>{volume, {actor.medium.span(), static_cast<float>(unit)}});
     volume_bounds = merged(volume_bounds, actor.bounds);
   }
@@ -123,9 +122,9 @@ class Painter {
   }
 
   void draw(const Camera& camera, const std::vector<const ActorData*>& actors) {
-    const Lens lens(camera, width_, height_);
-    const Scene scene = scene_of(actors, lens);
-    lens_ = lens;
+    const Projection projection(camera, width_, height_);
+    const Scene scene = scene_of(actors, projection);
+    projection_ = projection;
     Layers layers{paints_.span(), depths_.span(), {}, {}};
     if (scene.has_strokes) {
       layers.line_limits = reserve(device_, line_limits_, paints_.size());
@@ -139,7 +138,7 @@ class Painter {
         paint_of(Vec3<float>{back.red, back.green, back.blue} * opacity, opacity);
     const int samples = actors.empty() ? 1 : options_.samples;
     for (int sample = 0; sample < samples; ++sample) {
-      const View view = lens.view(sample, samples);
+      const View view = projection.view(sample, samples);
       launch(device_, "clear the canvas", pixels(), ClearLayers{layers, background});
       draw_opaque(scene, view, layers);
       blend_volumes(scene, view, layers);
@@ -162,14 +161,14 @@ class Painter {
   [[nodiscard]] std::vector<double> depths() const {
     std::vector<double> distances;
     distances.reserve(depths_.size());
-    for (const float depth : depths_.to_host()) distances.push_back(lens_.from_camera(depth));
+    for (const float depth : depths_.to_host()) distances.push_back(projection_.from_camera(depth));
     return distances;
   }
 
  private:
   [[nodiscard]] Id pixels() const { return width_ * height_; }
 
-  Scene scene_of(const std::vector<const ActorData*>& actors, const Lens& lens) {
+  Scene scene_of(const std::vector<const ActorData*>& actors, const Projection& projection) {
     if (projected_.size() < actors.size()) projected_.resize(actors.size());
     Scene scene;
     for (std::size_t i = 0; i < actors.size(); ++i) {
@@ -181,18 +180,19 @@ class Painter {
       const auto project = [&](const Array<Vec3<double>>& points, Span<const float> scalars) {
         const Span<ViewPoint> projected = reserve(device_, projected_[i], points.size());
         launch(device_, "project points", static_cast<Id>(points.size()),
-               ProjectPoints{lens.to_view(), points.span(), scalars, projected});
+               ProjectPoints{projection.to_view(), points.span(), scalars, projected});
         return projected;
       };
       if (const auto* surface = std::get_if<SurfaceParts>(&actor.parts)) {
-        scene.add(actor, *surface, lens, project(surface->points, surface->point_scalars.span()));
+        scene.add(actor, *surface, projection,
+                  project(surface->points, surface->point_scalars.span()));
       } else if (const auto* cells = std::get_if<CellParts>(&actor.parts)) {
         const Scalars& scalars = cells->scalars;
-        scene.add(actor, *cells, lens,
+        scene.add(actor, *cells, projection,
                   project(cells->points,
                           scalars.on_points ? scalars.values.span() : Span<const float>()));
       } else {
-        scene.add(actor, std::get<GridParts>(actor.parts), lens);
+        scene.add(actor, std::get<GridParts>(actor.parts), projection);
       }
     }
     return scene;
@@ -244,7 +244,7 @@ class Painter {
   }
 
   void blend_volumes(const Scene& scene, const View& view, const Layers& layers) {
-    const Window window = lens_.window(scene.volume_bounds);
+    const Window window = projection_.window(scene.volume_bounds);
     const auto blend = [&]<class Volumes>(const Volumes& volumes) {
       launch(device_, "blend volumes", window.count(),
              BlendVolumes<Volumes>{view, window, volumes, layers});
@@ -260,7 +260,7 @@ class Painter {
   Id width_;
   Id height_;
   CanvasOptions options_;
-  Lens lens_{Camera(), 1, 1};
+  Projection projection_{Camera(), 1, 1};
   Buffer<Paint> paints_;
   Buffer<float> depths_;
   Buffer<std::uint64_t> sums_;

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "vtkm_lite/rendering/color_map.hpp"
+#include "vtkm_lite/rendering/detail/annotation/lettering.hpp"
+#include "vtkm_lite/rendering/detail/annotation/ticks.hpp"
 #include "vtkm_lite/rendering/detail/image_checks.hpp"
-#include "vtkm_lite/rendering/detail/lettering.hpp"
-#include "vtkm_lite/rendering/detail/ticks.hpp"
 
 namespace vtkm_lite {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "virtuals/device.hpp"
-#include "vtkm_lite/rendering/detail/color_function.hpp"
+#include "vtkm_lite/rendering/detail/color/color_function.hpp"
 
 namespace vtkm_lite {
 

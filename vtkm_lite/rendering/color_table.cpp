@@ -8,8 +8,8 @@
 
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
-#include "vtkm_lite/rendering/detail/colors.hpp"
-#include "vtkm_lite/rendering/detail/value_scale.hpp"
+#include "vtkm_lite/rendering/detail/color/colors.hpp"
+#include "vtkm_lite/rendering/detail/color/value_scale.hpp"
 
 namespace vtkm_lite {
 namespace {

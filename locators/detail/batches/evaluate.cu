@@ -2,7 +2,7 @@
 
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
-#include "locators/detail/cells/weights.hpp"
+#include "locators/detail/elements/weights.hpp"
 #include "virtuals/array.hpp"
 
 namespace vtkm_lite {

@@ -5,7 +5,7 @@
 
 #include "locators/detail/batches/find.hpp"
 #include "locators/detail/batches/staging.hpp"
-#include "locators/detail/cells/touching.hpp"
+#include "locators/detail/predicates/touching.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
 #include "virtuals/resumable.hpp"
@@ -118,7 +118,7 @@ struct Search {
   static constexpr int kBudget = 32;
 
   struct Progress {
-    Walk walk;
+    Traversal traversal;
     ClosestSearch closest;
     RadiusSearch within;
     SegmentSearch segment;
@@ -140,13 +140,13 @@ struct Search {
   VTKM_LITE_HD void start(Id index, Progress& progress) const {
     progress.listed = 0;
     if (k > 0) {
-      progress.closest.start(*state, progress.walk, points[index], radius, closest_of(index));
+      progress.closest.start(*state, progress.traversal, points[index], radius, closest_of(index));
     } else if (!points.empty()) {
-      progress.within.start(*state, progress.walk, points[index], radius);
+      progress.within.start(*state, progress.traversal, points[index], radius);
     } else if (!boxes.empty()) {
-      progress.walk.start(Probe::in_box(boxes[index]));
+      progress.traversal.start(SearchRegion::in_box(boxes[index]));
     } else {
-      progress.segment.start(progress.walk, segments[index], 0, -1);
+      progress.segment.start(progress.traversal, segments[index], 0, -1);
     }
   }
 
@@ -158,22 +158,22 @@ struct Search {
   }
 
   VTKM_LITE_HD bool step(Id index, Progress& progress) const {
-    Walk& walk = progress.walk;
-    if (k > 0) return progress.closest.advance<true>(*state, walk, closest_of(index));
+    Traversal& traversal = progress.traversal;
+    if (k > 0) return progress.closest.advance<true>(*state, traversal, closest_of(index));
     if (!points.empty()) {
       ListWriter<ClosestCell>::Cursor take{within, index, progress.listed};
-      return progress.within.advance<true>(*state, walk, take);
+      return progress.within.advance<true>(*state, traversal, take);
     }
     if (!boxes.empty()) {
       ListWriter<Id>::Cursor take{overlapping, index, progress.listed};
-      return advance_in_box(*state, walk, take);
+      return advance_in_box(*state, traversal, take);
     }
-    if (progress.segment.advance<true>(*state, walk)) return true;
+    if (progress.segment.advance<true>(*state, traversal)) return true;
     const Crossing found = progress.segment.best;
     if (!first_crossings.empty()) first_crossings[index] = found;
     if (!found || !first_crossings.empty()) return false;
     ListWriter<Crossing>::Cursor{crossings, index, progress.listed}(found);
-    progress.segment.start(walk, segments[index], found.fraction, found.cell);
+    progress.segment.start(traversal, segments[index], found.fraction, found.cell);
     return true;
   }
 

@@ -61,7 +61,7 @@ class Candidates {
       });
     }
     Vec3<Several> at{};
-    const CertainSide<Several> certain = Reader::classify_shape(corners, Several(0), at);
+    const CertainContainment<Several> certain = Reader::classify_shape(corners, Several(0), at);
     for (std::uint32_t near = (!certain.outside).lanes(); near != 0; near &= near - 1) {
       const int lane = lowest_bit(near);
       const auto [query, cell] = pairs[lane];

@@ -4,7 +4,7 @@
 // precision; `decide` settles the rest.
 
 #include "locators/detail/locator_state.hpp"
-#include "locators/detail/queries/approach.hpp"
+#include "locators/detail/queries/cell_distance.hpp"
 #include "locators/detail/queries/off_surface.hpp"
 
 namespace vtkm_lite::detail {
@@ -23,10 +23,10 @@ struct QuickOwner {
     const Rank rank = Reader::rank(mesh, cell);
     if (rank >= best) return;
     Vec3<Real> parametric{};
-    const Side side = Reader::classify(mesh, cell, point, Real{0}, parametric);
-    if (side == Side::outside) return;
+    const Containment side = Reader::classify(mesh, cell, point, Real{0}, parametric);
+    if (side == Containment::outside) return;
     best = rank;
-    hit = {side == Side::inside ? cell : kUndecided, parametric};
+    hit = {side == Containment::inside ? cell : kUndecided, parametric};
   }
 };
 
@@ -62,7 +62,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool may_hit(const LocatorState& state, const Vec3
 /// not zero, several cells may tie for it within rounding, and a second pass ranks them; one pass
 /// would depend on their order.
 struct OwnerSearch {
-  Walk walk;
+  Traversal traversal;
   Hit<double> hit;
   std::uint64_t best_rank;
   double least;
@@ -82,23 +82,23 @@ struct OwnerSearch {
     best_rank = ~std::uint64_t{0};
     least = kInfinity;
     second_pass = has_rival = false;
-    walk.start(Probe::around(query.point, radius));
+    traversal.start(SearchRegion::around(query.point, radius));
   }
 
   /// False once `hit` is final. `kAllShapes` is false for a mesh of linear solids.
   template <bool kAllShapes>
   VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
-    const Id cell = state.next(walk);
+    const Id cell = state.next(traversal);
     if (cell >= 0) consider<kAllShapes>(state.mesh, cell);
-    if (cell != kEndOfWalk) return true;
-    const Vec3<double> point = walk.probe.origin;
+    if (cell != kEndOfTraversal) return true;
+    const Vec3<double> point = traversal.region.origin;
     if (!second_pass && least != 0 && has_rival) {
       second_pass = true;
-      walk.start(Probe::around(point, radius));
+      traversal.start(SearchRegion::around(point, radius));
       return true;
     }
     if constexpr (kAllShapes) {
-      if (!hit && state.surface_tolerance > 0) hit = surface_under(state, point, step, walk);
+      if (!hit && state.surface_tolerance > 0) hit = surface_under(state, point, step, traversal);
     }
     return false;
   }
@@ -108,11 +108,11 @@ struct OwnerSearch {
     const std::uint64_t rank = AnyCell::rank(mesh, cell);
     const bool by_rank = second_pass || least == 0;
     if (by_rank ? rank >= best_rank : rank == best_rank) return;
-    const LocalCell local(mesh, cell, walk.probe.origin);
+    const LocalCell local(mesh, cell, traversal.region.origin);
     const double tolerance = given >= 0 ? given : step * largest_coordinate(local.box);
     const double tie = least == 0 ? 0 : least + local.slack.value;
     const double limit = lesser(tolerance, tie);
-    const CellPoint found = approach_cell<kCurved>(local, limit);
+    const CellPoint found = distance_to_cell<kCurved>(local, limit);
     const double distance = root(found.distance2).value;
     if (!(distance <= limit) || distance == kInfinity) return;
     has_rival = hit.cell >= 0;
@@ -122,7 +122,7 @@ struct OwnerSearch {
     if (second_pass) return;
     least = distance;
     radius = lesser(radius, least * (1 + 0x1p-40));
-    walk.probe.limit = radius * radius;
+    traversal.region.limit = radius * radius;
   }
 };
 

@@ -3,9 +3,9 @@
 // The cells near a point, in a box, or along a segment. Each search is started, and then advanced a
 // candidate at a time for as long as `advance` returns true.
 
-#include "locators/detail/cells/crossing.hpp"
 #include "locators/detail/locator_state.hpp"
-#include "locators/detail/queries/approach.hpp"
+#include "locators/detail/predicates/crossing.hpp"
+#include "locators/detail/queries/cell_distance.hpp"
 #include "virtuals/span.hpp"
 
 namespace vtkm_lite::detail {
@@ -13,7 +13,7 @@ namespace vtkm_lite::detail {
 /// A miss if the cell is farther than `limit`.
 template <bool kCurved>
 VTKM_LITE_HD ClosestCell closest_of(const LocalCell& local, double limit) {
-  const CellPoint found = approach_cell<kCurved>(local, limit);
+  const CellPoint found = distance_to_cell<kCurved>(local, limit);
   const double distance = root(found.distance2).value;
   if (!(distance <= limit) || distance == kInfinity) return no_cell<ClosestCell>();
   return {local.cell.id, distance, local.origin + plain(found.position), plain(found.parametric)};
@@ -25,21 +25,21 @@ struct ClosestSearch {
   double radius;
   std::size_t count;
 
-  VTKM_LITE_HD void start(const LocatorState& state, Walk& walk, const Vec3<double>& point,
-                          double within, Span<ClosestCell> best) {
+  VTKM_LITE_HD void start(const LocatorState& state, Traversal& traversal,
+                          const Vec3<double>& point, double within, Span<ClosestCell> best) {
     for (ClosestCell& slot : best) slot = no_cell<ClosestCell>();
     query = state.horizon.pull_in(point);
     radius = best.empty() ? -1 : within - query.skipped;
     count = 0;
-    walk.start(Probe::around(query.point, radius));
+    traversal.start(SearchRegion::around(query.point, radius));
   }
 
   template <bool kCurved>
-  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Walk& walk,
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Traversal& traversal,
                                                Span<ClosestCell> best) {
-    const Id cell = state.next(walk);
-    if (cell == kEndOfWalk) finish(best.subspan(0, count));
-    if (cell < 0) return cell != kEndOfWalk;
+    const Id cell = state.next(traversal);
+    if (cell == kEndOfTraversal) finish(best.subspan(0, count));
+    if (cell < 0) return cell != kEndOfTraversal;
     for (std::size_t k = 0; k < count; ++k) {
       if (best[k].cell == cell) return true;
     }
@@ -60,7 +60,8 @@ struct ClosestSearch {
     if (place < best.size()) best[place] = found;
     count = lesser(count + 1, best.size());
     if (worst) {
-      walk.probe.limit = lesser(walk.probe.limit, worst.distance * worst.distance * (1 + 0x1p-40));
+      traversal.region.limit =
+          lesser(traversal.region.limit, worst.distance * worst.distance * (1 + 0x1p-40));
     }
     return true;
   }
@@ -79,17 +80,17 @@ struct RadiusSearch {
   PulledIn query;
   double radius;
 
-  VTKM_LITE_HD void start(const LocatorState& state, Walk& walk, const Vec3<double>& point,
-                          double within) {
+  VTKM_LITE_HD void start(const LocatorState& state, Traversal& traversal,
+                          const Vec3<double>& point, double within) {
     query = state.horizon.pull_in(point);
     radius = within - query.skipped;
-    walk.start(Probe::in_box(Probe::around(query.point, radius).window));
+    traversal.start(SearchRegion::in_box(SearchRegion::around(query.point, radius).window));
   }
 
   template <bool kCurved, class Take>
-  VTKM_LITE_HD bool advance(const LocatorState& state, Walk& walk, Take& take) const {
-    const Id cell = state.next(walk);
-    if (cell < 0 || !walk.first) return cell != kEndOfWalk;
+  VTKM_LITE_HD bool advance(const LocatorState& state, Traversal& traversal, Take& take) const {
+    const Id cell = state.next(traversal);
+    if (cell < 0 || !traversal.first) return cell != kEndOfTraversal;
     ClosestCell found = closest_of<kCurved>(LocalCell(state.mesh, cell, query.point), radius);
     found.distance += query.skipped;
     if (found) take(found);
@@ -97,12 +98,12 @@ struct RadiusSearch {
   }
 };
 
-/// Calls `take(Id)` once for each cell whose bounding box meets that of a `Probe::in_box`.
+/// Calls `take(Id)` once for each cell whose bounding box meets that of a `SearchRegion::in_box`.
 template <class Take>
-VTKM_LITE_HD bool advance_in_box(const LocatorState& state, Walk& walk, Take& take) {
-  const Id cell = state.next(walk);
-  if (cell < 0 || !walk.first) return cell != kEndOfWalk;
-  if (overlap(bounding_box(state.mesh, cell), walk.probe.window)) take(cell);
+VTKM_LITE_HD bool advance_in_box(const LocatorState& state, Traversal& traversal, Take& take) {
+  const Id cell = state.next(traversal);
+  if (cell < 0 || !traversal.first) return cell != kEndOfTraversal;
+  if (overlap(bounding_box(state.mesh, cell), traversal.region.window)) take(cell);
   return true;
 }
 
@@ -112,26 +113,26 @@ struct SegmentSearch {
   Crossing best;
   Id after;
 
-  VTKM_LITE_HD void start(Walk& walk, const Segment& segment, double fraction, Id cell) {
+  VTKM_LITE_HD void start(Traversal& traversal, const Segment& segment, double fraction, Id cell) {
     best = no_cell<Crossing>();
     after = cell;
-    walk.start(Probe::along(segment.from, segment.to, fraction));
+    traversal.start(SearchRegion::along(segment.from, segment.to, fraction));
   }
 
   template <bool kCurved>
-  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Walk& walk) {
-    const Id cell = state.next(walk);
-    if (cell < 0 || cell == after || cell == best.cell) return cell != kEndOfWalk;
-    Probe& probe = walk.probe;
-    const Local direction = strict(probe.direction);
-    const LocalCell local(state.mesh, cell, probe.origin);
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state, Traversal& traversal) {
+    const Id cell = state.next(traversal);
+    if (cell < 0 || cell == after || cell == best.cell) return cell != kEndOfTraversal;
+    SearchRegion& region = traversal.region;
+    const Local direction = strict(region.direction);
+    const LocalCell local(state.mesh, cell, region.origin);
     CrossingSearch search(local, direction);
     search.run<kCurved>();
     const double at = search.fraction.value;
-    if (at > probe.limit || at < probe.start || (at == probe.start && cell < after)) return true;
+    if (at > region.limit || at < region.start || (at == region.start && cell < after)) return true;
     if (at == best.fraction && cell > best.cell) return true;
-    best = {cell, at, probe.origin + plain(direction * search.fraction), plain(search.parametric)};
-    probe.limit = at;
+    best = {cell, at, region.origin + plain(direction * search.fraction), plain(search.parametric)};
+    region.limit = at;
     return true;
   }
 };

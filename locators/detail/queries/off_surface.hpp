@@ -4,7 +4,7 @@
 // saved with six digits. The allowance is along the normal alone, so a surface's edges stay strict.
 
 #include "locators/detail/locator_state.hpp"
-#include "locators/detail/queries/approach.hpp"
+#include "locators/detail/queries/cell_distance.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -62,7 +62,7 @@ VTKM_LITE_HD inline double fold_within(const LocalCell& local, const Local& norm
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Foot foot_in(const LocatorState& state,
                                                     const LocalCell& local, double limit,
                                                     double step) {
-  const CellPoint found = approach_cell<true>(local, limit);
+  const CellPoint found = distance_to_cell<true>(local, limit);
   const Strict distance = root(found.distance2);
   if (!(distance <= limit)) return no_foot();
   const Local normal = normal_at(local, found.parametric);
@@ -77,21 +77,21 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Foot foot_in(const LocatorState& state,
           normal};
 }
 
-/// For a point that no cell holds within rounding. `walk` is scratch.
+/// For a point that no cell holds within rounding. `traversal` is scratch.
 ///
 /// The nearest surface cell takes a point that is over it. One that is beside it goes to the
 /// nearest that it is over, if there is one. Otherwise it may be over a ridge, in the wedge between
 /// the normals of two cells; that is as wide as the distance times the sine of their angle.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorState& state,
                                                                  Vec3<double> point, double step,
-                                                                 Walk& walk) {
+                                                                 Traversal& traversal) {
   Foot nearest = no_foot();
   Foot under = no_foot();
   double fold = 0;
   double limit = state.surface_tolerance;
   for (bool beside = false;; beside = true) {
-    walk.start(Probe::around(point, limit));
-    for (Id cell = state.next(walk); cell != kEndOfWalk; cell = state.next(walk)) {
+    traversal.start(SearchRegion::around(point, limit));
+    for (Id cell = state.next(traversal); cell != kEndOfTraversal; cell = state.next(traversal)) {
       if (cell < 0 || shape_of(state.mesh.type(cell)).dimension != 2) continue;
       const LocalCell local(state.mesh, cell, point);
       const Foot foot = foot_in(state, local, limit, step);
@@ -104,7 +104,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorSt
       } else if (foot.precedes(nearest)) {
         nearest = foot;
         limit = lesser(limit, foot.distance * (1 + 0x1p-20));
-        walk.probe.limit = limit * limit;
+        traversal.region.limit = limit * limit;
       }
     }
     if (beside) break;

@@ -4,7 +4,7 @@
 // A bin lists the cells whose boxes meet it. A cell too large for a bin's children stays in the
 // bin.
 
-#include "locators/detail/search/walk.hpp"
+#include "locators/detail/search/traversal.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -128,53 +128,57 @@ struct Bins {
     }
   }
 
-  VTKM_LITE_HD Id next(Walk& walk) const {
-    if (walk.is_new()) {
-      walk.window = frame.fixed(walk.probe.window);
-      walk.levels[0] = {{}, roots().range(walk.window), roots()};
+  VTKM_LITE_HD Id next(Traversal& traversal) const {
+    if (traversal.is_new()) {
+      traversal.window = frame.fixed(traversal.region.window);
+      traversal.levels[0] = {{}, roots().range(traversal.window), roots()};
     }
-    if (walk.at == walk.end && !enter_next_bin(walk)) return kEndOfWalk;
+    if (traversal.at == traversal.end && !enter_next_bin(traversal)) return kEndOfTraversal;
     constexpr std::uint32_t kEntriesInAStep = 128;
-    for (const auto end = lesser(walk.end, walk.at + kEntriesInAStep); walk.at < end;) {
-      const std::uint32_t code = codes[walk.at++];
-      if (!BoxCode::meets(code, walk.window_code)) continue;
-      const Box box = frame.world(BoxCode::unpack(code, walk.corner, walk.shift));
-      if (!(walk.probe.bound(box) <= walk.probe.limit)) continue;
+    for (const auto end = lesser(traversal.end, traversal.at + kEntriesInAStep);
+         traversal.at < end;) {
+      const std::uint32_t code = codes[traversal.at++];
+      if (!BoxCode::meets(code, traversal.window_code)) continue;
+      const Box box = frame.world(BoxCode::unpack(code, traversal.corner, traversal.shift));
+      if (!(traversal.region.bound(box) <= traversal.region.limit)) continue;
       // The first time is in the bin of the lowest corner that the box and the window share.
-      walk.first = true;
+      traversal.first = true;
       for (int axis = 0; axis < 3; ++axis) {
         const bool both_begin_before =
-            BoxCode::field(code, axis) == 0 && walk.window.low[axis] < walk.corner[axis];
-        if (both_begin_before) walk.first = false;
+            BoxCode::field(code, axis) == 0 && traversal.window.low[axis] < traversal.corner[axis];
+        if (both_begin_before) traversal.first = false;
       }
-      return cells[walk.at - 1];
+      return cells[traversal.at - 1];
     }
     return kNoCellYet;
   }
 
-  VTKM_LITE_HD bool enter_next_bin(Walk& walk) const {
-    for (; walk.depth >= 0; --walk.depth) {
-      Walk::Level& level = walk.levels[walk.depth];
+  VTKM_LITE_HD bool enter_next_bin(Traversal& traversal) const {
+    for (; traversal.depth >= 0; --traversal.depth) {
+      Traversal::Level& level = traversal.levels[traversal.depth];
       const auto bound = [&](const IndexRange& range) {
-        return walk.probe.bound(frame.world(level.grid.box(range)));
+        return traversal.region.bound(frame.world(level.grid.box(range)));
       };
       IndexRange leaf{};
-      if (!level.descent.next(level.range, bound, walk.probe.limit, leaf)) continue;
+      if (!level.descent.next(level.range, bound, traversal.region.limit, leaf)) continue;
 
       const std::uint32_t bin = level.grid.bin(leaf.low);
-      walk.at = starts[bin];
-      walk.end = starts[bin + 1];
-      walk.corner = level.grid.corner(leaf.low);
-      walk.shift = level.grid.shift;
-      walk.window_code = 0;
+      traversal.at = starts[bin];
+      traversal.end = starts[bin + 1];
+      traversal.corner = level.grid.corner(leaf.low);
+      traversal.shift = level.grid.shift;
+      traversal.window_code = 0;
       for (int axis = 0; axis < 3; ++axis) {
-        walk.window_code |= BoxCode::of_query(
-            axis, BoxCode::slot(walk.window.low[axis] - walk.corner[axis], walk.shift[axis]),
-            BoxCode::slot(walk.window.high[axis] - walk.corner[axis], walk.shift[axis]));
+        traversal.window_code |=
+            BoxCode::of_query(axis,
+                              BoxCode::slot(traversal.window.low[axis] - traversal.corner[axis],
+                                            traversal.shift[axis]),
+                              BoxCode::slot(traversal.window.high[axis] - traversal.corner[axis],
+                                            traversal.shift[axis]));
       }
       if (const Split divided = split(bin); divided.word != 0) {
         const BinGrid children = level.grid.children(leaf.low, divided, root_count);
-        walk.levels[++walk.depth] = {{}, children.range(walk.window), children};
+        traversal.levels[++traversal.depth] = {{}, children.range(traversal.window), children};
       }
       return true;
     }

@@ -4,7 +4,7 @@
 // complete and needs no links, and keeps their interval on all three axes, so that distances and
 // segments are pruned as well as points are.
 
-#include "locators/detail/search/walk.hpp"
+#include "locators/detail/search/traversal.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -74,19 +74,21 @@ struct Bih {
     }
   }
 
-  VTKM_LITE_HD Id next(Walk& walk) const {
-    const auto bound = [&](HeapNode node) { return walk.probe.bound(tree.boxes[node.index]); };
-    if (walk.at == walk.end) {
+  VTKM_LITE_HD Id next(Traversal& traversal) const {
+    const auto bound = [&](HeapNode node) {
+      return traversal.region.bound(tree.boxes[node.index]);
+    };
+    if (traversal.at == traversal.end) {
       HeapNode leaf{};
-      if (!walk.levels[0].descent.next(tree.root(), bound, walk.probe.limit, leaf)) {
-        return kEndOfWalk;
+      if (!traversal.levels[0].descent.next(tree.root(), bound, traversal.region.limit, leaf)) {
+        return kEndOfTraversal;
       }
-      tree.leaf_items(leaf, walk.at, walk.end);
-      const Box& window = walk.probe.window;
-      walk.window_code = code_of(tree.boxes[leaf.index], window.high, window.low);
+      tree.leaf_items(leaf, traversal.at, traversal.end);
+      const Box& window = traversal.region.window;
+      traversal.window_code = code_of(tree.boxes[leaf.index], window.high, window.low);
     }
-    while (walk.at < walk.end) {
-      if (meets(walk.at++, walk.window_code)) return tree.items[walk.at - 1];
+    while (traversal.at < traversal.end) {
+      if (meets(traversal.at++, traversal.window_code)) return tree.items[traversal.at - 1];
     }
     return kNoCellYet;
   }

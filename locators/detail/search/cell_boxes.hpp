@@ -2,9 +2,9 @@
 
 // The padded box of each cell, as the builders read it. It is empty for a cell that owns no point.
 
-#include "locators/detail/cells/classify.hpp"
-#include "locators/detail/cells/local_cell.hpp"
-#include "locators/detail/search/probe.hpp"
+#include "locators/detail/elements/local_cell.hpp"
+#include "locators/detail/predicates/classify.hpp"
+#include "locators/detail/search/search_region.hpp"
 #include "virtuals/detail/lanes.hpp"
 
 namespace vtkm_lite::detail {

@@ -4,8 +4,8 @@
 // from those seen from infinity by less than their rounding. From farther they only lose the bits
 // that tell the parts apart, and their squares overflow. So a search starts from that distance.
 
-#include "locators/detail/cells/strict.hpp"
-#include "locators/detail/search/probe.hpp"
+#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/search/search_region.hpp"
 
 namespace vtkm_lite::detail {
 

@@ -4,7 +4,7 @@
 // deciding test, and leaves to it the points that are a rounding step beyond a plane.
 
 #include "locators/detail/mesh_view.hpp"
-#include "locators/detail/search/walk.hpp"
+#include "locators/detail/search/traversal.hpp"
 #include "locators/results.hpp"
 
 namespace vtkm_lite::detail {
@@ -26,15 +26,15 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> grid_hit(const MeshView& mesh, const Vec
   return {mesh.is_ghost(cell) ? kUndecided : cell, at};
 }
 
-/// Within the range of the walk's first level.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Walk& walk) {
-  Walk::Level& level = walk.levels[0];
+/// Within the range of the traversal's first level.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Traversal& traversal) {
+  Traversal::Level& level = traversal.levels[0];
   const auto bound = [&](const IndexRange& range) {
     const Vec3<Id> last = lesser(range.high + splat<Id>(1), mesh.dimensions - splat<Id>(1));
-    return walk.probe.bound(padded(mesh.grid_box(range.low, last)));
+    return traversal.region.bound(padded(mesh.grid_box(range.low, last)));
   };
   IndexRange leaf{};
-  if (!level.descent.next(level.range, bound, walk.probe.limit, leaf)) return kEndOfWalk;
+  if (!level.descent.next(level.range, bound, traversal.region.limit, leaf)) return kEndOfTraversal;
   const Id cell = MeshView::flatten(leaf.low, mesh.cell_dimensions());
   return mesh.is_ghost(cell) ? kNoCellYet : cell;
 }

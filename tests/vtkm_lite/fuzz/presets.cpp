@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "vtkm_lite/rendering/color_map.hpp"
-#include "vtkm_lite/rendering/detail/colors.hpp"
-#include "vtkm_lite/rendering/detail/ticks.hpp"
+#include "vtkm_lite/rendering/detail/annotation/ticks.hpp"
+#include "vtkm_lite/rendering/detail/color/colors.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

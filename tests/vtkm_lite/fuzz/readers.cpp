@@ -7,10 +7,10 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/filters/probe.hpp"
 #include "vtkm_lite/io/detail/collection.hpp"
-#include "vtkm_lite/io/detail/csv_reader.hpp"
-#include "vtkm_lite/io/detail/legacy_reader.hpp"
-#include "vtkm_lite/io/detail/xml_reader.hpp"
-#include "vtkm_lite/io/detail/xml_writer.hpp"
+#include "vtkm_lite/io/detail/csv/csv_reader.hpp"
+#include "vtkm_lite/io/detail/legacy/legacy_reader.hpp"
+#include "vtkm_lite/io/detail/xml/xml_reader.hpp"
+#include "vtkm_lite/io/detail/xml/xml_writer.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

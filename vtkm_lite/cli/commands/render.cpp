@@ -11,7 +11,7 @@
 #include "vtkm_lite/rendering/canvas.hpp"
 #include "vtkm_lite/rendering/color_bar.hpp"
 #include "vtkm_lite/rendering/detail/camera_axes.hpp"
-#include "vtkm_lite/rendering/detail/colors.hpp"
+#include "vtkm_lite/rendering/detail/color/colors.hpp"
 #include "vtkm_lite/rendering/detail/field_choice.hpp"
 #include "vtkm_lite/rendering/detail/image_checks.hpp"
 

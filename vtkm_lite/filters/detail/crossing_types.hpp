@@ -2,10 +2,10 @@
 
 #include <boost/mp11/list.hpp>
 
-#include "vtkm_lite/filters/detail/face_neighbors.hpp"
-#include "vtkm_lite/filters/detail/flow_fields.hpp"
-#include "vtkm_lite/filters/detail/side_table.hpp"
-#include "vtkm_lite/filters/detail/tracer.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_fields.hpp"
+#include "vtkm_lite/filters/detail/flow/tracer.hpp"
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
+#include "vtkm_lite/filters/detail/topology/side_table.hpp"
 
 namespace vtkm_lite::detail {
 

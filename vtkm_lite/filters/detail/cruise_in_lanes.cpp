@@ -6,8 +6,8 @@
 #include "virtuals/detail/lanes.hpp"
 #include "virtuals/host_loop.hpp"
 #include "virtuals/launch.hpp"
+#include "vtkm_lite/filters/detail/flow/rk4_stages.hpp"
 #include "vtkm_lite/filters/detail/held_cells.hpp"
-#include "vtkm_lite/filters/detail/voyage.hpp"
 
 namespace vtkm_lite::detail {
 

@@ -5,7 +5,7 @@
 // either succeeds, `velocity` is that at the point. Both may fail where the locator would not.
 
 #include "locators/detail/queries/find.hpp"
-#include "vtkm_lite/filters/detail/velocity.hpp"
+#include "vtkm_lite/filters/detail/flow/velocity.hpp"
 
 namespace vtkm_lite::detail {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "vtkm_lite/io/detail/xml_document.hpp"
+#include "vtkm_lite/io/detail/xml/xml_document.hpp"
 
 // Documents that name other files. The names are relative to `folder`.
 

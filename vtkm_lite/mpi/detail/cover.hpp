@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "locators/detail/tolerance.hpp"
-#include "vtkm_lite/filters/detail/piece_tree.hpp"
+#include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
 
 namespace vtkm_lite::detail {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "vtkm_lite/filters/detail/piece_tree.hpp"
+#include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
 
 namespace vtkm_lite::detail {
 

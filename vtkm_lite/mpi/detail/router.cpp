@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "locators/detail/queries/approach.hpp"
+#include "locators/detail/queries/cell_distance.hpp"
 #include "locators/detail/search/far_query.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
@@ -162,8 +162,8 @@ void Router::settle_contests(const RealArray& triples, const std::vector<Claim>&
   const auto answer = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const LocalCell cell(mesh, questions[i].cell, horizon.pull_in(questions[i].point).point);
-      standings[i] = {root(approach_cell<true>(cell, kInfinity).distance2).value, cell.slack.value,
-                      shape_of(cell.cell.type).dimension};
+      standings[i] = {root(distance_to_cell<true>(cell, kInfinity).distance2).value,
+                      cell.slack.value, shape_of(cell.cell.type).dimension};
     }
   };
   for_each_range(host_, questions.size(), answer, 256);

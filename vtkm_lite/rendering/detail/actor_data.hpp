@@ -5,11 +5,11 @@
 #include <optional>
 #include <variant>
 
-#include "vtkm_lite/filters/detail/face_neighbors.hpp"
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
 #include "vtkm_lite/rendering/actor.hpp"
-#include "vtkm_lite/rendering/detail/medium.hpp"
-#include "vtkm_lite/rendering/detail/shell.hpp"
-#include "vtkm_lite/rendering/detail/stroke.hpp"
+#include "vtkm_lite/rendering/detail/surface/facet_bvh.hpp"
+#include "vtkm_lite/rendering/detail/surface/stroke.hpp"
+#include "vtkm_lite/rendering/detail/volume/medium.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -22,7 +22,7 @@ struct Scalars {
 struct SurfaceParts {
   Array<Vec3<double>> points;
   Array<float> point_scalars;
-  Shell shell;
+  FacetBvh bvh;
   Array<float> facet_scalars;
   Array<Stroke> lines;  ///< The cells that are vertices and lines.
   Array<Stroke> edges;  ///< Of a wireframe.
@@ -40,7 +40,7 @@ struct CellParts {
   std::shared_ptr<const FaceNeighbors> neighbors;
   Array<Vec3<double>> points;
   Scalars scalars;
-  Shell boundary;
+  FacetBvh boundary;
   Array<SideName> entries;
 };
 

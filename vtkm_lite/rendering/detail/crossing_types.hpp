@@ -3,9 +3,9 @@
 #include <boost/mp11/list.hpp>
 
 #include "vtkm_lite/rendering/color_map.hpp"
-#include "vtkm_lite/rendering/detail/stroke_kernel.hpp"
-#include "vtkm_lite/rendering/detail/surface_kernels.hpp"
-#include "vtkm_lite/rendering/detail/volume_kernels.hpp"
+#include "vtkm_lite/rendering/detail/surface/stroke_kernel.hpp"
+#include "vtkm_lite/rendering/detail/surface/surface_kernels.hpp"
+#include "vtkm_lite/rendering/detail/volume/volume_kernels.hpp"
 
 namespace vtkm_lite::detail {
 

@@ -2,7 +2,7 @@
 
 // What a canvas holds for each pixel while it draws one sample, and the kernels on that alone.
 
-#include "vtkm_lite/rendering/detail/palette.hpp"
+#include "vtkm_lite/rendering/detail/color/palette.hpp"
 #include "vtkm_lite/rendering/detail/view.hpp"
 
 namespace vtkm_lite::detail {

@@ -1,0 +1,110 @@
+#pragma once
+
+// The deciding test: the point of a cell that is closest to the query. The cell contains the query
+// if that point is within its slack.
+
+#include "locators/detail/elements/inversion.hpp"
+#include "locators/detail/predicates/parity.hpp"
+
+namespace vtkm_lite::detail {
+
+/// Improves on `best` with the points of a straight face that are within `limit`. If the origin is
+/// between the layers of a fold, whose order only rounding decides, `way_out` leads off them.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surface, Strict limit,
+                                                            CellPoint& best, Local& way_out) {
+  const LocalCell& cell = surface.owner;
+  // The outline of a fan comes first: a point on it must take its values from the outline alone.
+  for (int pass = surface.is_fan() ? 0 : 1; pass < 2; ++pass) {
+    for (int k = 0; k < surface.patch_count() && !cell.touches(best); ++k) {
+      const Patch patch = surface.patch(k);
+      if (is_beyond(patch, lesser(limit, root(best.distance2)))) continue;
+      PatchPoint found = pass == 0 || surface.face.count < 3 ? closest_on_segment(patch.a, patch.b)
+                                                             : closest_on_patch(patch);
+      if (pass == 1 && found.distance2 < best.distance2 &&
+          surface.spills(patch.at(found.u, found.v))) {
+        const Local normal = patch.normal();
+        if (found.distance2 <= cell.slack * cell.slack && squared(normal) > 0.0) {
+          way_out = normal * (4.0 * cell.slack / root(squared(normal)));
+        }
+        if (surface.is_fan()) continue;
+        found = closest_on_edges(patch);
+      }
+      if (!(found.distance2 < best.distance2)) continue;
+      const Local position = patch.at(found.u, found.v);
+      best = {position, surface.parametric(k, found, position), found.distance2};
+    }
+  }
+}
+
+/// Whether the straight faces of a solid enclose `at`.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at) {
+  bool inside = false;
+  for (int face = 0; face < face_count(cell.mesh, cell.cell); ++face) {
+    const Surface surface(cell, face);
+    for (int k = 0; k < surface.patch_count(); ++k) {
+      const auto [a, b, c, d] = surface.patch(k);
+      inside = inside != ray_crosses({a - at, b - at, c - at, d - at});
+    }
+  }
+  return inside;
+}
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_straight(const LocalCell& cell,
+                                                                     Strict limit) {
+  CellPoint best = nowhere();
+  Local way_out{};
+  for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
+    closest_on_face(Surface(cell, face), limit, best, way_out);
+  }
+  if (cell.touches(best) || shape_of(cell.cell.type).dimension < 3 || !encloses(cell, way_out)) {
+    return best;
+  }
+  if (is_polyhedral(cell.cell.type)) return {Local{}, cell.place_in_box(Local{}), 0.0};
+
+  best = invert(cell);
+  // Newton's method can stall beside a collapsed edge or face, which is then near enough.
+  for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
+    closest_on_face(Surface(cell, face), kInfinity, best, way_out);
+  }
+  return {Local{}, best.parametric, 0.0};
+}
+
+/// The closest point is where the distance is stationary in the interior, on a face or on an edge.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_curved(const LocalCell& cell,
+                                                                   Strict limit) {
+  const Strict bulge = root(squared(strict(bulge_of(cell.mesh, cell.cell))));
+  CellPoint best = invert(cell);
+  for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
+    const Surface surface(cell, face);
+    const Patch chord = surface.patch(0);
+    if (is_beyond(chord, lesser(limit, root(best.distance2)) + bulge)) continue;
+    const Patch domain = surface.parametric_patch();
+    if (surface.face.count > 2) {
+      const PatchPoint guess = closest_on_patch(chord);
+      const Vec3<Local> plane{domain.b - domain.a, domain.d - domain.a, {}};
+      keep_nearer(best, descend_towards_origin(cell, domain.at(guess.u, guess.v), plane, 2));
+      keep_nearer(best, descend_towards_origin(cell, domain.at(0.5, 0.375), plane, 2));
+    }
+    const Local corners[] = {domain.a, domain.b, domain.c, domain.d};
+    for (int end = 0; end < 8 && !cell.touches(best); ++end) {
+      // Each edge from both its ends, as a parabola can have two minima.
+      const Local from = corners[(end + 1) / 2 % 4];
+      const Local to = corners[(end / 2 + 1 - end % 2) % 4];
+      if (from != to) keep_nearer(best, descend_towards_origin(cell, from, {to - from, {}, {}}, 1));
+    }
+  }
+  return best;
+}
+
+/// Its distance is zero if the cell contains the origin. If it exceeds `limit`, it may be too
+/// large.
+template <bool kCurved>
+VTKM_LITE_HD CellPoint closest_in_cell(const LocalCell& cell, double limit) {
+  const Strict reach = greater(Strict(limit), cell.slack);
+  CellPoint best = kCurved && is_curved(cell.cell.type) ? closest_in_curved(cell, reach)
+                                                        : closest_in_straight(cell, reach);
+  if (cell.touches(best)) best = {Local{}, best.parametric, 0.0};
+  return best;
+}
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+// Quick tests, in float or double and with any fusing, that bound their own error. They answer only
+// where the deciding test of closest.hpp is certain to agree, which is everywhere but near a face.
+// All take corners relative to the query. "Outside" means farther than `reach` and the slack.
+// Their number type may be `Lanes`, for several cells at once; so they branch only through `any`.
+
+#include "locators/detail/predicates/strict.hpp"
+
+namespace vtkm_lite::detail {
+
+enum class Containment : int { outside, inside, unsure };
+
+/// Unsure where it is neither.
+template <class T>
+struct CertainContainment {
+  using Truth = decltype(T{} < T{});
+
+  Truth outside;
+  Truth inside;
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Containment containment() const {
+    return outside ? Containment::outside : (inside ? Containment::inside : Containment::unsure);
+  }
+};
+
+VTKM_LITE_HD VTKM_LITE_INLINE bool any(bool truth) { return truth; }
+
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T choose(bool first, const T& a, const T& b) {
+  return first ? a : b;
+}
+
+template <class Truth, class T>
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> choose_point(Truth first, const Vec3<T>& a,
+                                                   const Vec3<T>& b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
+}
+
+template <class T>
+struct LimitsOf : std::numeric_limits<T> {};
+template <template <class> class Several, class T>
+struct LimitsOf<Several<T>> : std::numeric_limits<T> {};
+
+/// A bound on the error of a determinant of three corners, where `extent` bounds the corners'
+/// coordinates. It includes the volume that moving the query by `reach` and the slack can add.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T volume_error(const Vec3<T>& extent, T reach) {
+  using Limits = LimitsOf<T>;
+  const T area = extent.x * extent.y + (extent.x + extent.y) * extent.z;
+  const T size = largest(extent);
+  const T underflow = 32 * (Limits::min)() * (1 + size);
+  // Scaled first, so that it is infinite whenever a determinant overflows.
+  const T volume = 64 * extent.x * extent.y * extent.z;
+  return Limits::epsilon() / 2 * volume + 8 * area * (reach + T(2 * kSlack) * size) + underflow;
+}
+
+template <class T, int kCount>
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> extent_of(const Vec3<T> (&corners)[kCount]) {
+  Vec3<T> extent = absolute(corners[0]);
+  VTKM_LITE_UNROLL
+  for (int k = 1; k < kCount; ++k) extent = greater(extent, absolute(corners[k]));
+  return extent;
+}
+
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_tetrahedron(
+    const Vec3<T> (&corners)[4], T reach, Vec3<T>& parametric) {
+  const Vec3<T> first = cross(corners[0], corners[1]);
+  const Vec3<T> last = cross(corners[2], corners[3]);
+  const T w0 = dot(corners[1], last);
+  const T w1 = -dot(corners[0], last);
+  const T w2 = dot(corners[3], first);
+  const T w3 = -dot(corners[2], first);
+  const T low = lesser(lesser(w0, w1), lesser(w2, w3));
+  const T high = greater(greater(w0, w1), greater(w2, w3));
+  const T error = volume_error(extent_of(corners), reach);
+  const CertainContainment<T> certain{(low < -error) && (high > error),
+                                      (low > error) || (high < -error)};
+  if (any(certain.inside)) parametric = Vec3<T>{w1, w2, w3} * (1 / ((w0 + w1) + (w2 + w3)));
+  return certain;
+}
+
+/// A hexahedron's map from [-1, 1]^3, after the inverse of its derivative at the centre. The query
+/// is where `at == step(at)`.
+template <class T>
+struct Trilinear {
+  Vec3<T> centre;
+  Vec3<T> rs;
+  Vec3<T> rt;
+  Vec3<T> st;
+  Vec3<T> rst;
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> step(const Vec3<T>& at) const {
+    return centre + (rs + rst * at.z) * (at.x * at.y) + (rt * at.x + st * at.y) * at.z;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> newton_move(const Vec3<T>& at) const {
+    const Vec3<T> twist = rs + rst * at.z;
+    const Vec3<T> a = Vec3<T>{1, 0, 0} - twist * at.y - rt * at.z;
+    const Vec3<T> b = Vec3<T>{0, 1, 0} - twist * at.x - st * at.z;
+    const Vec3<T> c = Vec3<T>{0, 0, 1} - (rt + rst * at.y) * at.x - st * at.y;
+    const Vec3<T> miss = step(at) - at;
+    const Vec3<T> normal = cross(b, c);
+    const Vec3<T> turn = cross(miss, a);
+    return Vec3<T>{dot(miss, normal), -dot(c, turn), dot(b, turn)} * (1 / dot(a, normal));
+  }
+};
+
+/// How a shape sits in a hexahedron.
+struct Embedding {
+  bool half;   ///< It is the part where r + s <= 1.
+  bool sheet;  ///< It is the surface t = 1/2.
+};
+
+/// Where `Trilinear::step` is a contraction, the map is one to one and the last move bounds the
+/// distance to the answer. Strongly distorted cells are left unsure, unless the query is far off.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Vec3<T> (&p)[8],
+                                                                        T reach,
+                                                                        Vec3<T>& parametric,
+                                                                        Embedding embedding = {}) {
+  const Vec3<T> sum[] = {p[1] + p[0], p[2] + p[3], p[5] + p[4], p[6] + p[7]};
+  const Vec3<T> rise[] = {p[1] - p[0], p[2] - p[3], p[5] - p[4], p[6] - p[7]};
+  const Vec3<T> along_r = (rise[1] + rise[0]) + (rise[3] + rise[2]);
+  const Vec3<T> along_s = (sum[1] - sum[0]) + (sum[3] - sum[2]);
+  const Vec3<T> along_t = (sum[3] + sum[2]) - (sum[1] + sum[0]);
+  const Vec3<T> normal = cross(along_s, along_t);
+  const T scale = -1 / dot(along_r, normal);
+  const Vec3<Vec3<T>> rows{normal * scale, cross(along_t, along_r) * scale,
+                           cross(along_r, along_s) * scale};
+  const auto mapped = [&rows](const Vec3<T>& v) {
+    return Vec3<T>{dot(rows.x, v), dot(rows.y, v), dot(rows.z, v)};
+  };
+  const Trilinear<T> map{mapped((sum[1] + sum[0]) + (sum[3] + sum[2])),
+                         mapped((rise[1] - rise[0]) + (rise[3] - rise[2])),
+                         mapped((rise[3] + rise[2]) - (rise[1] + rise[0])),
+                         mapped((sum[3] - sum[2]) - (sum[1] - sum[0])),
+                         mapped((rise[3] - rise[2]) - (rise[1] - rise[0]))};
+  // The sums above are 8 times the coefficients, and the error counts for each of the 8.
+  const T precision = 8 * LimitsOf<T>::epsilon();
+  const T error = volume_error(extent_of(p) * T(16), 2 * reach) * absolute(scale) + precision;
+  auto open = error < T(1e30F);
+
+  const Vec3<T> bend = absolute(map.rs) + absolute(map.rt) + absolute(map.st);
+  CertainContainment<T> certain{
+      open && largest(absolute(map.centre) - bend - absolute(map.rst)) > 1 + error, {}};
+  const T contraction = largest(bend * T(2) + absolute(map.rst) * T(3));
+  open = open && !certain.outside && contraction < T(0.9375);
+  if (!any(open)) return certain;
+
+  const T gain = 1 / (1 - contraction);
+  const auto confined = [](const Vec3<T>& v) {
+    return lesser(greater(splat<T>(-1), v), splat<T>(1));
+  };
+  Vec3<T> at = confined(map.centre);
+  T doubt = 0;
+  VTKM_LITE_NO_UNROLL
+  for (int step = 0; step <= 32 && any(open); ++step) {
+    const Vec3<T> free = map.step(at);
+    const Vec3<T> next = confined(free);
+    doubt = choose(open, contraction * max_norm(next - at) * gain, doubt);
+    at = choose_point(open, next, at);
+    const T margin = doubt + error * gain;
+    T excess = max_norm(free) - 1;
+    if (embedding.half) excess = greater(excess, (free.x + free.y) / 2);
+    if (embedding.sheet) excess = greater(excess, absolute(free.z));
+    certain = {certain.outside || (open && excess > margin),
+               certain.inside || (open && excess < -margin)};
+    open = open && !(certain.outside || certain.inside || doubt < error);
+  }
+  if (!any(certain.inside)) return certain;
+
+  open = certain.inside && doubt > precision;
+  VTKM_LITE_NO_UNROLL
+  for (int step = 0; step < 8 && any(open); ++step) {
+    const Vec3<T> move = map.newton_move(at);
+    at = choose_point(open, confined(at + move), at);
+    open = open && 2 * contraction * gain * dot(move, move) > precision;
+  }
+  parametric = at * T(0.5) + splat<T>(0.5);
+  return {certain.outside, certain.inside && !open};
+}
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+// Whether a ray from the origin along +z crosses a face an odd number of times. Faces that share an
+// edge see the same signs there, so a closed surface has no leaks, whatever its winding.
+
+#include "locators/detail/elements/patch.hpp"
+
+namespace vtkm_lite::detail {
+
+/// The side of the edge ab on which the ray passes. A ray that meets it is nudged along x, then y.
+VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {
+  const Strict side = area != 0.0 ? area : (a.y != b.y ? a.y - b.y : b.x - a.x);
+  return side > 0.0 ? 1 : (side < 0.0 ? -1 : 0);
+}
+
+struct Passage {
+  bool crosses;
+  Strict volume;  ///< Of the triangle and the origin, times six.
+};
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Passage pass_triangle(const Local& a, const Local& b,
+                                                             const Local& c) {
+  const Local areas{accurate_cross_z(b, c), accurate_cross_z(c, a), accurate_cross_z(a, b)};
+  const int sides = side_of(b, c, areas.x) + side_of(c, a, areas.y) + side_of(a, b, areas.z);
+  const Strict volume = dot(areas, Local{a.z, b.z, c.z});
+  return {sides == 3 ? volume > 0.0 : (sides == -3 && volume < 0.0), volume};
+}
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool ray_crosses(const Patch& patch) {
+  const auto& [a, b, c, d] = patch;
+  const Local low = lesser(lesser(a, b), lesser(c, d));
+  const Local high = greater(greater(a, b), greater(c, d));
+  if (low.x > 0.0 || low.y > 0.0 || high.x < 0.0 || high.y < 0.0 || high.z < 0.0) return false;
+  const Passage abc = pass_triangle(a, b, c);
+  if (c == d) return abc.crosses;
+  // The patch divides its corners' tetrahedron where the two products of opposite barycentric
+  // coordinates are equal. The two triangles beyond it, seen from the origin, have its parity.
+  const Passage acd = pass_triangle(a, c, d);
+  const Passage abd = pass_triangle(a, b, d);
+  const Passage bcd = pass_triangle(b, c, d);
+  return absolute(abc.volume * acd.volume) >= absolute(abd.volume * bcd.volume)
+             ? abc.crosses != acd.crosses
+             : abd.crosses != bcd.crosses;
+}
+
+}  // namespace vtkm_lite::detail

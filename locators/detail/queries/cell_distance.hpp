@@ -1,0 +1,37 @@
+#pragma once
+
+// The distance from a query to one cell: the filter in double, then the deciding test.
+
+#include "locators/detail/predicates/classify.hpp"
+#include "locators/detail/predicates/closest.hpp"
+
+namespace vtkm_lite::detail {
+
+using AnyCell = CellReader<Shapes::all, void>;
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Containment filter_cell(const LocalCell& local, double reach,
+                                                               Vec3<double>& parametric) {
+  return AnyCell::classify_corners(local.mesh, local.cell, local.origin, reach, parametric);
+}
+
+/// The distance is zero if the cell contains the query, and may be infinite if it exceeds `limit`.
+template <bool kCurved>
+VTKM_LITE_HD VTKM_LITE_NOINLINE CellPoint distance_to_cell(const LocalCell& local, double limit) {
+  const bool curved = kCurved && is_curved(local.cell.type);
+  const double bulge = curved ? 2 * largest(bulge_of(local.mesh, local.cell)) : 0;
+  const double reach = limit + bulge + 2 * local.slack.value;
+  if (!(squared_gap(local.box, local.origin) <= reach * reach)) return nowhere();
+  Vec3<double> parametric{};
+  const Containment side = filter_cell(local, limit + bulge, parametric);
+  if (side == Containment::outside) return nowhere();
+  CellPoint found{Local{}, strict(parametric), 0.0};
+  if (side == Containment::unsure || curved) found = closest_in_cell<kCurved>(local, limit);
+  // The last bits of the answer must not depend on the limit, which other cells may have set.
+  if (!curved && limit > 0 && found.distance2 == 0.0 &&
+      filter_cell(local, 0, parametric) == Containment::inside) {
+    found.parametric = strict(parametric);
+  }
+  return found;
+}
+
+}  // namespace vtkm_lite::detail

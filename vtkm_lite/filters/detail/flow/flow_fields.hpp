@@ -1,0 +1,128 @@
+#pragma once
+
+// The evaluators of a flow. Each search and each interpolation is one function that is never
+// inlined, because a locator's view is slow to compile.
+
+#include "locators/cell_locator_view.hpp"
+#include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
+#include "vtkm_lite/filters/detail/flow/velocity.hpp"
+
+namespace vtkm_lite::detail {
+
+/// A velocity on a mesh, at one time.
+struct FlowLayer {
+  CellLocatorView<> cells;
+  Velocity velocity;
+  double elapsed;
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> find(const Point& point,
+                                                                 Id& hint) const {
+    const Hit<double> hit = cells.find(point, hint);
+    if (hit) hint = hit.cell;
+    return hit;
+  }
+
+  /// The velocity at a hit, or else its position.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE FlowSample sample(const Hit<double>& hit,
+                                                                  bool position) const {
+    if (!hit) return {false, {}};
+    if (velocity.on_cells && !position) return {true, velocity[hit.cell]};
+    Point sum{};
+    cells.for_each_weight(hit, [&](Id point, double weight) {
+      const Point value = position ? point_at(point) : velocity[point];
+      sum = sum + unless_weightless(value, is_negligible<double>(weight)) * weight;
+    });
+    return {true, sum};
+  }
+
+  /// Whether the point is so far inside a cell of this dimension that no other can own it.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE bool is_interior(const Hit<double>& hit,
+                                                                 const Point& point,
+                                                                 int dimension) const {
+    constexpr double kMargin = 1e-6;
+    if (!hit) return false;
+    const MeshView& mesh = state_of(cells).mesh;
+    const Cell cell = mesh.cell(hit.cell);
+    const Shape shape = shape_of(cell.type);
+    if (shape.dimension != dimension) return false;
+    if (is_polyhedral(cell.type)) {
+      const LocalCell local(mesh, hit.cell, point);
+      const double margin = kMargin * largest(local.box.high - local.box.low);
+      CellPoint nearest = nowhere();
+      Local way_out{};
+      for (int face = 0; face < face_count(mesh, cell); ++face) {
+        closest_on_face(Surface(local, face), margin, nearest, way_out);
+      }
+      return nearest.distance2 > margin * margin && encloses(local, way_out);
+    }
+    bool inside = !shape.varies;
+    double sum = 0;
+    for (int axis = 0; axis < dimension; ++axis) {
+      inside = inside && absolute(hit.parametric[axis] - 0.5) < 0.5 - kMargin;
+      if (axis < simplex_axes(shape.linear)) sum += hit.parametric[axis];
+    }
+    return inside && sum < 1 - kMargin;
+  }
+
+ private:
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Point point_at(Id point) const {
+    return state_of(cells).mesh.point(point);
+  }
+};
+
+struct SteadyFlow {
+  FlowLayer layer;
+
+  VTKM_LITE_HD bool sample(Particle& p, const OtherPieces& others, FlowSample& result) const {
+    const Hit<double> hit =
+        p.owner == Owner::nobody ? no_hit<double>() : layer.find(p.query, p.hints[0]);
+    if (p.owner == Owner::unknown && !others.tree.empty() &&
+        !layer.is_interior(hit, p.query, others.dimension) && others.may_hold(p.query)) {
+      return false;
+    }
+    p.owner = Owner::unknown;
+    result = layer.sample(hit, p.phase == Phase::settle);
+    return true;
+  }
+};
+
+/// Linear in time between two layers. A point must be in the mesh of both.
+struct UnsteadyFlow {
+  FlowLayer earlier;
+  FlowLayer later;
+
+  VTKM_LITE_HD bool sample(Particle& p, const OtherPieces&, FlowSample& result) const {
+    const bool settling = p.phase == Phase::settle;
+    const bool one_mesh = &state_of(earlier.cells) == &state_of(later.cells);
+    const Hit<double> hit = earlier.find(p.query, p.hints[0]);
+    const FlowSample a = earlier.sample(hit, settling);
+    const FlowSample b = later.sample(one_mesh ? hit : later.find(p.query, p.hints[1]), settling);
+    if (settling) {
+      result = max_norm(a.velocity - p.query) > max_norm(b.velocity - p.query) ? a : b;
+    } else {
+      const double share = (p.query_time - earlier.elapsed) / (later.elapsed - earlier.elapsed);
+      result.velocity = blended(a.velocity, b.velocity, share);
+    }
+    result.found = a.found && b.found;
+    return true;
+  }
+};
+
+class AnyFlow {
+ public:
+  VTKM_LITE_HD explicit AnyFlow(const FlowLayer& layer) : flow_(SteadyFlow{layer}) {}
+  VTKM_LITE_HD AnyFlow(const FlowLayer& earlier, const FlowLayer& later)
+      : flow_(UnsteadyFlow{earlier, later}) {}
+
+  /// The flow at the particle's query. False if another piece may own that point.
+  VTKM_LITE_HD bool sample(Particle& p, const OtherPieces& others, FlowSample& result) const {
+    return flow_.visit([&](const auto& flow) { return flow.sample(p, others, result); });
+  }
+
+ private:
+  VTKM_LITE_MEMBERS(flow_)
+
+  Variant<SteadyFlow, UnsteadyFlow> flow_;
+};
+
+}  // namespace vtkm_lite::detail

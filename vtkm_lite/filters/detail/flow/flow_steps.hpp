@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "vtkm_lite/filters/detail/flow/tracer.hpp"
+
+namespace vtkm_lite::detail {
+
+/// A few points of a mesh without solids, which lie in one plane only if the mesh does.
+struct Outline {
+  std::vector<Point> points;
+  double rounding = 0;  ///< Of its coordinates, as a share of them.
+};
+
+[[nodiscard]] Outline outline_of(const Mesh& mesh);
+[[nodiscard]] Plane plane_of(const Outline& outline);
+[[nodiscard]] Plane plane_of(const Mesh& mesh);
+
+/// The last two steps of a series. They share a locator if they have the same mesh.
+class TimeWindow {
+ public:
+  struct Step {
+    DataSet data;
+    std::shared_ptr<const CellLocator> locator;
+    FlowStep flow;
+  };
+
+  TimeWindow(const Device& device, std::string velocity, const LocatorOptions& options)
+      : device_(device), velocity_(std::move(velocity)), options_(options) {}
+
+  /// Frees all but the latest step, which makes room to read the next.
+  void drop_earlier();
+  /// If it throws, the latest step is still the same.
+  void push(const DataSet& data, double time);
+
+  [[nodiscard]] std::vector<Step>& steps() { return steps_; }
+
+ private:
+  Device device_;
+  std::string velocity_;
+  LocatorOptions options_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,212 @@
+#pragma once
+
+// The rules by which a particle moves and ends. They know nothing of meshes: a particle asks for
+// the flow at its query, and is given a sample.
+
+#include "vtkm_lite/filters/detail/flow/integrators.hpp"
+
+namespace vtkm_lite::detail {
+
+/// `AdvectOptions` with every choice made. A limit that does not apply is the largest value.
+struct StepRules {
+  double start;
+  double direction;
+  double step;  ///< Positive.
+  double duration;
+  double length;
+  double horizon;  ///< The elapsed time up to which the flow is known.
+  double error;
+  double min_speed;  ///< Negative in an unsteady flow, where a still particle may move again.
+  Plane plane;
+  Id steps;
+  Integrator integrator;
+
+  [[nodiscard]] VTKM_LITE_HD double time(double elapsed) const {
+    return start + direction * elapsed;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD ParticleEnd end_of(const Particle& particle) const {
+    return {particle.position, time(particle.elapsed), particle.length, particle.steps,
+            particle.status};
+  }
+};
+
+/// A step that ends within this share of a step from a limit ends on it, and leaves no sliver.
+inline constexpr double kTimeSlack = 1e-9;
+
+class Stepper {
+ public:
+  VTKM_LITE_HD explicit Stepper(const StepRules& rules)
+      : rules_(rules), integrator_(rules.integrator) {}
+
+  [[nodiscard]] VTKM_LITE_HD const StepRules& rules() const { return rules_; }
+
+  /// Goes on from a pause, unless the flow is still unknown.
+  VTKM_LITE_HD void resume(Particle& p) const {
+    if (p.elapsed >= rules_.horizon) return;
+    if (absolute(p.step_end - rules_.horizon) <= kTimeSlack * rules_.step &&
+        p.step_end < rules_.duration) {
+      p.step_end = rules_.horizon;
+    }
+    const double goal = lesser(p.step_end, rules_.horizon);
+    p.part = lesser(goal - p.elapsed, p.room);
+    p.part_end = p.part < p.room ? goal : lesser(goal, p.elapsed + p.part);
+    p.phase = Phase::stage;
+    p.stage = 0;
+    ask(p);
+  }
+
+  /// Takes the flow at the particle's query. Returns whether its position is a new vertex.
+  VTKM_LITE_HD bool take(Particle& p, const FlowSample& sample) const {
+    if (p.phase == Phase::settle) return settle(p, sample);
+    const Point slope = rules_.plane.along(sample.velocity) * rules_.direction;
+    const bool usable = sample.found && is_finite(slope);
+    if (!usable) p.status = sample.found ? ParticleStatus::bad_velocity : ParticleStatus::left_mesh;
+    if (p.phase == Phase::seed) {
+      if (!sample.found && p.steps == 0) p.status = ParticleStatus::started_outside;
+      p.phase = Phase::ended;
+      p.slopes[0] = slope;
+      p.pace = rules_.step;
+      if (usable) begin_step(p);
+      return true;
+    }
+    if (!usable) {
+      back_off(p);
+    } else if (p.stage != kLastStage) {
+      p.slopes[p.stage] = slope;
+      ask(p);
+    } else {
+      return end_part(p, slope);
+    }
+    return false;
+  }
+
+ private:
+  VTKM_LITE_MEMBERS(rules_, integrator_)
+
+  static constexpr std::uint8_t kLastStage = 255;
+  static constexpr int kMostFailures = 200;
+  static constexpr double kLengthSlack = 1e-12;
+  /// The bounds of an adaptive step, as multiples of the first.
+  static constexpr double kLeastPace = 1e-4;
+  static constexpr double kMostPace = 100;
+
+  /// Parts this short only close in on the boundary, and a straight line serves for them.
+  VTKM_LITE_HD static bool is_short(const Particle& p) {
+    return p.failures > 0 && p.part < 0x1p-12 * (p.elapsed - p.step_begin);
+  }
+
+  VTKM_LITE_HD static void end(Particle& p, ParticleStatus status) {
+    p.phase = Phase::ended;
+    p.status = status;
+  }
+
+  VTKM_LITE_HD void ask(Particle& p) const {
+    const StagePlace place =
+        is_short(p) ? Euler::place(1, p.slopes) : integrator_.place(++p.stage, p.slopes);
+    if (place.is_last) p.stage = kLastStage;
+    p.move = place.move * p.part;
+    p.query = rules_.plane.onto(p.position + p.move);
+    p.query_time = p.elapsed + place.time * p.part;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD bool is_long_enough(const Particle& p) const {
+    return p.length >= rules_.length * (1 - kLengthSlack);
+  }
+
+  VTKM_LITE_HD void begin_step(Particle& p) const {
+    if (p.steps >= rules_.steps || p.elapsed >= rules_.duration || is_long_enough(p)) {
+      return end(p, ParticleStatus::limit_reached);
+    }
+    if (norm(p.slopes[0]) <= rules_.min_speed) return end(p, ParticleStatus::stagnant);
+    p.step_position = p.position;
+    p.step_begin = p.elapsed;
+    p.step_end = integrator_.adapts() ? p.elapsed + p.pace : (p.steps + 1.0) * rules_.step;
+    if (p.step_end >= rules_.duration - kTimeSlack * rules_.step) p.step_end = rules_.duration;
+    p.room = kInfinity;
+    p.failures = 0;
+    p.phase = Phase::paused;
+  }
+
+  /// Halves a part that met the boundary or a bad velocity, until the particle is there.
+  VTKM_LITE_HD void back_off(Particle& p) const {
+    const double scale = greater(max_norm(p.position), max_norm(p.position - p.step_position));
+    const bool arrived = is_finite(p.move) && max_norm(p.move) <= 0x1p-51 * scale;
+    p.room = p.part / 2;
+    p.successes = 0;
+    p.phase = Phase::paused;
+    if (!arrived && ++p.failures < kMostFailures) return;
+    p.phase = Phase::settle;
+    p.query = p.position;
+  }
+
+  /// Whether the part was accurate enough. It sets the pace in any case.
+  VTKM_LITE_HD bool control_error(Particle& p, const Point& slope, double distance) const {
+    const double error = p.part * integrator_.error(p.slopes, slope);
+    const double ratio = error == 0 ? 0 : error / (rules_.error * distance);
+    const double factor = clamped(0.9 / std::sqrt(std::sqrt(ratio)), 0.2, 5.0);
+    const double least = kLeastPace * rules_.step;
+    const double pace = clamped(p.part * factor, least, kMostPace * rules_.step);
+    if (ratio > 1 && lesser(p.part, p.pace) > least) {
+      p.pace = pace;
+      p.step_end = lesser(p.step_end, p.elapsed + pace);
+      return false;
+    }
+    if (p.elapsed == p.step_begin && p.part_end == p.step_end) p.pace = pace;
+    return true;
+  }
+
+  VTKM_LITE_HD bool end_part(Particle& p, const Point& slope) const {
+    p.phase = Phase::paused;
+    const double distance = norm(p.move);
+    if (integrator_.adapts() && !is_short(p) && !control_error(p, slope, distance)) return false;
+    if (p.length + distance > rules_.length * (1 + kLengthSlack)) {
+      // A second try aims short, as the part after it is then shorter and straighter.
+      const double share = (rules_.length - p.length) / distance;
+      p.room = p.part * (p.successes == 0 && p.room < kInfinity ? share * share : share);
+      p.successes = 0;
+      return false;
+    }
+    p.position = p.query;
+    p.elapsed = p.part_end;
+    p.length += distance;
+    p.slopes[0] = slope;
+    if (++p.successes > 1) p.room *= 2;
+    if (p.elapsed < p.step_end && !is_long_enough(p)) return false;
+    const bool moved = !(p.position == p.step_position);
+    ++p.steps;
+    begin_step(p);
+    if (!moved && rules_.min_speed >= 0 && p.phase != Phase::ended) {
+      end(p, ParticleStatus::stagnant);
+    }
+    return true;
+  }
+
+  /// The locator's tolerance lets a particle go a little beyond the boundary, so it goes back.
+  VTKM_LITE_HD bool settle(Particle& p, const FlowSample& nearest) const {
+    p.phase = Phase::ended;
+    const Point beyond = rules_.plane.along(p.position - nearest.velocity);
+    const double rounding = 0x1p-46 * max_norm(p.position);
+    if (nearest.found && max_norm(beyond) > rounding) {
+      const double ago = dot(beyond, beyond) / dot(beyond, p.slopes[0]);
+      const bool head_on = ago > 0 && ago * norm(p.slopes[0]) < 1000 * norm(beyond);
+      const double back = head_on ? lesser(ago, p.elapsed - p.step_begin) : 0;
+      p.position = head_on && back == ago ? p.position - p.slopes[0] * ago : p.position - beyond;
+      // One that began its step on the boundary has not moved.
+      p.elapsed = back > 0.999 * (p.elapsed - p.step_begin) ? p.step_begin : p.elapsed - back;
+      p.length = greater(0.0, p.length - back * norm(p.slopes[0]));
+    }
+    if (p.elapsed > p.step_begin && max_norm(p.position - p.step_position) > rounding) {
+      ++p.steps;
+      return true;
+    }
+    p.position = p.step_position;
+    p.elapsed = p.step_begin;
+    return false;
+  }
+
+  StepRules rules_;
+  AnyIntegrator integrator_;
+};
+
+}  // namespace vtkm_lite::detail

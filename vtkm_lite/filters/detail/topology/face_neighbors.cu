@@ -1,0 +1,64 @@
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
+
+#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
+
+namespace vtkm_lite::detail {
+namespace {
+
+VTKM_LITE_HD bool is_present_solid(const MeshView& mesh, Id cell) {
+  return !mesh.is_ghost(cell) && shape_of(mesh.type(cell)).dimension == 3;
+}
+
+struct PairGridFaces {
+  MeshView mesh;
+  FaceNeighborsView numbering;
+  SideName* partners;
+
+  VTKM_LITE_HD void operator()(Id cell) const {
+    if (!is_present_solid(mesh, cell)) return;
+    for (int index = 0; index < 6; ++index) {
+      const Id other =
+          grid_neighbor(mesh, MeshView::unflatten(cell, mesh.cell_dimensions()), index);
+      if (other >= 0 && !mesh.is_ghost(other)) {
+        partners[numbering.place(cell, index)] = {other, index ^ 1};
+      }
+    }
+  }
+};
+
+struct PairFaces {
+  MeshView mesh;
+  FaceNeighborsView numbering;
+  SideName* partners;
+
+  [[nodiscard]] VTKM_LITE_HD bool takes(Id cell) const { return is_present_solid(mesh, cell); }
+  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
+
+  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+    if (side.cell == first.cell && side.index == first.index) return;
+    partners[numbering.place(side.cell, side.index)] = first;
+    SideName& back = partners[numbering.place(first.cell, first.index)];
+    if (atomic_compare_exchange(&back.cell, -1, side.cell) == -1) back.index = side.index;
+  }
+};
+
+}  // namespace
+
+FaceNeighbors::FaceNeighbors(const Device& device, const Mesh& mesh) {
+  if (mesh.kind() != MeshKind::unstructured) {
+    partners_ = filled<SideName>(device, 6 * static_cast<std::size_t>(mesh.cell_count()), 0xFF);
+    view_ = {partners_.data(), nullptr, 6};
+    launch(device, "pair faces", mesh.cell_count(),
+           PairGridFaces{view_of(mesh), view_, partners_.data()});
+    return;
+  }
+  const Sides sides = Sides::of(view_of(mesh), Through::faces);
+  SideIndex index(device, sides);
+  partners_ = filled<SideName>(device, index.side_count(), 0xFF);
+  view_ = {partners_.data(), index.first_sides(), sides.listed_faces};
+  meet_sides(device, "pair faces", sides, PairFaces{sides.mesh, view_, partners_.data()}, &index);
+  first_sides_ = index.take_first_sides();
+}
+
+}  // namespace vtkm_lite::detail

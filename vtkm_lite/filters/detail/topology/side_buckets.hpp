@@ -1,0 +1,118 @@
+#pragma once
+
+// On a CPU, atomics and cache misses make most of the time in a `SideTable`. So where all cells are
+// of one solid type, their faces or edges are sorted by their lowest point, and one thread matches
+// each bucket in its cache.
+
+#include <vector>
+
+#include "vtkm_lite/detail/host_ranges.hpp"
+#include "vtkm_lite/filters/detail/topology/side_table.hpp"
+
+namespace vtkm_lite::detail {
+
+/// Reads the faces or edges of cells of one solid type from a table of their nodes.
+class SideReader {
+ public:
+  /// It has a count of zero for points, and for any other mesh.
+  explicit SideReader(const Sides& sides);
+
+  [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] int most_corners() const { return most_corners_; }
+  /// A side with fewer than four repeats some.
+  [[nodiscard]] Sides::Corners nodes(std::uint32_t index) const { return nodes_[index]; }
+
+  [[nodiscard]] const Id* ids(std::size_t cell) const { return connectivity_ + cell * stride_; }
+
+  [[nodiscard]] Sides::Corners corners(std::size_t cell, const Sides::Corners& nodes) const {
+    const Id* all = ids(cell);
+    return {all[nodes.a], all[nodes.b], all[nodes.c], all[nodes.d]};
+  }
+
+ private:
+  const Id* connectivity_;
+  std::size_t stride_ = 0;
+  int count_ = 0;
+  int most_corners_ = 2;
+  Sides::Corners nodes_[12] = {};
+};
+
+class SideBuckets {
+ public:
+  [[nodiscard]] static bool suit(const Device& device, const Sides& sides) {
+    return device.kind() == DeviceKind::cpu && SideReader(sides).count() > 0 &&
+           static_cast<std::uint32_t>(sides.mesh.cell_count) <= ~std::uint32_t{0} / kIndices;
+  }
+
+  SideBuckets(const Device& device, const Sides& sides);
+
+  template <class Meeting>
+  void meet(const Device& device, const Label& label, const Meeting& meeting) const {
+    for_ranges(device, label, buckets_, 1, [&](Id begin, Id end) {
+      Contents contents;
+      for (Id bucket = begin; bucket < end; ++bucket) {
+        read(bucket, contents);
+        match(contents, meeting);
+      }
+    });
+  }
+
+ private:
+  static constexpr std::uint32_t kIndices = 16;
+
+  /// The sides of one bucket. Its storage serves one bucket after another.
+  struct Contents {
+    std::vector<std::uint32_t> names;
+    std::vector<SideKey> keys;  ///< At least as many. Only `a` tells that a side has no key.
+    /// A hash table of positions plus one, with room for every side to overflow its end.
+    std::vector<std::uint32_t> slots;
+    int hash_bits = 0;
+  };
+
+  static SideName unpacked(std::uint32_t name) {
+    return {static_cast<Id>(name / kIndices), static_cast<int>(name % kIndices)};
+  }
+
+  template <class Meeting>
+  VTKM_LITE_NOINLINE void match(Contents& contents, const Meeting meeting) const {
+    const std::uint32_t* names = contents.names.data();
+    const SideKey* keys = contents.keys.data();
+    std::uint32_t* slots = contents.slots.data();
+    const int shift = 64 - contents.hash_bits;
+    const auto count = static_cast<std::uint32_t>(contents.names.size());
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const SideName side = unpacked(names[i]);
+      if (!meeting.takes(side.cell)) continue;
+      if (keys[i].is_none()) {
+        meeting.meet(side, side);
+        continue;
+      }
+      for (std::size_t at = (keys[i].linear_hash() + meeting.hash(side.cell)) >> shift;; ++at) {
+        const std::uint32_t slot = slots[at];
+        if (slot == 0) {
+          slots[at] = i + 1;
+          break;
+        }
+        const SideName first = unpacked(names[slot - 1]);
+        if (keys[slot - 1] == keys[i] && meeting.alike(side.cell, first.cell)) {
+          meeting.meet(side, first);
+          break;
+        }
+      }
+    }
+  }
+
+  void sort(Id chunk);
+  void read(Id bucket, Contents& contents) const;
+  template <int kCorners>
+  void read_keys(Span<const std::uint32_t> names, SideKey* keys) const;
+
+  SideReader reader_;
+  Id cells_;
+  Id buckets_;
+  Id chunks_;                     ///< Runs of cells, each of which is sorted by itself.
+  Buffer<std::uint32_t> names_;   ///< `kIndices` times the cell, plus the index.
+  Buffer<std::uint32_t> starts_;  ///< For each chunk, where its buckets start, and where it ends.
+};
+
+}  // namespace vtkm_lite::detail

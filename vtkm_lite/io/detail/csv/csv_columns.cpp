@@ -1,0 +1,142 @@
+#include "vtkm_lite/io/detail/csv/csv_columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/numbers.hpp"
+#include "vtkm_lite/detail/text.hpp"
+#include "vtkm_lite/io/detail/csv/csv_names.hpp"
+
+namespace vtkm_lite::detail {
+namespace {
+
+[[noreturn]] void ask(const std::string& doubt) {
+  fail("{}; choose the coordinates with --columns X,Y[,Z], by name or by number", doubt);
+}
+
+std::string describe(std::size_t column, const CsvFields& names) {
+  return column < names.size() && !names[column].empty() ? excerpt(names[column])
+                                                         : fmt::format("column {}", column + 1);
+}
+
+/// One row is enough, so that a column with a fault in it is reported and not passed over.
+CsvColumns columns_where(const std::vector<CsvFields>& rows, bool (*holds)(std::string_view)) {
+  std::set<std::size_t> columns;
+  for (const CsvFields& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (holds(row[column])) columns.insert(column);
+    }
+  }
+  return {columns.begin(), columns.end()};
+}
+
+/// Whether the column holds whole numbers that all differ.
+bool looks_like_index(std::size_t column, const std::vector<CsvFields>& rows) {
+  std::set<double> seen;
+  return std::ranges::all_of(rows, [&](const CsvFields& row) {
+    if (column >= row.size()) return false;
+    // A single row shows no more than how its number is written.
+    if (rows.size() == 1 && row[column].find_first_of(".,") != std::string_view::npos) return false;
+    const std::optional<double> value = parse_csv_number(row[column]);
+    return value && *value >= 0 && *value == std::floor(*value) && seen.insert(*value).second;
+  });
+}
+
+std::optional<std::size_t> column_named(std::string_view name, const CsvFields& names) {
+  for (const bool exactly : {true, false}) {
+    const auto matches = [&](std::string_view other) {
+      return exactly ? other == name : lower_case(other) == lower_case(name);
+    };
+    const auto count = std::ranges::count_if(names, matches);
+    if (count > 1) fail("more than one column is named {}; choose it by its number", excerpt(name));
+    if (count == 1)
+      return static_cast<std::size_t>(std::ranges::find_if(names, matches) - names.begin());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<CsvColumns> chosen_columns(const std::vector<std::string>& chosen,
+                                         const CsvFields& names) {
+  if (chosen.size() != 2 && chosen.size() != 3)
+    fail("two or three columns hold the coordinates, not {}", chosen.size());
+  CsvColumns columns;
+  for (const std::string& text : chosen) {
+    const std::optional<std::int64_t> number = parse_integer(trim(text));
+    if (number && *number < 1) fail("there is no column {}: they are numbered from 1", *number);
+    const std::optional<std::size_t> column =
+        number ? static_cast<std::size_t>(*number - 1) : column_named(trim(text), names);
+    if (!column) return std::nullopt;
+    if (std::ranges::count(columns, *column) > 0)
+      fail("{} is chosen twice", describe(*column, names));
+    columns.push_back(*column);
+  }
+  return columns;
+}
+
+bool names_axes(const CsvFields& names) {
+  return std::ranges::count_if(axes_in(names), [](const CsvColumns& at) { return !at.empty(); }) >=
+         2;
+}
+
+CsvColumns named_columns(const CsvFields& names) {
+  const AxisColumns axes = axes_in(names);
+  CsvColumns columns;
+  for (int axis = 0; axis < 3; ++axis) {
+    const CsvColumns& found = axes[axis];
+    if (found.size() > 1) {
+      ask(fmt::format("more than one column is named {}: {} and {}", "xyz"[axis],
+                      describe(found[0], names), describe(found[1], names)));
+    }
+    if (found.empty() && axis < 2) ask(fmt::format("no column is named {}", "xyz"[axis]));
+    if (!found.empty()) columns.push_back(found.front());
+  }
+  return columns;
+}
+
+void check_flat(const CsvColumns& columns, const CsvFields& names,
+                const std::vector<CsvFields>& rows) {
+  if (columns.size() == 3) return;
+  for (const std::size_t column : columns_where(rows, is_csv_number)) {
+    if (column < names.size() && std::ranges::count(columns, column) == 0)
+      ask(fmt::format("no column is named z, and {} holds numbers", describe(column, names)));
+  }
+}
+
+CsvColumns unnamed_columns(const CsvFields& names, const std::vector<CsvFields>& rows) {
+  CsvColumns columns = columns_where(rows, is_csv_number);
+  // A third column that is spelt wrongly throughout must not make the points flat.
+  for (const std::size_t column : columns_where(rows, starts_like_number)) {
+    if (columns.size() == 2 && std::ranges::count(columns, column) == 0)
+      ask(fmt::format("{} starts like a number and is none", describe(column, names)));
+  }
+  if (names.empty()) {
+    const bool spread = columns.back() - columns.front() > 2;
+    if (spread && looks_like_index(columns.front(), rows))
+      ask(fmt::format("there is no header, and {} may be an index", describe(columns.front(), {})));
+    columns.resize((std::min)(columns.size(), std::size_t{3}));
+    return columns;
+  }
+  if (columns.size() > 3)
+    ask(fmt::format("{} columns hold numbers, and the header does not name x and y",
+                    columns.size()));
+  if (columns.front() < names.size() && names_index(names[columns.front()]))
+    ask(fmt::format("{} seems to be no coordinate", describe(columns.front(), names)));
+  // Names such as X1, X2 and X3, which all suggest x, say nothing about the order.
+  std::vector<int> axes;
+  for (const std::size_t column : columns)
+    axes.push_back(column < names.size() ? suggested_axis(names[column]) : -1);
+  for (std::size_t place = 0; place < axes.size(); ++place) {
+    const int axis = axes[place];
+    if (axis >= 0 && axis != static_cast<int>(place) && std::ranges::count(axes, axis) == 1) {
+      ask(fmt::format("{} suggests {}, but stands in the place of {}",
+                      describe(columns[place], names), "xyz"[axis], "xyz"[place]));
+    }
+  }
+  return columns;
+}
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vtkm_lite/io/detail/csv/csv_rows.hpp"
+
+// Which columns of a CSV file are x, y and perhaps z. Where that is in doubt, an error asks the
+// user.
+
+namespace vtkm_lite::detail {
+
+using CsvColumns = std::vector<std::size_t>;
+
+/// The columns that a user chose by name or by number, or nothing if a name is not among `names`.
+[[nodiscard]] std::optional<CsvColumns> chosen_columns(const std::vector<std::string>& chosen,
+                                                       const CsvFields& names);
+
+/// Whether there are names for two axes or more.
+[[nodiscard]] bool names_axes(const CsvFields& names);
+/// The columns of such a header.
+[[nodiscard]] CsvColumns named_columns(const CsvFields& names);
+/// Throws if there are only x and y, and the rows have another number, which may be z.
+void check_flat(const CsvColumns& columns, const CsvFields& names,
+                const std::vector<CsvFields>& rows);
+
+/// The columns of these first rows, under a header that does not name the axes, or under none.
+[[nodiscard]] CsvColumns unnamed_columns(const CsvFields& names,
+                                         const std::vector<CsvFields>& rows);
+
+}  // namespace vtkm_lite::detail

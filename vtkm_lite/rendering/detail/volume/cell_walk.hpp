@@ -1,0 +1,195 @@
+#pragma once
+
+// Follows a ray through any mesh of solids, from face to face. The tree of the boundary finds where
+// it enters, and where it enters again.
+
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
+#include "vtkm_lite/rendering/detail/surface/facet_tree.hpp"
+#include "vtkm_lite/rendering/detail/volume/medium.hpp"
+
+namespace vtkm_lite::detail {
+
+struct CellVolume {
+  MeshView mesh;  ///< Unstructured. Its positions are in `boundary.points`.
+  FaceNeighborsView neighbors;
+  FacetTree boundary;
+  Span<const SideName> entries;    ///< The face that each facet of the boundary is.
+  Span<const float> cell_scalars;  ///< Empty for a point field.
+};
+
+struct CellExit {
+  int face;  ///< Negative if there is none.
+  float depth;
+  float scalar;
+};
+
+/// A fixed shape, with the faces of `face_of`: four hexadecimal digits each, triangles first.
+template <int kNodes, int kFaces, int kTriangles, std::uint64_t kFirstFour, std::uint64_t kRest = 0>
+struct FixedSolid {
+  VTKM_LITE_HD static constexpr int node(int face, int corner) {
+    return static_cast<int>((face < 4 ? kFirstFour : kRest) >> (16 * (face % 4) + 4 * corner) & 15);
+  }
+
+  /// Finds no face if the ray crosses more than two. `voxel` is 1 for a voxel's order of nodes.
+  VTKM_LITE_HD static VTKM_LITE_INLINE CellExit leave(const Ray& ray, Span<const ViewPoint> points,
+                                                      const Id* ids, int entry, int voxel = 0) {
+    const auto point = [&](int k) -> const ViewPoint& { return points[ids[k ^ (k >> 1 & voxel)]]; };
+    Offset offsets[kNodes];
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < kNodes; ++k) offsets[k] = ray.offset(point(k));
+
+    std::uint32_t crossed = 0;
+    VTKM_LITE_UNROLL
+    for (int face = 0; face < kFaces; ++face) {
+      const int corners = face < kTriangles ? 3 : 4;
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < corners; ++k) {
+        // In one order, so that the compiler tests each edge once.
+        const int from = node(face, k);
+        const int to = node(face, (k + 1) % corners);
+        crossed ^= passes(offsets[lesser(from, to)], offsets[greater(from, to)]) << face;
+      }
+    }
+    crossed &= ~(1U << entry);
+    if (crossed == 0 || (crossed & (crossed - 1)) != 0) return {-1, 0, 0};
+
+    const int face = lowest_bit(crossed);
+    const ViewPoint a = point(node(face, 0));
+    const ViewPoint b = point(node(face, 1));
+    const ViewPoint c = point(node(face, 2));
+    const FaceCrossing crossing = kTriangles == kFaces || face < kTriangles
+                                      ? within_triangle(ray, a, b, c)
+                                      : PatchInView(ray, a, b, c, point(node(face, 3))).within();
+    return {face, crossing.depth, crossing.scalar};
+  }
+};
+
+using FixedTetrahedron = FixedSolid<4, 4, 4, 0x0120'0302'0321'0310>;
+using FixedWedge = FixedSolid<6, 5, 2, 0x4521'3410'0543'0120, 0x5302>;
+using FixedHexahedron = FixedSolid<8, 6, 0, 0x2673'4510'5621'3740, 0x7654'1230>;
+
+/// Any solid, which a ray may cross several times. In order of depth its crossings make pairs, and
+/// the ray leaves by the partner of its entry. A walk can so be retraced, and must therefore end.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellExit leave_any_solid(const CellVolume& volume, Ray ray,
+                                                                SideName entry) {
+  const Cell cell = volume.mesh.cell(entry.cell);
+  const auto exit_by = [&](int index) {
+    const Face face = face_of(volume.mesh, cell, index);
+    const FaceCrossing crossing = cross_polygon(
+        ray, face.count, [&](int k) { return volume.boundary.points[face.point_id(cell, k)]; });
+    return CellExit{index, crossing.depth, crossing.scalar};
+  };
+  const float entry_depth = exit_by(entry.index).depth;
+  CellExit before{-1, -kFar, 0};
+  CellExit after{-1, kFar, 0};
+  bool entered_earlier = false;
+  for (int index = 0, count = face_count(volume.mesh, cell); index < count; ++index) {
+    if (index == entry.index) continue;
+    const CellExit other = exit_by(index);
+    if (other.depth == kFar) continue;
+    if (other.depth < entry_depth || (other.depth == entry_depth && index < entry.index)) {
+      entered_earlier = !entered_earlier;
+      if (other.depth >= before.depth) before = other;
+    } else if (other.depth < after.depth) {
+      after = other;
+    }
+  }
+  return entered_earlier ? before : after;
+}
+
+class CellWalk {
+ public:
+  using Volume = CellVolume;
+
+  /// Moves to the next place where the ray's line crosses the boundary, also behind the camera.
+  /// Faces need no orientation, since a walk that starts where the ray leaves is given up.
+  VTKM_LITE_HD VTKM_LITE_INLINE bool enter(const CellVolume& volume, const Ray& ray, float,
+                                           float farthest) {
+    NextEntry next{volume, ray, *this, farthest, -1, 0};
+    volume.boundary.search(ray, entry_depth_, next.depth, next);
+    if (next.facet < 0 || ++entries_ > static_cast<Id>(volume.entries.size())) return false;
+    entry_facet_ = next.facet;
+    at_ = volume.entries[next.facet];
+    entry_depth_ = depth_ = next.depth;
+    scalar_ = next.scalar;
+    steps_left_ = 2 * static_cast<std::uint32_t>(volume.mesh.cell_count) + 64;
+    return true;
+  }
+
+  /// False once the ray has left.
+  VTKM_LITE_HD VTKM_LITE_INLINE bool step(const CellVolume& volume, const Ray& ray,
+                                          Stretch& stretch) {
+    if (at_.cell < 0) return false;
+    const CellExit exit = leave(volume, ray);
+    constexpr float kRounding = 2;
+    if (exit.face < 0 || exit.depth < entry_depth_ - kRounding || steps_left_-- == 0) {
+      at_.cell = -1;
+      return false;
+    }
+    stretch = {depth_, exit.depth, scalar_, exit.scalar};
+    if (!volume.cell_scalars.empty())
+      stretch.start_scalar = stretch.end_scalar = volume.cell_scalars[at_.cell];
+    depth_ = greater(depth_, exit.depth);
+    scalar_ = exit.scalar;
+    const SideName left{at_.cell, exit.face};
+    at_ = volume.neighbors.behind(left.cell, left.index);
+    if (at_.cell < 0) left_ = left;
+    return true;
+  }
+
+ private:
+  /// Finds the first facet after the last entry, by depth and then by number.
+  struct NextEntry {
+    const CellVolume& volume;
+    const Ray& ray;
+    const CellWalk& walk;
+    float depth;
+    Id facet;
+    float scalar;
+
+    VTKM_LITE_HD VTKM_LITE_INLINE void operator()(Id other) {
+      if (other == walk.entry_facet_) return;
+      const FaceCrossing crossing = volume.boundary.cross_outline(ray, other);
+      const float at = crossing.depth;
+      if (!(at < depth || (at == depth && other < facet))) return;
+      if (at < walk.entry_depth_ || (at == walk.entry_depth_ && other < walk.entry_facet_)) return;
+      const SideName face = volume.entries[other];
+      if (face.cell == walk.left_.cell && face.index == walk.left_.index) return;
+      depth = at;
+      facet = other;
+      scalar = crossing.scalar;
+    }
+  };
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE CellExit leave(const CellVolume& volume,
+                                                             const Ray& ray) const {
+    const MeshView& mesh = volume.mesh;
+    const Span<const ViewPoint> points = volume.boundary.points;
+    const CellType type = mesh.type(at_.cell);
+    const auto ids = [&](int nodes) {
+      return mesh.connectivity +
+             (mesh.offsets != nullptr ? mesh.offsets[at_.cell] : at_.cell * nodes);
+    };
+    CellExit exit{-1, 0, 0};
+    if (type == CellType::tetrahedron) {
+      exit = FixedTetrahedron::leave(ray, points, ids(4), at_.index);
+    } else if (type == CellType::hexahedron || type == CellType::voxel) {
+      exit = FixedHexahedron::leave(ray, points, ids(8), at_.index, int{type == CellType::voxel});
+    } else if (type == CellType::wedge) {
+      exit = FixedWedge::leave(ray, points, ids(6), at_.index);
+    }
+    return exit.face >= 0 ? exit : leave_any_solid(volume, ray, at_);
+  }
+
+  SideName at_{-1, 0};    ///< The cell that the ray is in, and the face that it came by.
+  SideName left_{-1, 0};  ///< Where it last left the mesh.
+  float depth_ = 0;
+  float scalar_ = 0;
+  float entry_depth_ = -kFar;
+  Id entry_facet_ = -1;
+  // These two end a walk through a mesh whose faces do not agree.
+  Id entries_ = 0;
+  std::uint32_t steps_left_ = 0;
+};
+
+}  // namespace vtkm_lite::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
+
+namespace vtkm_lite::detail {
+
+[[nodiscard]] VTKM_LITE_HD inline bool is_drawn_solid(const MeshView& mesh, Id cell) {
+  return !mesh.is_ghost(cell) && shape_of(mesh.type(cell)).dimension == 3;
+}
+
+/// The faces of solids that have no neighbour, in the order of their cells. `device` can read the
+/// mesh and the neighbours. Synchronises.
+[[nodiscard]] std::vector<SideName> open_faces(const Device& device, const MeshView& mesh,
+                                               const FaceNeighborsView& neighbors);
+
+}  // namespace vtkm_lite::detail
