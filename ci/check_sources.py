@@ -7,6 +7,7 @@ from pathlib import Path
 
 LAYERS = ("virtuals", "locators", "vtkm_lite")
 MOST_LINES = 450
+DECLARES_NAMESPACES = Path("virtuals/platform.hpp")
 
 EXTENSION = re.compile(
     r"__builtin_|__attribute__|__int128|__declspec|__restrict__|__PRETTY_FUNCTION__|\bM_PI\b"
@@ -15,7 +16,8 @@ EXTENSION = re.compile(
 LATER_OPENMP = re.compile(
     r"#\s*pragma omp .*(\b(task\w*|collapse|simd|capture|target|cancel)\b|reduction\((min|max))"
 )
-INCLUDE = re.compile(r'#\s*include "(\w+)/')
+INCLUDE = re.compile(r'#\s*include "(\w+)/(.*)"')
+PRIVATE_NAMESPACE = re.compile(r"\b(virtuals|locators)_detail\b")
 
 
 def layer_of(path: Path) -> int | None:
@@ -37,6 +39,13 @@ def problems(path: Path) -> Iterator[tuple[int, str]]:
         included = INCLUDE.match(code)
         if included and layer is not None and included[1] in LAYERS[layer + 1 :]:
             yield number, f"{LAYERS[layer]} cannot include from {included[1]}, which is above it"
+        if path.parts[0] not in LAYERS:
+            continue
+        if included and included[1] != path.parts[0] and "detail/" in included[2]:
+            yield number, f"only {included[1]} may include from its detail folders"
+        named = PRIVATE_NAMESPACE.search(code)
+        if named and named[1] != path.parts[0] and path != DECLARES_NAMESPACES:
+            yield number, f"only {named[1]} may name its private namespace"
 
 
 def main() -> int:

@@ -8,18 +8,18 @@
 namespace vtkm_lite {
 namespace {
 
-bool fits(const Mesh& mesh, const detail::MeshView& view, Shapes shapes) {
+bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
-  if (shapes != Shapes::linear_solids) return detail::has_only(view, shapes);
-  return !detail::has_type(mesh, [](CellType type) {
+  if (shapes != Shapes::linear_solids) return locators_detail::has_only(view, shapes);
+  return !locators_detail::has_type(mesh, [](CellType type) {
     return type != CellType::empty && (type < CellType::tetrahedron || type > CellType::pyramid);
   });
 }
 
 }  // namespace
 
-detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
-                                               const LocatorOptions& options)
+locators_detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
+                                                        const LocatorOptions& options)
     : device(std::move(where)),
       mesh(device, source),
       view(view_of(mesh.get())),
@@ -59,7 +59,7 @@ detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
 }
 
 CellLocator::CellLocator(const Device& device, const Mesh& mesh, const LocatorOptions& options)
-    : storage_(std::make_shared<detail::CellLocatorStorage>(device, mesh, options)) {}
+    : storage_(std::make_shared<locators_detail::CellLocatorStorage>(device, mesh, options)) {}
 
 CellLocator::CellLocator(CellLocator&&) noexcept = default;
 CellLocator& CellLocator::operator=(CellLocator&&) noexcept = default;
@@ -80,15 +80,17 @@ std::size_t CellLocator::size_bytes() const {
 }
 
 void CellLocator::rebuild(const Mesh& moved) {
-  detail::CellLocatorStorage& storage = *storage_;
-  if (storage.kind == LocatorKind::uniform) detail::require_spacing(detail::view_of(moved));
+  locators_detail::CellLocatorStorage& storage = *storage_;
+  if (storage.kind == LocatorKind::uniform)
+    locators_detail::require_spacing(internal::view_of(moved));
   storage.mesh.move_to(moved);
-  storage.view = detail::view_of(storage.mesh.get());
+  storage.view = internal::view_of(storage.mesh.get());
   storage.builder->rebuild(storage.target());
 }
 
-const detail::LocatorState* CellLocator::state(Shapes shapes, bool floats, bool doubles) const {
-  const detail::MeshView& view = storage_->view;
+const locators_detail::LocatorState* CellLocator::state(Shapes shapes, bool floats,
+                                                        bool doubles) const {
+  const internal::MeshView& view = storage_->view;
   if (!fits(mesh(), view, shapes)) {
     throw Error("the mesh has cells that this view was not compiled for; use Shapes::all");
   }

@@ -36,7 +36,7 @@ enum class Shapes : std::uint8_t {
 template <Shapes kShapes = Shapes::all, class Coordinate = void>
 class CellLocatorView;
 
-namespace detail {
+namespace locators_detail {
 
 class CellLocatorStorage;
 struct LocatorState;
@@ -57,7 +57,7 @@ struct Numbers {
   }
 };
 
-}  // namespace detail
+}  // namespace locators_detail
 
 /// Finds the cells of a mesh, as docs/locators.md defines. Many threads may query one locator.
 ///
@@ -109,19 +109,19 @@ class CellLocator {
   /// or float if both the hits and the field are.
   template <class Hits, class Field, class Values>
   void interpolate(const Hits& hits, const Field& field, int components, Values&& values) const {
-    using T = std::remove_const_t<detail::RangeElement<const Field>>;
-    using Value = detail::RangeElement<Values>;
+    using T = std::remove_const_t<internal::RangeElement<const Field>>;
+    using Value = internal::RangeElement<Values>;
     static_assert(std::is_same_v<Value, double> || std::is_same_v<T, float>,
                   "vtkm_lite: only a float field is interpolated to float. Use double values.");
-    evaluate(hits, detail::Numbers::of<T>(field), components, Span<Value>(values));
+    evaluate(hits, locators_detail::Numbers::of<T>(field), components, Span<Value>(values));
   }
 
   /// Writes the gradient of each of a point field's `components` for each hit.
   template <class Hits, class Field>
   void gradient(const Hits& hits, const Field& field, int components,
                 Span<Vec3<double>> gradients) const {
-    using T = std::remove_const_t<detail::RangeElement<const Field>>;
-    differentiate(hits, detail::Numbers::of<T>(field), components, gradients);
+    using T = std::remove_const_t<internal::RangeElement<const Field>>;
+    differentiate(hits, locators_detail::Numbers::of<T>(field), components, gradients);
   }
 
   /// The point of each hit's cell that is nearest to it, for fields whose values must not be mixed.
@@ -139,15 +139,17 @@ class CellLocator {
  private:
   CellLocator(const CellLocator&);
 
-  [[nodiscard]] const detail::LocatorState* state(Shapes shapes, bool floats, bool doubles) const;
-  void evaluate(Span<const Hit<float>>, const detail::Numbers&, int, Span<float>) const;
-  void evaluate(Span<const Hit<float>>, const detail::Numbers&, int, Span<double>) const;
-  void evaluate(Span<const Hit<double>>, const detail::Numbers&, int, Span<double>) const;
-  void differentiate(Span<const Hit<float>>, const detail::Numbers&, int, Span<Vec3<double>>) const;
-  void differentiate(Span<const Hit<double>>, const detail::Numbers&, int,
+  [[nodiscard]] const locators_detail::LocatorState* state(Shapes shapes, bool floats,
+                                                           bool doubles) const;
+  void evaluate(Span<const Hit<float>>, const locators_detail::Numbers&, int, Span<float>) const;
+  void evaluate(Span<const Hit<float>>, const locators_detail::Numbers&, int, Span<double>) const;
+  void evaluate(Span<const Hit<double>>, const locators_detail::Numbers&, int, Span<double>) const;
+  void differentiate(Span<const Hit<float>>, const locators_detail::Numbers&, int,
+                     Span<Vec3<double>>) const;
+  void differentiate(Span<const Hit<double>>, const locators_detail::Numbers&, int,
                      Span<Vec3<double>>) const;
 
-  std::shared_ptr<detail::CellLocatorStorage> storage_;
+  std::shared_ptr<locators_detail::CellLocatorStorage> storage_;
 };
 
 }  // namespace vtkm_lite

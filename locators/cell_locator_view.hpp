@@ -8,7 +8,7 @@
 #include "locators/detail/queries/neighbourhood.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 
 /// What a field of `T` interpolates to, at a hit of `Real`.
 template <class T, class Real>
@@ -25,7 +25,7 @@ struct Interpolated<Vec3<T>, Real> {
   VTKM_LITE_HD static type from(const Vec3<T>& value) { return vec_cast<Scalar>(value); }
 };
 
-}  // namespace detail
+}  // namespace locators_detail
 
 /// A `CellLocator`'s queries, one at a time, for a kernel on its device. It is one pointer, and is
 /// valid while the locator lives. Callbacks come in no particular order.
@@ -34,9 +34,9 @@ class CellLocatorView {
   static_assert(std::is_void_v<Coordinate> || std::is_same_v<Coordinate, float> ||
                     std::is_same_v<Coordinate, double>,
                 "vtkm_lite: coordinates are float or double.");
-  using Reader = detail::CellReader<kShapes, Coordinate>;
-  using Filter =
-      std::conditional_t<Reader::kOneShape, Reader, detail::CompactCellReader<kShapes, Coordinate>>;
+  using Reader = locators_detail::CellReader<kShapes, Coordinate>;
+  using Filter = std::conditional_t<Reader::kOneShape, Reader,
+                                    locators_detail::CompactCellReader<kShapes, Coordinate>>;
   static constexpr bool kCurved = Reader::kCurved;
 
  public:
@@ -48,15 +48,17 @@ class CellLocatorView {
   [[nodiscard]] VTKM_LITE_HD Hit<Real> find(const Vec3<Real>& point, Id hint = -1) const {
     static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
                   "vtkm_lite: a query is a Vec3 of float or double.");
-    const detail::LocatorState& state = *state_;
-    if (!detail::may_hit(state, point)) return detail::no_hit<Real>();
+    const locators_detail::LocatorState& state = *state_;
+    if (!locators_detail::may_hit(state, point)) return internal::no_hit<Real>();
     const Hit<Real> hit = state.structure.visit([&](const auto& search) {
-      if constexpr (!detail::kIsGrid<std::remove_cvref_t<decltype(search)>>) {
-        if (const auto hinted = detail::try_hint<Filter>(state.mesh, point, hint)) return hinted;
+      if constexpr (!locators_detail::kIsGrid<std::remove_cvref_t<decltype(search)>>) {
+        if (const auto hinted = locators_detail::try_hint<Filter>(state.mesh, point, hint))
+          return hinted;
       }
-      return detail::quick_find<Filter>(state.mesh, search, point);
+      return locators_detail::quick_find<Filter>(state.mesh, search, point);
     });
-    return hit.cell == detail::kUndecided ? detail::decide<kCurved>(state, point) : hit;
+    return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kCurved>(state, point)
+                                                   : hit;
   }
 
   /// Calls `take(Hit<double>)` for each cell that contains the point.
@@ -77,8 +79,8 @@ class CellLocatorView {
   /// Fills `cells` with the closest within `radius`, nearest first, then misses.
   VTKM_LITE_HD void closest(const Vec3<double>& point, Span<ClosestCell> cells,
                             double radius = kUnlimited) const {
-    detail::Traversal traversal;
-    detail::ClosestSearch search;
+    locators_detail::Traversal traversal;
+    locators_detail::ClosestSearch search;
     search.start(*state_, traversal, point, radius, cells);
     while (search.advance<kCurved>(*state_, traversal, cells)) {
     }
@@ -87,8 +89,8 @@ class CellLocatorView {
   /// Calls `take(ClosestCell)` for each cell within `radius`.
   template <class Take>
   VTKM_LITE_HD void within(const Vec3<double>& point, double radius, Take&& take) const {
-    detail::Traversal traversal;
-    detail::RadiusSearch search;
+    locators_detail::Traversal traversal;
+    locators_detail::RadiusSearch search;
     search.start(*state_, traversal, point, radius);
     while (search.advance<kCurved>(*state_, traversal, take)) {
     }
@@ -97,9 +99,9 @@ class CellLocatorView {
   /// Calls `take(Id)` for each cell whose bounding box meets `box`.
   template <class Take>
   VTKM_LITE_HD void overlapping(const Box& box, Take&& take) const {
-    detail::Traversal traversal;
-    traversal.start(detail::SearchRegion::in_box(box));
-    while (detail::advance_in_box(*state_, traversal, take)) {
+    locators_detail::Traversal traversal;
+    traversal.start(locators_detail::SearchRegion::in_box(box));
+    while (locators_detail::advance_in_box(*state_, traversal, take)) {
     }
   }
 
@@ -117,34 +119,36 @@ class CellLocatorView {
   /// Calls `take(Id point, Real weight)` for the points of a hit's cell, some perhaps repeatedly.
   template <class Real, class Take>
   VTKM_LITE_HD void for_each_weight(const Hit<Real>& hit, Take&& take) const {
-    if (hit) detail::for_each_value_weight<Reader>(state_->mesh, hit, take);
+    if (hit) locators_detail::for_each_value_weight<Reader>(state_->mesh, hit, take);
   }
 
   /// The value at a hit, or NaN at a miss, where `field[point]` is a number or a `Vec3`. It is
   /// double, or float if both the hit and the field are.
   template <class Real, class Field>
   [[nodiscard]] VTKM_LITE_HD auto interpolate(const Hit<Real>& hit, const Field& field) const {
-    using Result = detail::Interpolated<std::remove_cvref_t<decltype(field[0])>, Real>;
+    using Result = locators_detail::Interpolated<std::remove_cvref_t<decltype(field[0])>, Real>;
     using Scalar = typename Result::Scalar;
     typename Result::type sum{};
-    if (!hit) return sum * detail::no_point<Scalar>().x;
-    for_each_weight(Hit<Scalar>{hit.cell, vec_cast<Scalar>(hit.parametric)},
-                    [&](Id point, Scalar weight) {
-                      const auto value = Result::from(field[point]);
-                      sum = sum + unless_weightless(value, is_negligible<Real>(weight)) * weight;
-                    });
+    if (!hit) return sum * internal::no_point<Scalar>().x;
+    for_each_weight(
+        Hit<Scalar>{hit.cell, vec_cast<Scalar>(hit.parametric)}, [&](Id point, Scalar weight) {
+          const auto value = Result::from(field[point]);
+          sum = sum +
+                internal::unless_weightless(value, internal::is_negligible<Real>(weight)) * weight;
+        });
     return sum;
   }
 
   /// The gradient at a hit, or NaN at a miss, where `field[point]` is a number.
   template <class Real, class Field>
   [[nodiscard]] VTKM_LITE_HD Vec3<double> gradient(const Hit<Real>& hit, const Field& field) const {
-    if (!hit) return detail::no_point<double>();
+    if (!hit) return internal::no_point<double>();
     Vec3<double> sum{};
-    detail::for_each_gradient_weight(
+    locators_detail::for_each_gradient_weight(
         state_->mesh, widened(hit), [&](Id point, const Vec3<double>& weight, double slope) {
           const auto value = static_cast<double>(field[point]);
-          sum = sum + weight * unless_weightless(value, is_negligible<Real>(slope));
+          sum = sum +
+                weight * internal::unless_weightless(value, internal::is_negligible<Real>(slope));
         });
     return sum;
   }
@@ -152,22 +156,20 @@ class CellLocatorView {
   /// The point of a hit's cell that is nearest to it, or -1 at a miss.
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD Id nearest_node(const Hit<Real>& hit) const {
-    return hit ? detail::nearest_node_to(state_->mesh, widened(hit)) : -1;
+    return hit ? locators_detail::nearest_node_to(state_->mesh, widened(hit)) : -1;
   }
 
  private:
   friend class CellLocator;
-  VTKM_LITE_HD friend const detail::LocatorState& state_of(const CellLocatorView& view) {
-    return *view.state_;
-  }
+  friend struct locators_detail::LocatorState;
   VTKM_LITE_MEMBERS(state_)
 
-  explicit CellLocatorView(const detail::LocatorState* state) : state_(state) {}
+  explicit CellLocatorView(const locators_detail::LocatorState* state) : state_(state) {}
 
   [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment, double fraction,
                                                     Id after) const {
-    detail::Traversal traversal;
-    detail::SegmentSearch search;
+    locators_detail::Traversal traversal;
+    locators_detail::SegmentSearch search;
     search.start(traversal, segment, fraction, after);
     while (search.advance<kCurved>(*state_, traversal)) {
     }
@@ -179,7 +181,7 @@ class CellLocatorView {
     return {hit.cell, vec_cast<double>(hit.parametric)};
   }
 
-  const detail::LocatorState* state_ = nullptr;
+  const locators_detail::LocatorState* state_ = nullptr;
 };
 
 }  // namespace vtkm_lite

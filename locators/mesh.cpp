@@ -4,15 +4,15 @@
 #include <string>
 
 #include "locators/detail/mesh_data.hpp"
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite {
 namespace {
 
-using detail::data_of;
-using detail::MeshData;
-using detail::size_of;
+using locators_detail::data_of;
+using locators_detail::MeshData;
+using locators_detail::size_of;
 
 Id count_in_piece(double count, const char* what) {
   if (count >= (std::numeric_limits<Id>::max)()) {
@@ -29,7 +29,7 @@ MeshData structured(MeshKind kind, Vec3<Id> size) {
   mesh.dimensions = size;
   mesh.point_count = count_in_piece(static_cast<double>(size.x) * size.y * size.z, "points");
   if (mesh.point_count == 0) return mesh;
-  const Vec3<Id> cells = detail::greater(detail::splat(1), size - detail::splat(1));
+  const Vec3<Id> cells = internal::greater(internal::splat(1), size - internal::splat(1));
   mesh.cell_count = cells.x * cells.y * cells.z;
   const bool bent = kind == MeshKind::curvilinear;
   const std::array types{CellType::vertex, CellType::line, bent ? CellType::quad : CellType::pixel,
@@ -54,13 +54,13 @@ Id count_points(const Coordinates& points) {
 MeshData unchecked(Coordinates points, const Cells& cells) {
   MeshData mesh;
   mesh.point_count = count_points(points);
-  mesh.coordinates = detail::of_one_type(std::move(points));
-  mesh.cells = {detail::narrowed(cells.connectivity),
-                detail::narrowed(cells.offsets),
+  mesh.coordinates = locators_detail::of_one_type(std::move(points));
+  mesh.cells = {locators_detail::narrowed(cells.connectivity),
+                locators_detail::narrowed(cells.offsets),
                 cells.types,
-                detail::narrowed(cells.face_connectivity),
-                detail::narrowed(cells.face_offsets),
-                detail::narrowed(cells.cell_faces)};
+                locators_detail::narrowed(cells.face_connectivity),
+                locators_detail::narrowed(cells.face_offsets),
+                locators_detail::narrowed(cells.cell_faces)};
   return mesh;
 }
 
@@ -71,7 +71,7 @@ CellType only_type(const MeshData& mesh) {
   const auto& counts = mesh.cells_of_type;
   const auto type = static_cast<CellType>(std::find(counts.begin(), counts.end(), mesh.cell_count) -
                                           counts.begin());
-  const detail::Shape shape = detail::shape_of(type);
+  const internal::Shape shape = internal::shape_of(type);
   return shape.dimension < 0 || shape.varies ? CellType::empty : type;
 }
 
@@ -96,7 +96,7 @@ Mesh::Mesh(std::shared_ptr<const MeshData> data) : data_(std::move(data)) {}
 Mesh Mesh::image(Vec3<Id> dimensions, const ImageFrame& frame) {
   const auto& [x, y, z] = frame.direction;
   for (const Vec3<double>& values : {frame.origin, frame.spacing, x, y, z}) {
-    if (!detail::is_finite(values)) {
+    if (!internal::is_finite(values)) {
       throw Error("the image's origin, spacing or direction is not finite");
     }
   }
@@ -109,12 +109,12 @@ Mesh Mesh::image(Vec3<Id> dimensions, const ImageFrame& frame) {
 Mesh Mesh::rectilinear(RealArray x, RealArray y, RealArray z) {
   const auto length = [](const RealArray& axis, char name) {
     const Id count = count_in_piece(static_cast<double>(size_of(axis)), "points");
-    detail::check_axis(axis, name);
+    locators_detail::check_axis(axis, name);
     return count;
   };
   MeshData mesh =
       structured(MeshKind::rectilinear, {length(x, 'x'), length(y, 'y'), length(z, 'z')});
-  mesh.coordinates = detail::of_one_type({std::move(x), std::move(y), std::move(z)});
+  mesh.coordinates = locators_detail::of_one_type({std::move(x), std::move(y), std::move(z)});
   return mesh.to_mesh();
 }
 
@@ -124,7 +124,7 @@ Mesh Mesh::curvilinear(Vec3<Id> dimensions, Coordinates points) {
     throw Error("the grid's dimensions need " + std::to_string(mesh.point_count) +
                 " points, but it has " + std::to_string(count));
   }
-  mesh.coordinates = detail::of_one_type(std::move(points));
+  mesh.coordinates = locators_detail::of_one_type(std::move(points));
   return mesh.to_mesh();
 }
 
@@ -140,12 +140,12 @@ Mesh Mesh::unstructured(Coordinates points, Cells cells) {  // NOLINT(*-unnecess
   };
   require_ends(mesh.cells.offsets, mesh.cell_count == 0, "offsets");
   require_ends(mesh.cells.cell_faces, true, "values in cell_faces");
-  detail::check_cells(mesh, CellType::empty);
+  locators_detail::check_cells(mesh, CellType::empty);
   return mesh.to_mesh();
 }
 
 Mesh Mesh::unstructured(Coordinates points, CellType type, IdArray connectivity) {
-  const detail::Shape shape = detail::shape_of(type);
+  const internal::Shape shape = internal::shape_of(type);
   if (shape.dimension < 0 || shape.varies) {
     throw Error(cell_type_name(type) + " is not a supported type with a fixed number of points");
   }
@@ -156,7 +156,7 @@ Mesh Mesh::unstructured(Coordinates points, CellType type, IdArray connectivity)
                 cell_type_name(type) + " cells");
   }
   mesh.cell_count = size / shape.nodes;
-  detail::check_cells(mesh, type);
+  locators_detail::check_cells(mesh, type);
   return mesh.to_mesh();
 }
 
@@ -181,13 +181,13 @@ const Array<std::uint8_t>& Mesh::ghosts() const { return data_->ghosts; }
 
 Id Mesh::cell_count(CellType type) const {
   const int number = static_cast<int>(type);
-  return number < detail::kCellTypeLimit ? data_->cells_of_type[number] : 0;
+  return number < locators_detail::kCellTypeLimit ? data_->cells_of_type[number] : 0;
 }
 
 Vec3<double> Mesh::point(Id point) const {
   require_index(point, point_count(), "point");
   require_host(data_of(coordinates().x));
-  return detail::view_of(*this).point(point);
+  return internal::view_of(*this).point(point);
 }
 
 CellType Mesh::cell_type(Id cell) const {
@@ -199,14 +199,14 @@ CellType Mesh::cell_type(Id cell) const {
 
 Box Mesh::bounds() const {
   require_host(data_of(coordinates().x));
-  const detail::MeshView view = detail::view_of(*this);
-  Box box = detail::empty_box();
+  const internal::MeshView view = internal::view_of(*this);
+  Box box = internal::empty_box();
   if (point_count() > 0 && (kind() == MeshKind::image || kind() == MeshKind::rectilinear)) {
-    return view.grid_box({0, 0, 0}, dimensions() - detail::splat(1));
+    return view.grid_box({0, 0, 0}, dimensions() - internal::splat(1));
   }
   for (Id id = 0; id < point_count(); ++id) {
     const Vec3<double> point = view.point(id);
-    if (detail::is_finite(point)) box = detail::merged(box, point);
+    if (internal::is_finite(point)) box = internal::merged(box, point);
   }
   return box;
 }
@@ -226,11 +226,11 @@ Mesh Mesh::on(const Device& device) const {
   return mesh.to_mesh();
 }
 
-bool detail::are_copies(const Mesh& a, const Mesh& b) {
+bool internal::are_copies(const Mesh& a, const Mesh& b) {
   return &MeshData::of(a) == &MeshData::of(b);
 }
 
-detail::MeshView detail::view_of(const Mesh& mesh) {
+internal::MeshView internal::view_of(const Mesh& mesh) {
   const MeshData& data = MeshData::of(mesh);
   const auto or_null = [](const auto& array) { return array.empty() ? nullptr : array.data(); };
   MeshView view{};

@@ -44,7 +44,7 @@ struct ImageFrame {
   Vec3<Vec3<double>> direction{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  ///< Rows.
 };
 
-namespace detail {
+namespace locators_detail {
 struct MeshData;
 }
 
@@ -92,10 +92,10 @@ class Mesh {
   [[nodiscard]] Mesh on(const Device& device) const;
 
  private:
-  friend struct detail::MeshData;
-  explicit Mesh(std::shared_ptr<const detail::MeshData> data);
+  friend struct locators_detail::MeshData;
+  explicit Mesh(std::shared_ptr<const locators_detail::MeshData> data);
 
-  std::shared_ptr<const detail::MeshData> data_;
+  std::shared_ptr<const locators_detail::MeshData> data_;
 };
 
 }  // namespace vtkm_lite

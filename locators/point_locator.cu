@@ -9,7 +9,7 @@
 #include "virtuals/resumable.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 namespace {
 
 VTKM_LITE_HD VTKM_LITE_INLINE const Horizon& horizon_of(const PointSearch& search) {
@@ -137,10 +137,10 @@ void find_nearest(const PointLocatorStorage& storage, Span<const Vec3<Real>> poi
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace locators_detail
 
 PointLocator::PointLocator(const Device& device, const Mesh& mesh)
-    : storage_(std::make_unique<detail::PointLocatorStorage>(device, mesh)) {}
+    : storage_(std::make_unique<locators_detail::PointLocatorStorage>(device, mesh)) {}
 
 PointLocator::PointLocator(PointLocator&&) noexcept = default;
 PointLocator& PointLocator::operator=(PointLocator&&) noexcept = default;
@@ -152,23 +152,25 @@ PointLocatorView PointLocator::view() const { return PointLocatorView(storage_->
 
 void PointLocator::nearest(Span<const Vec3<float>> points, Span<Neighbor> neighbors, int k,
                            double radius) const {
-  detail::find_nearest(*storage_, points, neighbors, k, radius);
+  locators_detail::find_nearest(*storage_, points, neighbors, k, radius);
 }
 
 void PointLocator::nearest(Span<const Vec3<double>> points, Span<Neighbor> neighbors, int k,
                            double radius) const {
-  detail::find_nearest(*storage_, points, neighbors, k, radius);
+  locators_detail::find_nearest(*storage_, points, neighbors, k, radius);
 }
 
 Matches<Neighbor> PointLocator::within(Span<const Vec3<double>> points, double radius) const {
-  detail::require_distance(radius, "the radius");
+  locators_detail::require_distance(radius, "the radius");
   const Device& device = storage_->device();
-  auto matches = detail::collect<Neighbor>(
-      device, points, [&](Id count, Span<const Vec3<double>> in, detail::ListWriter<Neighbor> out) {
-        launch_resumable(device, "find the points within a radius", count,
-                         detail::FindPointsWithin{storage_->search(), in, radius, out});
+  auto matches = locators_detail::collect<Neighbor>(
+      device, points,
+      [&](Id count, Span<const Vec3<double>> in, locators_detail::ListWriter<Neighbor> out) {
+        internal::launch_resumable(
+            device, "find the points within a radius", count,
+            locators_detail::FindPointsWithin{storage_->search(), in, radius, out});
       });
-  detail::order_each(device, matches, [](Neighbor* first, Neighbor* end) {
+  locators_detail::order_each(device, matches, [](Neighbor* first, Neighbor* end) {
     std::sort(first, end, [](const Neighbor& a, const Neighbor& b) {
       return a.distance < b.distance || (a.distance == b.distance && a.point < b.point);
     });

@@ -10,7 +10,7 @@ namespace vtkm_lite {
 /// Defined in locators/point_locator_view.hpp.
 class PointLocatorView;
 
-namespace detail {
+namespace locators_detail {
 class PointLocatorStorage;
 }
 
@@ -41,7 +41,7 @@ class PointLocator {
   [[nodiscard]] PointLocatorView view() const;
 
  private:
-  std::unique_ptr<detail::PointLocatorStorage> storage_;
+  std::unique_ptr<locators_detail::PointLocatorStorage> storage_;
 };
 
 }  // namespace vtkm_lite

@@ -16,9 +16,9 @@ class PointLocatorView {
   [[nodiscard]] VTKM_LITE_HD Neighbor nearest(const Vec3<Real>& point,
                                               double radius = kUnlimited) const {
     return search_->visit([&](const auto& structure) {
-      detail::NearestPoint search;
+      locators_detail::NearestPoint search;
       search.start(structure.horizon, vec_cast<double>(point), radius);
-      search.advance(structure, detail::kNoBudget);
+      search.advance(structure, locators_detail::kNoBudget);
       return search.result(radius);
     });
   }
@@ -28,9 +28,9 @@ class PointLocatorView {
   VTKM_LITE_HD void nearest(const Vec3<Real>& point, Span<Neighbor> neighbors,
                             double radius = kUnlimited) const {
     search_->visit([&](const auto& structure) {
-      detail::NearestPoints search;
+      locators_detail::NearestPoints search;
       search.start(structure.horizon, vec_cast<double>(point), radius);
-      search.advance(structure, radius, neighbors, detail::kNoBudget);
+      search.advance(structure, radius, neighbors, locators_detail::kNoBudget);
     });
   }
 
@@ -38,9 +38,9 @@ class PointLocatorView {
   template <class Real, class Take>
   VTKM_LITE_HD void within(const Vec3<Real>& point, double radius, Take&& take) const {
     search_->visit([&](const auto& structure) {
-      detail::PointQuery query;
+      locators_detail::PointQuery query;
       query.start(structure.horizon, vec_cast<double>(point), radius);
-      detail::advance_within(query, structure, radius, take, detail::kNoBudget);
+      locators_detail::advance_within(query, structure, radius, take, locators_detail::kNoBudget);
     });
   }
 
@@ -48,9 +48,9 @@ class PointLocatorView {
   friend class PointLocator;
   VTKM_LITE_MEMBERS(search_)
 
-  explicit PointLocatorView(const detail::PointSearch* search) : search_(search) {}
+  explicit PointLocatorView(const locators_detail::PointSearch* search) : search_(search) {}
 
-  const detail::PointSearch* search_ = nullptr;
+  const locators_detail::PointSearch* search_ = nullptr;
 };
 
 }  // namespace vtkm_lite

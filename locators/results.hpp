@@ -62,7 +62,7 @@ struct Matches {
   std::vector<T> items;
 };
 
-namespace detail {
+namespace internal {
 
 template <class Real>
 VTKM_LITE_HD constexpr Vec3<Real> no_point() {
@@ -81,5 +81,5 @@ VTKM_LITE_HD constexpr Result no_cell() {
   return {-1, no_point<double>().x, no_point<double>(), no_point<double>()};
 }
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace vtkm_lite

@@ -1,13 +1,14 @@
 #pragma once
 
-// How values that are not finite enter a weighted sum, in space and in time. This serves the layers
-// above, and is not promised to users.
+// How values that are not finite enter a weighted sum, in space and in time.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <type_traits>
 
 #include "locators/vec.hpp"
 
-namespace vtkm_lite {
+namespace vtkm_lite::internal {
 
 /// A weight up to this is zero but for the error of parametric coordinates in `Real`.
 template <class Real>
@@ -37,4 +38,4 @@ VTKM_LITE_HD VTKM_LITE_INLINE T blended(const T& a, const T& b, double share) {
   return from + (unless_weightless(b, is_negligible<double>(share)) - from) * share;
 }
 
-}  // namespace vtkm_lite
+}  // namespace vtkm_lite::internal

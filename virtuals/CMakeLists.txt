@@ -19,14 +19,14 @@ vtkm_lite_add_library(virtuals
   graph.cpp
   host_loop.cpp
   interrupt.cpp
-  detail/algorithms.cpp
+  algorithms.cpp
   detail/backend.cpp
   detail/graph/graph_plan.cpp
   detail/graph/graph_run.cpp
   detail/host/host_backend.cpp
   detail/host/host_pool.cpp
   detail/layout/layout.cpp
-  detail/platform.cpp
+  detail/host/platform.cpp
   detail/cuda/time_slices.cpp
   ${cuda_sources})
 

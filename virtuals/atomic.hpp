@@ -8,7 +8,7 @@
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 template <class T>
 concept AtomicInteger = std::is_integral_v<T> &&(sizeof(T) == 4 || sizeof(T) == 8);
@@ -20,9 +20,9 @@ template <class T>
 using OrderedWord =
     std::conditional_t<std::is_signed_v<T>, std::make_signed_t<UnsignedWord<T>>, UnsignedWord<T>>;
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_load(const T* address) {
 #ifdef __CUDA_ARCH__
   return *static_cast<const volatile T*>(address);
@@ -31,20 +31,20 @@ VTKM_LITE_HD T atomic_load(const T* address) {
 #endif
 }
 
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_add(T* address, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
-  using Word = detail::UnsignedWord<T>;
+  using Word = virtuals_detail::UnsignedWord<T>;
   return static_cast<T>(atomicAdd(reinterpret_cast<Word*>(address), static_cast<Word>(value)));
 #else
   return std::atomic_ref<T>(*address).fetch_add(value, std::memory_order_relaxed);
 #endif
 }
 
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_or(T* address, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
-  using Word = detail::UnsignedWord<T>;
+  using Word = virtuals_detail::UnsignedWord<T>;
   return static_cast<T>(atomicOr(reinterpret_cast<Word*>(address), static_cast<Word>(value)));
 #else
   return std::atomic_ref<T>(*address).fetch_or(value, std::memory_order_relaxed);
@@ -52,11 +52,11 @@ VTKM_LITE_HD T atomic_or(T* address, std::type_identity_t<T> value) {
 }
 
 /// Stores `desired` if the value is `expected`.
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_compare_exchange(T* address, std::type_identity_t<T> expected,
                                        std::type_identity_t<T> desired) {
 #ifdef __CUDA_ARCH__
-  using Word = detail::UnsignedWord<T>;
+  using Word = virtuals_detail::UnsignedWord<T>;
   return static_cast<T>(atomicCAS(reinterpret_cast<Word*>(address), static_cast<Word>(expected),
                                   static_cast<Word>(desired)));
 #else
@@ -66,10 +66,10 @@ VTKM_LITE_HD T atomic_compare_exchange(T* address, std::type_identity_t<T> expec
 #endif
 }
 
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_min(T* address, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
-  using Word = detail::OrderedWord<T>;
+  using Word = virtuals_detail::OrderedWord<T>;
   return static_cast<T>(atomicMin(reinterpret_cast<Word*>(address), static_cast<Word>(value)));
 #else
   const std::atomic_ref<T> target(*address);
@@ -80,10 +80,10 @@ VTKM_LITE_HD T atomic_min(T* address, std::type_identity_t<T> value) {
 #endif
 }
 
-template <detail::AtomicInteger T>
+template <virtuals_detail::AtomicInteger T>
 VTKM_LITE_HD T atomic_max(T* address, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
-  using Word = detail::OrderedWord<T>;
+  using Word = virtuals_detail::OrderedWord<T>;
   return static_cast<T>(atomicMax(reinterpret_cast<Word*>(address), static_cast<Word>(value)));
 #else
   const std::atomic_ref<T> target(*address);

@@ -11,7 +11,7 @@
 #include "virtuals/span.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 /// Null for no elements.
 void* allocate(const Device& device, std::size_t count, std::size_t element_size);
@@ -23,27 +23,28 @@ void fill_bytes(const Device& device, void* to, std::size_t bytes, std::uint8_t 
 template <class From, class To>
 concept CopiesTo = RangeOf<From, const RangeElement<To>> && !std::is_const_v<RangeElement<To>>;
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// Copies between spans or containers of one size, in any memories, in the device's stream order.
 template <class T>
 void copy(const Device& device, std::type_identity_t<Span<const T>> from, Span<T> to) {
   static_assert(require_portable<T>());
-  detail::copy_bytes(device, from.data(), from.size_bytes(), to.data(), to.size_bytes());
+  virtuals_detail::copy_bytes(device, from.data(), from.size_bytes(), to.data(), to.size_bytes());
 }
 
 template <class From, class To>
-requires(detail::CopiesTo<const From, To> &&
-         !std::is_same_v<To, Span<detail::RangeElement<To>>>) void copy(const Device& device,
-                                                                        const From& from, To& to) {
-  vtkm_lite::copy<detail::RangeElement<To>>(device, from, Span<detail::RangeElement<To>>(to));
+requires(virtuals_detail::CopiesTo<const From, To> &&
+         !std::is_same_v<To, Span<internal::RangeElement<To>>>) void copy(const Device& device,
+                                                                          const From& from,
+                                                                          To& to) {
+  vtkm_lite::copy<internal::RangeElement<To>>(device, from, Span<internal::RangeElement<To>>(to));
 }
 
 /// Sets every byte, in the device's stream order.
 template <class T>
 void fill_bytes(const Device& device, Span<T> to, std::uint8_t value) {
   static_assert(require_portable<T>());
-  detail::fill_bytes(device, to.data(), to.size_bytes(), value);
+  virtuals_detail::fill_bytes(device, to.data(), to.size_bytes(), value);
 }
 
 /// Owns an array in a device's memory. It is allocated and freed in the device's stream order.
@@ -57,7 +58,7 @@ class Buffer {
   /// Uninitialised, and aligned to 64 bytes. Throws `OutOfMemory` if there is no room.
   Buffer(const Device& device, std::size_t size)
       : device_(device),
-        data_(static_cast<T*>(detail::allocate(device, size, sizeof(T)))),
+        data_(static_cast<T*>(virtuals_detail::allocate(device, size, sizeof(T)))),
         size_(size) {
     static_assert(require_portable<T>());
     static_assert(alignof(T) <= 64, "vtkm_lite: a buffer is aligned to 64 bytes and no more.");
@@ -73,7 +74,7 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_ != nullptr) detail::deallocate(*device_, data_);
+    if (data_ != nullptr) virtuals_detail::deallocate(*device_, data_);
   }
 
   [[nodiscard]] T* data() { return data_; }
@@ -107,6 +108,6 @@ class Buffer {
 };
 
 template <class Range>
-Buffer(const Device&, const Range&) -> Buffer<std::remove_const_t<detail::RangeElement<Range>>>;
+Buffer(const Device&, const Range&) -> Buffer<std::remove_const_t<internal::RangeElement<Range>>>;
 
 }  // namespace vtkm_lite

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/platform.hpp"
 
 namespace vtkm_lite {
 

@@ -15,13 +15,17 @@ const char* to_string(DeviceKind kind) {
   return "unknown";
 }
 
-Device::Device(std::shared_ptr<detail::Backend> backend) : backend_(std::move(backend)) {}
+Device::Device(std::shared_ptr<virtuals_detail::Backend> backend) : backend_(std::move(backend)) {}
 
-Device Device::cpu(int threads) { return Device(detail::make_cpu_backend(threads)); }
+Device Device::cpu(int threads) { return Device(virtuals_detail::make_cpu_backend(threads)); }
 
-Device Device::cuda(CudaStream stream) { return Device(detail::make_cuda_backend(stream)); }
+Device Device::cuda(CudaStream stream) {
+  return Device(virtuals_detail::make_cuda_backend(stream));
+}
 
-Device Device::debug(DebugOrder order) { return Device(detail::make_debug_backend(order)); }
+Device Device::debug(DebugOrder order) {
+  return Device(virtuals_detail::make_debug_backend(order));
+}
 
 Device Device::best() {
   try {

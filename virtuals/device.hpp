@@ -23,7 +23,7 @@ enum class DeviceKind : std::uint8_t { cpu, cuda, debug };
 /// The order in which the debug device runs the indices of a launch.
 enum class DebugOrder : std::uint8_t { forward, reversed, shuffled };
 
-namespace detail {
+namespace virtuals_detail {
 class Backend;
 }
 
@@ -68,10 +68,10 @@ class Device {
   friend bool operator==(const Device& a, const Device& b) { return a.backend_ == b.backend_; }
 
  private:
-  friend class detail::Backend;
-  explicit Device(std::shared_ptr<detail::Backend> backend);
+  friend class virtuals_detail::Backend;
+  explicit Device(std::shared_ptr<virtuals_detail::Backend> backend);
 
-  std::shared_ptr<detail::Backend> backend_;
+  std::shared_ptr<virtuals_detail::Backend> backend_;
 };
 
 }  // namespace vtkm_lite

@@ -7,7 +7,7 @@
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 template <class T, class... Args>
 struct ConstructAt {
@@ -20,7 +20,7 @@ struct ConstructAt {
   }
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// Owns one portable object, which a kernel constructs in the device's memory from portable
 /// arguments. For a class with virtual functions, see `VirtualObject`.
@@ -30,19 +30,20 @@ class DeviceObject {
   /// Holds nothing, and may only be assigned to.
   DeviceObject() = default;
 
-  template <class... Args, class Compiler = detail::ThisCompiler>
+  template <class... Args, class Compiler = virtuals_detail::ThisCompiler>
   explicit DeviceObject(const Device& device, const Args&... args)
       : device_(device), storage_(device, 1) {
     emplace(args...);
   }
 
   /// Constructs again at the same address, in stream order. Neither allocates nor synchronises.
-  template <class... Args, class Compiler = detail::ThisCompiler>
+  template <class... Args, class Compiler = virtuals_detail::ThisCompiler>
   void emplace(const Args&... args) {
     static_assert(require_portable<Args...>());
     if (storage_.empty()) throw Error("emplace on a DeviceObject that holds nothing");
     launch(*device_, "construct a device object", 1,
-           detail::ConstructAt<T, Args...>{storage_.span(), detail::Arguments<Args...>{args...}});
+           virtuals_detail::ConstructAt<T, Args...>{storage_.span(),
+                                                    virtuals_detail::Arguments<Args...>{args...}});
   }
 
   /// For the device's kernels to dereference.

@@ -6,7 +6,7 @@
 #include "virtuals/portable.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 /// Lives in host memory that the device can write, so it outlasts a kernel that crashes. One thread
 /// claims it, writes the error and publishes it; the host then takes it, and frees the state.
@@ -41,7 +41,7 @@ struct ErrorState {
   }
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// How a kernel reports an error. It comes from `Device::errors`, and is valid while that device
 /// or a copy of it lives.
@@ -49,14 +49,14 @@ class ErrorSink {
  public:
   /// A sink that drops what it is given.
   ErrorSink() = default;
-  explicit ErrorSink(detail::ErrorState* state) : state_(state) {}
+  explicit ErrorSink(virtuals_detail::ErrorState* state) : state_(state) {}
 
   /// Makes the device's next `synchronize` throw. The kernel goes on, and the first message wins.
   VTKM_LITE_HD void raise(const char* message) const {
     if (state_ == nullptr || !state_->claim()) return;
     int length = 0;
     VTKM_LITE_NO_UNROLL
-    for (; length < detail::ErrorState::kCapacity - 1; ++length) {
+    for (; length < virtuals_detail::ErrorState::kCapacity - 1; ++length) {
       if (message[length] == '\0') break;
       state_->message[length] = message[length];
     }
@@ -67,7 +67,7 @@ class ErrorSink {
  private:
   VTKM_LITE_MEMBERS(state_)
 
-  detail::ErrorState* state_ = nullptr;
+  virtuals_detail::ErrorState* state_ = nullptr;
 };
 
 }  // namespace vtkm_lite

@@ -1,11 +1,13 @@
 #pragma once
 
 // What bindings need to exchange memory with other CUDA libraries, on a machine with any number of
-// GPUs. It serves the layers above, and is not promised to users.
+// GPUs.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include "virtuals/device.hpp"
 
-namespace vtkm_lite {
+namespace vtkm_lite::internal {
 
 /// The number of the GPU whose device or managed memory this is, or else -1.
 [[nodiscard]] int gpu_holding(const void* pointer);
@@ -22,4 +24,4 @@ void wait_for_gpu_holding(const void* pointer);
 /// Makes the GPU `index`, modulo their number, this thread's current one. It touches no other.
 void select_gpu(int index);
 
-}  // namespace vtkm_lite
+}  // namespace vtkm_lite::internal

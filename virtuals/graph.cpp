@@ -8,10 +8,11 @@
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/graph/graph_run.hpp"
+#include "virtuals/detail/host/platform.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 class GraphState {
  public:
@@ -141,32 +142,33 @@ class GraphState {
   std::unique_ptr<EpochRunner> runner_;
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
-GraphCache::GraphCache() : state_(std::make_shared<detail::CacheState>()) {}
+GraphCache::GraphCache() : state_(std::make_shared<virtuals_detail::CacheState>()) {}
 
 Graph::Graph(const Device& device, const GraphCache& cache)
-    : state_(std::make_shared<detail::GraphState>(device, cache, nullptr)) {}
+    : state_(std::make_shared<virtuals_detail::GraphState>(device, cache, nullptr)) {}
 
 Graph::Graph(const Device& device, CudaGraph target) {
   if (device.kind() != DeviceKind::cuda || target == nullptr) {
     throw Error("recording into the caller's graph needs a CUDA device and a CUDA graph");
   }
-  state_ = std::make_shared<detail::GraphState>(device, GraphCache(), target);
+  state_ = std::make_shared<virtuals_detail::GraphState>(device, GraphCache(), target);
 }
 
-detail::GraphState& Graph::state() const {
+virtuals_detail::GraphState& Graph::state() const {
   if (state_ == nullptr) throw Error("this Graph has been moved from");
   return *state_;
 }
 
-std::shared_ptr<detail::DataState> Graph::make_data(const std::string& name, const void* home,
-                                                    std::size_t bytes, bool constant) {
+std::shared_ptr<virtuals_detail::DataState> Graph::make_data(const std::string& name,
+                                                             const void* home, std::size_t bytes,
+                                                             bool constant) {
   const auto lock = state().lock_to("add data");
   auto data = state_->new_data(name, bytes);
   data->constant = constant;
   if (bytes == 0) return data;
-  data->at(detail::Place::home) = const_cast<void*>(home);
+  data->at(virtuals_detail::Place::home) = const_cast<void*>(home);
   data->device_reaches_home = device().can_access(home);
   if (device().kind() == DeviceKind::cuda) data->host_reaches_home = host_can_access(home);
   if (!data->device_reaches_home && !host_can_access(home)) {
@@ -175,8 +177,9 @@ std::shared_ptr<detail::DataState> Graph::make_data(const std::string& name, con
   return data;
 }
 
-std::shared_ptr<detail::DataState> Graph::make_temporary(const std::string& name, std::size_t size,
-                                                         std::size_t element_size) {
+std::shared_ptr<virtuals_detail::DataState> Graph::make_temporary(const std::string& name,
+                                                                  std::size_t size,
+                                                                  std::size_t element_size) {
   const auto lock = state().lock_to("add data");
   if (size > static_cast<std::size_t>(PTRDIFF_MAX) / element_size) {
     throw OutOfMemory("out of memory: no room for temporary data '" + name + "'");
@@ -215,22 +218,23 @@ CudaStream Graph::replay() {
 void Graph::wait_for(const Access& access, void* values) {
   const auto lock = state().lock_to("wait");
   state_->require_own_launches("wait");
-  const detail::DataState* data = detail::DataAccess::data(access).get();
+  const virtuals_detail::DataState* data = virtuals_detail::DataAccess::data(access).get();
   state_->require_own(data, "a wait");
-  const void* result = data->at(detail::Place::home);
+  const void* result = data->at(virtuals_detail::Place::home);
   // A temporary is gone when its epoch ends, so a last task saves it.
   std::shared_ptr<std::vector<std::byte>> saved;
   if (data->temporary) {
     saved = std::make_shared<std::vector<std::byte>>(data->bytes);
     result = saved->data();
     state_->add("wait", true, {access}, [saved, data] {
-      const auto* elements = static_cast<const std::byte*>(detail::declared_address(data, false));
+      const auto* elements =
+          static_cast<const std::byte*>(virtuals_detail::declared_address(data, false));
       std::copy_n(elements, saved->size(), saved->data());
     });
   }
   state_->fence();
   device().synchronize();
-  detail::copy_bytes(device(), result, data->bytes, values, data->bytes);
+  virtuals_detail::copy_bytes(device(), result, data->bytes, values, data->bytes);
   device().synchronize();
 }
 

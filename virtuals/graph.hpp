@@ -22,7 +22,7 @@ namespace vtkm_lite {
 /// `cudaGraph_t`, without the CUDA headers.
 using CudaGraph = CUgraph_st*;
 
-namespace detail {
+namespace virtuals_detail {
 
 struct CacheState;
 class GraphState;
@@ -47,7 +47,7 @@ struct WithSpans {
 template <class F, int DefaultBlockSize, class... Spans>
 struct Innermost<WithSpans<F, DefaultBlockSize, Spans...>> : Innermost<F> {};
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// Holds executable CUDA graphs by their shape. Copies share them, as do the graphs given a copy.
 class GraphCache {
@@ -55,8 +55,8 @@ class GraphCache {
   GraphCache();
 
  private:
-  friend struct detail::CacheState;
-  std::shared_ptr<detail::CacheState> state_;
+  friend struct virtuals_detail::CacheState;
+  std::shared_ptr<virtuals_detail::CacheState> state_;
 };
 
 struct GraphStatistics {
@@ -81,7 +81,7 @@ class Graph {
   /// epoch.
   template <class Range>
   [[nodiscard]] auto data(const std::string& name, Range&& elements) {
-    using T = detail::RangeElement<Range>;
+    using T = internal::RangeElement<Range>;
     static_assert(require_portable<T>());
     static_assert(std::is_lvalue_reference_v<Range> || std::is_same_v<Range, Span<T>>,
                   "vtkm_lite: a graph views its data, so a temporary container would dangle.");
@@ -111,15 +111,15 @@ class Graph {
                  std::function<void()> body);
 
   /// Calls `functor(i, spans...)` for each i in [0, count), with one span for each access.
-  template <class F, class... Accesses, class Compiler = detail::ThisCompiler>
+  template <class F, class... Accesses, class Compiler = virtuals_detail::ThisCompiler>
   void launch(const Label& label, Id count, const F& functor, const Accesses&... accesses) {
-    add_launch<Compiler, detail::kDefaultBlockSize>(label, count, functor, accesses...);
+    add_launch<Compiler, virtuals_detail::kDefaultBlockSize>(label, count, functor, accesses...);
   }
 
   /// Calls `functor(GridThread, spans...)` for each thread of `grid`.
-  template <class F, class... Accesses, class Compiler = detail::ThisCompiler>
+  template <class F, class... Accesses, class Compiler = virtuals_detail::ThisCompiler>
   void launch(const Label& label, Grid grid, const F& functor, const Accesses&... accesses) {
-    add_launch<Compiler, detail::kLargestBlock>(label, grid, functor, accesses...);
+    add_launch<Compiler, virtuals_detail::kLargestBlock>(label, grid, functor, accesses...);
   }
 
   /// Submits the tasks added since the last fence, and returns the stream that they are on. If a
@@ -149,8 +149,8 @@ class Graph {
  private:
   template <class Compiler, int DefaultBlockSize, class Shape, class F, class... Accesses>
   void add_launch(const Label& label, Shape shape, const F& functor, const Accesses&... accesses) {
-    using Spans = detail::Arguments<typename Accesses::Elements...>;
-    using Bound = detail::WithSpans<F, DefaultBlockSize, typename Accesses::Elements...>;
+    using Spans = virtuals_detail::Arguments<typename Accesses::Elements...>;
+    using Bound = virtuals_detail::WithSpans<F, DefaultBlockSize, typename Accesses::Elements...>;
     task(label, {accesses...},
          [=, on = device(), name = std::string(label.name), file = label.file, line = label.line] {
            vtkm_lite::launch(on, {name.c_str(), file, line}, shape,
@@ -158,14 +158,15 @@ class Graph {
          });
   }
 
-  [[nodiscard]] detail::GraphState& state() const;
-  std::shared_ptr<detail::DataState> make_data(const std::string& name, const void* home,
-                                               std::size_t bytes, bool constant);
-  std::shared_ptr<detail::DataState> make_temporary(const std::string& name, std::size_t size,
-                                                    std::size_t element_size);
+  [[nodiscard]] virtuals_detail::GraphState& state() const;
+  std::shared_ptr<virtuals_detail::DataState> make_data(const std::string& name, const void* home,
+                                                        std::size_t bytes, bool constant);
+  std::shared_ptr<virtuals_detail::DataState> make_temporary(const std::string& name,
+                                                             std::size_t size,
+                                                             std::size_t element_size);
   void wait_for(const Access& access, void* values);
 
-  std::shared_ptr<detail::GraphState> state_;
+  std::shared_ptr<virtuals_detail::GraphState> state_;
 };
 
 }  // namespace vtkm_lite

@@ -12,7 +12,7 @@ namespace vtkm_lite {
 
 class Graph;
 
-namespace detail {
+namespace virtuals_detail {
 
 struct DataState;
 
@@ -23,17 +23,17 @@ enum class AccessMode : std::uint8_t { read, write, update };
 
 struct DataAccess;
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// A task's declaration that it uses some data. `reads`, `writes` and `updates` make them.
 class Access {
  private:
-  friend struct detail::DataAccess;
-  Access(std::shared_ptr<detail::DataState> data, detail::AccessMode mode)
+  friend struct virtuals_detail::DataAccess;
+  Access(std::shared_ptr<virtuals_detail::DataState> data, virtuals_detail::AccessMode mode)
       : data_(std::move(data)), mode_(mode) {}
 
-  std::shared_ptr<detail::DataState> data_;
-  detail::AccessMode mode_;
+  std::shared_ptr<virtuals_detail::DataState> data_;
+  virtuals_detail::AccessMode mode_;
 };
 
 /// A handle on an array that a `Graph` keeps in order, and moves to where each task runs.
@@ -47,23 +47,23 @@ class GraphData {
 
   /// The elements, for the body of a task that declared them. Anywhere else these throw.
   [[nodiscard]] Span<const T> read() const {
-    return {static_cast<const T*>(detail::declared_address(state_.get(), false)), size_};
+    return {static_cast<const T*>(virtuals_detail::declared_address(state_.get(), false)), size_};
   }
   [[nodiscard]] Span<T> write() const {
-    return {static_cast<T*>(detail::declared_address(state_.get(), true)), size_};
+    return {static_cast<T*>(virtuals_detail::declared_address(state_.get(), true)), size_};
   }
 
  private:
   friend class Graph;
-  friend struct detail::DataAccess;
-  GraphData(std::shared_ptr<detail::DataState> state, std::size_t size)
+  friend struct virtuals_detail::DataAccess;
+  GraphData(std::shared_ptr<virtuals_detail::DataState> state, std::size_t size)
       : state_(std::move(state)), size_(size) {}
 
-  std::shared_ptr<detail::DataState> state_;
+  std::shared_ptr<virtuals_detail::DataState> state_;
   std::size_t size_ = 0;
 };
 
-namespace detail {
+namespace virtuals_detail {
 
 /// An `Access` that remembers its type, so that a loop can hand its functor the right span.
 template <class T, bool Writing>
@@ -96,23 +96,23 @@ struct DataAccess {
   static AccessMode mode(const Access& access) { return access.mode_; }
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 template <class T>
 [[nodiscard]] auto reads(const GraphData<T>& data) {
-  return detail::DataAccess::make<detail::AccessMode::read>(data);
+  return virtuals_detail::DataAccess::make<virtuals_detail::AccessMode::read>(data);
 }
 
 /// The task sets every element, so the old values need not reach it.
 template <class T>
 [[nodiscard]] auto writes(const GraphData<T>& data) {
-  return detail::DataAccess::make<detail::AccessMode::write>(data);
+  return virtuals_detail::DataAccess::make<virtuals_detail::AccessMode::write>(data);
 }
 
 /// The task both reads and writes.
 template <class T>
 [[nodiscard]] auto updates(const GraphData<T>& data) {
-  return detail::DataAccess::make<detail::AccessMode::update>(data);
+  return virtuals_detail::DataAccess::make<virtuals_detail::AccessMode::update>(data);
 }
 
 }  // namespace vtkm_lite

@@ -20,7 +20,7 @@ struct GridThread {
   [[nodiscard]] VTKM_LITE_HD Id count() const { return grid.blocks * grid.threads; }
 };
 
-namespace detail {
+namespace virtuals_detail {
 
 inline constexpr int kLargestBlock = 1024;
 
@@ -42,7 +42,7 @@ struct OnGrid {
 template <class F>
 struct Innermost<OnGrid<F>> : Innermost<F> {};
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 inline namespace VTKM_LITE_COMPILER {
 
@@ -50,10 +50,10 @@ inline namespace VTKM_LITE_COMPILER {
 /// threads; a host device runs them in any order, with no barrier between them.
 template <class F>
 void launch(const Device& device, const Label& label, Grid grid, const F& functor) {
-  const Id count =
-      detail::count_threads(label, grid.blocks, grid.threads, detail::OnGrid<F>::kBlockSize);
-  detail::launch_blocks(device, label, count, grid.threads, false,
-                        detail::OnGrid<F>{functor, grid});
+  const Id count = virtuals_detail::count_threads(label, grid.blocks, grid.threads,
+                                                  virtuals_detail::OnGrid<F>::kBlockSize);
+  virtuals_detail::launch_blocks(device, label, count, grid.threads, false,
+                                 virtuals_detail::OnGrid<F>{functor, grid});
 }
 
 }  // namespace VTKM_LITE_COMPILER

@@ -14,6 +14,8 @@
 namespace vtkm_lite {
 namespace {
 
+using namespace internal;
+
 /// Tasks that threads claim one at a time, in order.
 class TaskQueue {
  public:
@@ -66,8 +68,8 @@ class TaskQueue {
 
 }  // namespace
 
-void detail::run_on_threads(int threads, std::size_t tasks,
-                            const std::function<void(std::size_t)>& work) {
+void virtuals_detail::run_on_threads(int threads, std::size_t tasks,
+                                     const std::function<void(std::size_t)>& work) {
   TaskQueue queue(tasks, work);
   Interruptible* const caller = Interruptible::current();
   if (tasks <= 1 || threads == 1) {
@@ -80,25 +82,36 @@ void detail::run_on_threads(int threads, std::size_t tasks,
   check_interrupt();
 }
 
-int detail::default_thread_count() { return omp_get_max_threads(); }
+int virtuals_detail::default_thread_count() { return omp_get_max_threads(); }
 
-Device host_of(const Device& device) {
+Device internal::host_of(const Device& device) {
   return Device::cpu(device.kind() == DeviceKind::cuda ? 0 : device.threads());
 }
 
-void for_each_task(const Device& host, std::size_t tasks,
-                   const std::function<void(std::size_t)>& work) {
-  detail::run_on_threads(host.threads(), tasks, work);
+void internal::for_each_task(const Device& host, std::size_t tasks,
+                             const std::function<void(std::size_t)>& work) {
+  virtuals_detail::run_on_threads(host.threads(), tasks, work);
 }
 
-void for_each_range(const Device& host, std::size_t count,
-                    const std::function<void(std::size_t, std::size_t)>& work, std::size_t grain) {
+void internal::for_each_range(const Device& host, std::size_t count,
+                              const std::function<void(std::size_t, std::size_t)>& work,
+                              std::size_t grain) {
   for_each_task(host, divide_up(count, grain), [&](std::size_t task) {
     work(task * grain, (std::min)(count, (task + 1) * grain));
   });
 }
 
-void release_host_threads() {
+void internal::for_each_share(const Device& host, Id count, Id least,
+                              const std::function<void(Id, Id)>& work) {
+  const auto grain =
+      static_cast<std::size_t>(virtuals_detail::share_of(count, least, host.threads()));
+  const auto run = [&](std::size_t begin, std::size_t end) {
+    work(static_cast<Id>(begin), static_cast<Id>(end));
+  };
+  for_each_range(host, static_cast<std::size_t>(count), run, grain);
+}
+
+void internal::release_host_threads() {
 #ifndef _WIN32  // Which has no fork, and under cl.exe no such call.
   omp_pause_resource_all(omp_pause_soft);
 #endif

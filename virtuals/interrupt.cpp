@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace vtkm_lite {
+namespace vtkm_lite::internal {
 namespace {
 
 thread_local Interruptible* current_interruptible = nullptr;
@@ -36,4 +36,4 @@ void check_interrupt() {
   }
 }
 
-}  // namespace vtkm_lite
+}  // namespace vtkm_lite::internal

@@ -1,7 +1,8 @@
 #pragma once
 
-// Lets a binding end a long call, as Ctrl-C does in Python. It serves the layers above, and is not
-// promised to users.
+// Lets a binding end a long call, as Ctrl-C does in Python.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <atomic>
 #include <chrono>
@@ -11,7 +12,7 @@
 
 #include "virtuals/host_loop.hpp"
 
-namespace vtkm_lite {
+namespace vtkm_lite::internal {
 
 /// Not an `Error`, so that code which handles or rewords those lets it pass.
 class Interrupted : public std::exception {
@@ -56,4 +57,4 @@ class Interruptible {
   Interruptible* previous_;
 };
 
-}  // namespace vtkm_lite
+}  // namespace vtkm_lite::internal

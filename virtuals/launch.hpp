@@ -7,7 +7,7 @@
 #include "virtuals/detail/layout/lambda.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 inline constexpr int kDefaultBlockSize = 256;
 
@@ -109,7 +109,7 @@ void launch_blocks(const Device& device, const Label& label, Id count, int block
 }
 
 }  // namespace VTKM_LITE_COMPILER
-}  // namespace detail
+}  // namespace virtuals_detail
 
 inline namespace VTKM_LITE_COMPILER {
 
@@ -121,7 +121,8 @@ inline namespace VTKM_LITE_COMPILER {
 /// launch bounds, and `kGrain` is the fewest indices worth giving to a CPU thread.
 template <class F>
 void launch(const Device& device, const Label& label, Id count, const F& functor) {
-  detail::launch_blocks(device, label, count, detail::block_size_of<F>(), true, functor);
+  virtuals_detail::launch_blocks(device, label, count, virtuals_detail::block_size_of<F>(), true,
+                                 functor);
 }
 
 }  // namespace VTKM_LITE_COMPILER

@@ -10,7 +10,7 @@
 #include "virtuals/detail/layout/members.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 enum class Verdict {
   portable,
@@ -160,16 +160,17 @@ struct Explain {
   static constexpr bool kDone = true;
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// Whether a `T` may be copied to a device.
 template <class T>
-inline constexpr bool kPortable = detail::kVerdict<T> == detail::Verdict::portable;
+inline constexpr bool kPortable =
+    virtuals_detail::kVerdict<T> == virtuals_detail::Verdict::portable;
 
 /// `static_assert(require_portable<T>())` fails with the rule that `T` breaks, and the remedy.
 template <class... Ts>
 VTKM_LITE_HD constexpr bool require_portable() {
-  return (detail::Explain<Ts, detail::kVerdict<Ts>>::kDone && ...);
+  return (virtuals_detail::Explain<Ts, virtuals_detail::kVerdict<Ts>>::kDone && ...);
 }
 
 }  // namespace vtkm_lite

@@ -3,7 +3,8 @@
 // Launches whose indices may each take any time, such as a particle's path or a search among
 // equidistant cells. A GPU that drives a display is reset if a kernel runs for two seconds, so
 // there such work goes in slices of time; so it does wherever it must be `Interruptible`.
-// This serves the layers above, and is not promised to users.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <cstdint>
 
@@ -12,7 +13,7 @@
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 /// What a GPU thread keeps from one slice to the next.
 template <class Progress>
@@ -89,8 +90,9 @@ struct RunToEnd {
   }
 };
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
+namespace internal {
 inline namespace VTKM_LITE_COMPILER {
 
 /// Does the work of each index in [0, count). Beside `launch`'s optional members, the functor has:
@@ -108,12 +110,13 @@ inline namespace VTKM_LITE_COMPILER {
 /// In slices, the call waits for the GPU, except while a graph is recorded.
 template <class F>
 void launch_resumable(const Device& device, const Label& label, Id count, const F& functor) {
-  using Kernel = detail::Resume<F>;
-  using Slot = detail::Suspended<typename F::Progress>;
-  detail::TimeSlices slices(device, count, Kernel::kBlockSize * Kernel::kMinBlocks, sizeof(Slot));
+  using Kernel = virtuals_detail::Resume<F>;
+  using Slot = virtuals_detail::Suspended<typename F::Progress>;
+  virtuals_detail::TimeSlices slices(device, count, Kernel::kBlockSize * Kernel::kMinBlocks,
+                                     sizeof(Slot));
   if constexpr (requires { F::kCompileTwice; }) {
     if (device.kind() == DeviceKind::cuda && slices.current().counters == nullptr) {
-      return launch(device, label, count, detail::RunToEnd<F>{functor});
+      return launch(device, label, count, virtuals_detail::RunToEnd<F>{functor});
     }
   }
   const int budget = device.kind() == DeviceKind::debug ? 1 : F::kBudget;
@@ -124,4 +127,5 @@ void launch_resumable(const Device& device, const Label& label, Id count, const 
 }
 
 }  // namespace VTKM_LITE_COMPILER
+}  // namespace internal
 }  // namespace vtkm_lite

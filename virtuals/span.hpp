@@ -7,7 +7,7 @@
 #include "virtuals/portable.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 /// A type of its own, so that the optimiser knows that a kernel's stores do not change it.
 enum class BoundsChecks : int { off, on };
@@ -30,6 +30,10 @@ class BoundsCheckScope {
 
 [[noreturn]] void throw_out_of_bounds(std::size_t index, std::size_t size);
 
+}  // namespace virtuals_detail
+
+namespace internal {
+
 template <class Range>
 using RangeElement = std::remove_pointer_t<decltype(std::declval<Range&>().data())>;
 
@@ -40,7 +44,7 @@ concept RangeOf = requires(Range& range) {
   requires std::is_same_v<RangeElement<Range>, T> || std::is_same_v<const RangeElement<Range>, T>;
 };
 
-}  // namespace detail
+}  // namespace internal
 
 /// A pointer and a count, in host or device memory. It checks its bounds in the launches and tasks
 /// of a debug device.
@@ -59,11 +63,11 @@ class Span {
 
   /// A temporary container converts only to a span of const.
   template <class Range>
-  requires(
-      !std::is_same_v<std::remove_cvref_t<Range>, Span> &&
-      !std::is_same_v<std::remove_cvref_t<Range>, Span<value_type>> &&
-      (std::is_const_v<T> ||
-       std::is_lvalue_reference_v<Range>)&&detail::RangeOf<Range, T>) constexpr Span(Range&& range)
+  requires(!std::is_same_v<std::remove_cvref_t<Range>, Span> &&
+           !std::is_same_v<std::remove_cvref_t<Range>, Span<value_type>> &&
+           (std::is_const_v<T> ||
+            std::is_lvalue_reference_v<Range>)&&internal::RangeOf<Range,
+                                                                  T>) constexpr Span(Range&& range)
       : data_(range.data()), size_(range.size()) {}
 
   template <std::size_t N>
@@ -78,7 +82,7 @@ class Span {
 
   VTKM_LITE_HD VTKM_LITE_INLINE T& operator[](std::size_t index) const {
 #ifndef __CUDA_ARCH__
-    if (checked() && index >= size_) detail::throw_out_of_bounds(index, size_);
+    if (checked() && index >= size_) virtuals_detail::throw_out_of_bounds(index, size_);
 #endif
     return data_[index];
   }
@@ -86,7 +90,7 @@ class Span {
   [[nodiscard]] VTKM_LITE_HD Span subspan(std::size_t offset, std::size_t count) const {
 #ifndef __CUDA_ARCH__
     if (checked() && (offset > size_ || count > size_ - offset)) {
-      detail::throw_out_of_bounds(offset + count, size_);
+      virtuals_detail::throw_out_of_bounds(offset + count, size_);
     }
 #endif
     return {data_ + offset, count};
@@ -94,7 +98,7 @@ class Span {
 
  private:
   static VTKM_LITE_INLINE bool checked() {
-    return detail::bounds_checks == detail::BoundsChecks::on;
+    return virtuals_detail::bounds_checks == virtuals_detail::BoundsChecks::on;
   }
 
   T* data_ = nullptr;
@@ -102,10 +106,10 @@ class Span {
 };
 
 template <class Range>
-Span(Range&&) -> Span<detail::RangeElement<Range>>;
+Span(Range&&) -> Span<internal::RangeElement<Range>>;
 
 template <class T>
-struct detail::Contents<Span<T>> {
+struct virtuals_detail::Contents<Span<T>> {
   using type = Types<T>;
 };
 

@@ -40,7 +40,7 @@ class Variant {
   // drop a host-only one without a word.
   template <class T, class... Args>
   VTKM_LITE_HD explicit Variant(std::in_place_type_t<T>, const Args&... args)
-      : Variant(detail::construct<T>(args...)) {}
+      : Variant(virtuals_detail::construct<T>(args...)) {}
 
   [[nodiscard]] VTKM_LITE_HD std::size_t index() const { return value_.index(); }
 
@@ -76,7 +76,7 @@ class Variant {
 };
 
 template <class... Ts>
-struct detail::Contents<Variant<Ts...>> {
+struct virtuals_detail::Contents<Variant<Ts...>> {
   using type = Types<Ts...>;
 
   /// Boost keeps its index in a private base, which compilers are free to place differently. The

@@ -17,7 +17,7 @@
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 
 template <class Derived>
 struct MeasureVirtual {
@@ -63,7 +63,7 @@ struct VirtualDeleter {
 };
 
 }  // namespace VTKM_LITE_COMPILER
-}  // namespace detail
+}  // namespace virtuals_detail
 
 /// Owns an object of any class derived from `Base`, in a device's memory. Its constructor,
 /// destructor and virtual functions are `VTKM_LITE_HD`. Unless the kernels that call it are in the
@@ -75,7 +75,7 @@ class VirtualObject {
   VirtualObject() = default;
 
   /// Constructs a `Derived` from portable arguments, and synchronises the device.
-  template <class Derived, class... Args, class Compiler = detail::ThisCompiler>
+  template <class Derived, class... Args, class Compiler = virtuals_detail::ThisCompiler>
   VirtualObject(const Device& device, std::in_place_type_t<Derived>, const Args&... args) {
     static_assert(
         std::is_convertible_v<Derived*, Base*>,
@@ -83,14 +83,15 @@ class VirtualObject {
     static_assert(require_portable<Args...>());
     static_assert(alignof(Derived) <= 64, "vtkm_lite: a device aligns to 64 bytes and no more.");
     Buffer<std::uint64_t> size(device, 1);
-    launch(device, "measure a virtual object", 1, detail::MeasureVirtual<Derived>{size.span()});
+    launch(device, "measure a virtual object", 1,
+           virtuals_detail::MeasureVirtual<Derived>{size.span()});
     Buffer<std::byte> storage(device, size.to_host()[0]);
     Buffer<Base*> base(device, 1);
     launch(device, "construct a virtual object", 1,
-           detail::ConstructVirtual<Base, Derived, Args...>{storage.data(), base.span(),
-                                                            detail::Arguments<Args...>{args...}});
+           virtuals_detail::ConstructVirtual<Base, Derived, Args...>{
+               storage.data(), base.span(), virtuals_detail::Arguments<Args...>{args...}});
     void* const constructed = const_cast<std::remove_const_t<Base>*>(base.to_host()[0]);
-    object_ = {constructed, detail::VirtualDeleter<Derived>{device, std::move(storage)}};
+    object_ = {constructed, virtuals_detail::VirtualDeleter<Derived>{device, std::move(storage)}};
   }
 
   VirtualObject(VirtualObject&&) noexcept = default;

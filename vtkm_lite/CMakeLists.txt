@@ -24,10 +24,8 @@ vtkm_lite_add_library(vtkm_lite
   filters/probe.cpp
   filters/regions.cu
   filters/detail/flow/rk4_ends.cu
-  filters/detail/device_arrays.cu
   filters/detail/topology/side_buckets.cpp
   filters/detail/topology/face_neighbors.cu
-  filters/detail/cruise_in_lanes.cpp
   filters/detail/flow/rk4_packets.cpp
   filters/detail/flow/flow_maps.cu
   filters/detail/flow/flow_steps.cpp

@@ -43,10 +43,10 @@ bool finds_every_cell(const Find& find) {
   for (Id cell = 0; cell < kCells * kCells * kCells; ++cell) {
     const auto low =
         vec_cast<double>(Vec3<Id>{cell % kCells, cell / kCells % kCells, cell / (kCells * kCells)});
-    if (find(low + Vec3<double>{0.2, 0.5, 0.7}) != cell || find(low + detail::splat(1.0)) != cell)
+    if (find(low + Vec3<double>{0.2, 0.5, 0.7}) != cell || find(low + internal::splat(1.0)) != cell)
       return false;
   }
-  return find(detail::splat(-1.0)) == -1;
+  return find(internal::splat(-1.0)) == -1;
 }
 
 void check_cell_locator(const std::string& name, const Mesh& mesh, LocatorKind kind) {
@@ -55,9 +55,10 @@ void check_cell_locator(const std::string& name, const Mesh& mesh, LocatorKind k
   expect(finds_every_cell([&](Vec3<double> p) { return microsoft_find_cell(&view, &p.x); }),
          "the other side finds the right cells in a " + name + " locator made on this one");
 
-  alignas(detail::LocatorState) unsigned char state[sizeof(detail::LocatorState)] = {};
+  alignas(locators_detail::LocatorState) unsigned char
+      state[sizeof(locators_detail::LocatorState)] = {};
   microsoft_make_state(state, &view);
-  const auto foreign = detail::copy_bits<CellLocatorView<>>(&state);
+  const auto foreign = internal::copy_bits<CellLocatorView<>>(&state);
   expect(finds_every_cell([&](Vec3<double> p) { return foreign.find(p).cell; }),
          "this side finds them in one made on the other");
 }
@@ -68,7 +69,7 @@ void check_point_locator(const std::string& name, const std::vector<double>& axi
   const PointLocatorView view = locator.view();
   Id wrong = 0;
   for (Id id = 0; id < mesh.point_count(); ++id) {
-    const Vec3<double> query = mesh.point(id) + detail::splat(0.25);
+    const Vec3<double> query = mesh.point(id) + internal::splat(0.25);
     wrong += microsoft_find_point(&view, &query.x) != id;
   }
   expect(wrong == 0, "the other side finds the nearest of " + name + " points");
@@ -76,13 +77,13 @@ void check_point_locator(const std::string& name, const std::vector<double>& axi
 
 void check_locators() {
   const std::vector<double> axis{0, 1, 2, 3, 4, 5, 6};
-  const Mesh image = Mesh::image(detail::splat(kRow));
+  const Mesh image = Mesh::image(internal::splat(kRow));
   std::vector<float> xyz;
   for (Id id = 0; id < image.point_count(); ++id) {
     const auto point = vec_cast<float>(image.point(id));
     xyz.insert(xyz.end(), {point.x, point.y, point.z});
   }
-  const Mesh hexahedra = Mesh::curvilinear(detail::splat(kRow), {xyz});
+  const Mesh hexahedra = Mesh::curvilinear(internal::splat(kRow), {xyz});
   check_cell_locator("uniform", image, LocatorKind::uniform);
   check_cell_locator("rectilinear", Mesh::rectilinear(axis, axis, axis), LocatorKind::rectilinear);
   check_cell_locator("bins", hexahedra, LocatorKind::bins);

@@ -16,7 +16,7 @@ using AllTypes = boost::mp11::mp_append<detail::CrossingTypes, Controls>;
 
 template <class... Ts>
 __device__ void store_each(volatile std::uint64_t* out, boost::mp11::mp_list<Ts...>) {
-  ((*out = sizeof(Ts), *out = alignof(Ts), *out = detail::fingerprint<Ts>()), ...);
+  ((*out = sizeof(Ts), *out = alignof(Ts), *out = virtuals_detail::fingerprint<Ts>()), ...);
 }
 
 extern "C" __global__ void store_layouts(volatile std::uint64_t* out) {
@@ -27,8 +27,8 @@ extern "C" __global__ void store_layouts(volatile std::uint64_t* out) {
 
 template <class... Ts>
 void report_each(boost::mp11::mp_list<Ts...>) {
-  (report_layout(detail::signature_of<Ts>(), boost::mp11::mp_contains<Controls, Ts>::value,
-                 sizeof(Ts), alignof(Ts), detail::fingerprint<Ts>()),
+  (report_layout(virtuals_detail::signature_of<Ts>(), boost::mp11::mp_contains<Controls, Ts>::value,
+                 sizeof(Ts), alignof(Ts), virtuals_detail::fingerprint<Ts>()),
    ...);
 }
 

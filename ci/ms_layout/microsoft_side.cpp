@@ -24,11 +24,12 @@ std::int32_t microsoft_find_point(const void* view, const double* xyz) {
 }
 
 void microsoft_make_state(void* place, const void* view) {
-  const detail::LocatorState& from = state_of(*static_cast<const CellLocatorView<>*>(view));
+  const locators_detail::LocatorState& from =
+      state_of(*static_cast<const CellLocatorView<>*>(view));
   from.structure.visit([&](const auto& structure) {
-    ::new (place) detail::LocatorState{from.mesh, from.bounds, from.tolerance, structure};
+    ::new (place) locators_detail::LocatorState{from.mesh, from.bounds, from.tolerance, structure};
   });
 }
 
 // The library is linked under Itanium's names, so this side needs its own.
-void detail::throw_out_of_bounds(std::size_t, std::size_t) { std::abort(); }
+void virtuals_detail::throw_out_of_bounds(std::size_t, std::size_t) { std::abort(); }

@@ -8,7 +8,7 @@
 #include "locators/detail/search/builder.hpp"
 #include "virtuals/buffer.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 class CellLocatorStorage {
  public:
@@ -30,4 +30,4 @@ class CellLocatorStorage {
   Buffer<std::uint64_t> last_undecided;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -7,7 +7,7 @@
 #include "locators/detail/tolerance.hpp"
 #include "virtuals/variant.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 template <class Structure>
 inline constexpr bool kIsGrid =
@@ -21,6 +21,11 @@ struct LocatorState {
   double tolerance;          ///< Negative for the default.
   double surface_tolerance;  ///< The most that any cell allows along its normal.
   Variant<UniformGrid, RectilinearGrid, Bins, Bih> structure;
+
+  template <class View>
+  VTKM_LITE_HD static const LocatorState& of(const View& view) {
+    return *view.state_;
+  }
 
   /// The next cell whose box may matter to the traversal's region, `kNoCellYet` or
   /// `kEndOfTraversal`.
@@ -40,4 +45,4 @@ struct LocatorState {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

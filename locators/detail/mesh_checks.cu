@@ -3,11 +3,11 @@
 #include <string>
 
 #include "locators/detail/mesh_data.hpp"
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "virtuals/gpu_memory.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 constexpr Id kLargestId = (std::numeric_limits<Id>::max)();
@@ -234,4 +234,4 @@ void check_cells(MeshData& mesh, CellType only_type) {
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -4,7 +4,7 @@
 
 #include "locators/mesh.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Every supported `CellType` is below this.
 inline constexpr int kCellTypeLimit = static_cast<int>(CellType::polyhedron) + 1;
@@ -55,4 +55,4 @@ void check_axis(const RealArray& axis, char name);
 /// `types`.
 void check_cells(MeshData& mesh, CellType only_type);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

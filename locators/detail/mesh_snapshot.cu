@@ -1,12 +1,12 @@
 // Copies of a mesh's points, for those who must notice that a simulation has moved them in place.
 
 #include "locators/detail/mesh_data.hpp"
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "virtuals/gpu_memory.hpp"
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 namespace {
 
 template <class T>
@@ -37,12 +37,12 @@ bool are_equal(const Array<T>& values, const RealArray& copied) {
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace locators_detail
 
-Mesh detail::with_own_points(const Mesh& mesh) {
-  auto data = detail::MeshData::of(mesh);
+Mesh internal::with_own_points(const Mesh& mesh) {
+  auto data = locators_detail::MeshData::of(mesh);
   const auto own = []<class T>(Array<T>& values) {
-    const Device device = device_holding(values.data());
+    const Device device = internal::device_holding(values.data());
     values = Buffer<T>(device, values.span());
     device.synchronize();
   };
@@ -51,9 +51,10 @@ Mesh detail::with_own_points(const Mesh& mesh) {
   return data.to_mesh();
 }
 
-bool detail::has_points_of(const Mesh& mesh, const Mesh& copy) {
+bool internal::has_points_of(const Mesh& mesh, const Mesh& copy) {
   const auto equal = [](const RealArray& array, const RealArray& copied) {
-    return std::visit([&](const auto& values) { return detail::are_equal(values, copied); }, array);
+    return std::visit(
+        [&](const auto& values) { return locators_detail::are_equal(values, copied); }, array);
   };
   const Coordinates& now = mesh.coordinates();
   const Coordinates& then = copy.coordinates();

@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "locators/detail/mesh_view.hpp"
 #include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/box_tree_builder.hpp"
 #include "locators/detail/search/point_search.hpp"
+#include "locators/mesh_view.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Builds the grid, or the tree if the points would crowd the grid's bins.
 class PointLocatorStorage {
@@ -43,4 +43,4 @@ class PointLocatorStorage {
   Buffer<std::byte> scan_scratch_;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -2,7 +2,7 @@
 
 #include "locators/detail/mesh_data.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 /// Copies `values` to `storage`, after its first `offset` elements.
@@ -70,4 +70,4 @@ Array<std::uint8_t> ResidentMesh::resident(const Array<std::uint8_t>& ghosts) {
   return stored_in(device_, ghosts_, 0, ghosts);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -4,7 +4,7 @@
 
 #include "locators/mesh.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A mesh where a device can read it, whose points and ghost flags may be replaced.
 ///
@@ -32,4 +32,4 @@ class ResidentMesh {
   const std::uint8_t* copied_ghosts_ = nullptr;  ///< Where those in `ghosts_` came from.
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -3,11 +3,11 @@
 // How far outside every cell a point may be and still find one: rule 2 of docs/locators.md.
 
 #include "locators/cell_locator.hpp"
-#include "locators/detail/cells/shape.hpp"
-#include "locators/detail/geometry.hpp"
 #include "locators/detail/mesh_data.hpp"
+#include "locators/geometry.hpp"
+#include "locators/shape.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The default in any direction, in rounding steps of the cell's largest coordinate.
 inline constexpr double kToleranceSteps = 4;
@@ -50,4 +50,4 @@ struct Tolerance {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

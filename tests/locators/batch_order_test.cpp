@@ -20,7 +20,7 @@ class BatchOrder : public OnEachDevice {
   /// Scattered, with a few that are outside or not finite.
   [[nodiscard]] Points scattered() const {
     Points points = Random(1).points(on_gpu() ? 300'001 : 70'001, -0.001, 1.001);
-    points[7].y = detail::no_point<double>().x;
+    points[7].y = internal::no_point<double>().x;
     points.back().z = kUnlimited;
     return points;
   }

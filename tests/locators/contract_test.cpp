@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "locators/detail/cells/shape.hpp"
+#include "locators/shape.hpp"
 #include "tests/locators/meshes.hpp"
 #include "tests/support/devices.hpp"
 
@@ -106,7 +106,7 @@ Points on_boundaries(const Soup& soup, Random& random, int count) {
     const CellType type = soup.types[cell];
     Point at = random.parametric(type, 0);
     for (int zeros = 0; zeros <= k % 2; ++zeros) at[random.index(3)] = 0;
-    if (k % 5 == 0 && detail::simplex_axes(type) > 0)
+    if (k % 5 == 0 && internal::simplex_axes(type) > 0)
       at.x = 1 - at.y - (type == CellType::wedge ? 0 : at.z);
     points.push_back(position_in(type, soup.nodes(cell), at));
   }

@@ -4,7 +4,7 @@
 #include <map>
 #include <numbers>
 
-#include "locators/detail/cells/shape.hpp"
+#include "locators/shape.hpp"
 
 namespace vtkm_lite::test {
 namespace {
@@ -109,8 +109,8 @@ Mesh Soup::float_mesh() {
 }
 
 Soup lattice(CellType type, int n) {
-  const detail::Shape shape = detail::shape_of(type);
-  const int corner_count = detail::shape_of(shape.linear).nodes;
+  const internal::Shape shape = internal::shape_of(type);
+  const int corner_count = internal::shape_of(shape.linear).nodes;
   const int steps = n * (shape.dimension > 1 ? n : 1) * (shape.dimension > 2 ? n : 1);
   Soup soup;
   std::map<std::array<long long, 3>, Id> known;
@@ -120,7 +120,7 @@ Soup lattice(CellType type, int n) {
       Points nodes;
       for (const int corner : corners) nodes.push_back(origin + kCube[corner]);
       for (int node = corner_count; node < shape.nodes; ++node) {
-        nodes.push_back(position_in(shape.linear, nodes, detail::node_parametric(type, node)));
+        nodes.push_back(position_in(shape.linear, nodes, internal::node_parametric(type, node)));
       }
       soup.types.push_back(type);
       soup.cells.emplace_back();
@@ -192,12 +192,12 @@ Points Random::points(int count, double low, double high) {
 }
 
 Point Random::parametric(CellType type, double margin) {
-  const int simplex = detail::simplex_axes(type);
+  const int simplex = internal::simplex_axes(type);
   Point at = point(margin, 1 - margin);
   while (simplex > 0 && at.x + at.y + (simplex == 3 ? at.z : 0) > 1 - margin) {
     at = point(margin, 1 - margin);
   }
-  for (int axis = detail::shape_of(type).dimension; axis < 3; ++axis) at[axis] = 0;
+  for (int axis = internal::shape_of(type).dimension; axis < 3; ++axis) at[axis] = 0;
   return at;
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "locators/detail/cells/shape.hpp"
+#include "locators/shape.hpp"
 #include "tests/locators/meshes.hpp"
 #include "tests/support/devices.hpp"
 
@@ -38,8 +38,8 @@ TEST_P(CellShapes, EveryFixedShapeReproducesALinearField) {
   Random random(1);
   for (int number = 0; number < static_cast<int>(CellType::polyhedron); ++number) {
     const auto type = static_cast<CellType>(number);
-    const detail::Shape shape = detail::shape_of(type);
-    if (shape.dimension < 1 || shape.varies || detail::is_polyhedral(type)) continue;
+    const internal::Shape shape = internal::shape_of(type);
+    if (shape.dimension < 1 || shape.varies || internal::is_polyhedral(type)) continue;
     SCOPED_TRACE(cell_type_name(type));
     Soup soup = lattice(type, 2);
     if (type != CellType::pixel && type != CellType::voxel) soup = soup.mapped(warp);
@@ -66,7 +66,7 @@ TEST_P(CellShapes, QuadraticCellsFollowTheirCurve) {
         CellType::triquadratic_hexahedron, CellType::quadratic_wedge,
         CellType::biquadratic_quadratic_wedge}) {
     SCOPED_TRACE(cell_type_name(type));
-    const detail::Shape shape = detail::shape_of(type);
+    const internal::Shape shape = internal::shape_of(type);
     const Soup straight = lattice(type, 1);
     const CellLocator locator(device(), straight.mapped(bend).mesh(), {.tolerance = 1e-14});
     for (int k = 0; k < 20; ++k) {

@@ -6,11 +6,12 @@
 #include <thread>
 
 #include "tests/support/devices.hpp"
-#include "virtuals/detail/algorithms.hpp"
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/algorithms.hpp"
+#include "virtuals/detail/host/platform.hpp"
 #include "virtuals/gpu_memory.hpp"
 #include "virtuals/graph.hpp"
 #include "virtuals/launch.hpp"
+#include "virtuals/platform.hpp"
 
 namespace vtkm_lite::test {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 template <class... Arguments>
 void call_driver(const char* name, Arguments... arguments) {
   auto* const function =
-      reinterpret_cast<CUresult (*)(Arguments...)>(detail::cuda_driver_function(name));
+      reinterpret_cast<CUresult (*)(Arguments...)>(virtuals_detail::cuda_driver_function(name));
   if (function(arguments...) != CUDA_SUCCESS) throw Error(std::string(name) + " failed");
 }
 
@@ -44,12 +45,12 @@ struct WriteOne {
 /// Allocates, launches in a graph, scans with CUB, and copies.
 bool counts_rightly(const Device& device) {
   Buffer<std::uint32_t> values(device, 1000);
-  Buffer<std::byte> scratch(device, detail::scan_scratch_bytes(device, values.size()));
+  Buffer<std::byte> scratch(device, internal::scan_scratch_bytes(device, values.size()));
   Graph graph(device);
   graph.task("ones", {}, [&] { launch(device, "ones", 1000, WriteOne{values}); });
   graph.finalize();
-  detail::exclusive_scan(device, values.span(), scratch.span());
-  return values.to_host().back() == 999 && gpu_holding(values.data()) >= 0;
+  internal::exclusive_scan(device, values.span(), scratch.span());
+  return values.to_host().back() == 999 && internal::gpu_holding(values.data()) >= 0;
 }
 
 using Contexts = OnCuda;

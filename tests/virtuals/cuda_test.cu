@@ -102,14 +102,15 @@ TEST_F(Cuda, ALayoutMismatchNamesTheTypeAndStopsTheKernel) {
   EXPECT_TRUE(fails_with(read, {"ReadTwoFaced differently", "'read'"}));
   EXPECT_EQ(out.to_host()[0], -1);
 
-  const detail::LayoutPair pair = detail::compare_layouts(device, detail::Types<TwoFaced>{})[0];
+  const internal::LayoutPair pair =
+      internal::compare_layouts(device, virtuals_detail::Types<TwoFaced>{})[0];
   EXPECT_FALSE(pair.agrees());
   EXPECT_EQ(describe(pair.host), "size 4, alignment 2, offsets 0 1 2");
   EXPECT_EQ(describe(pair.device), "size 4, alignment 2, offsets 0 2 3");
 }
 
 TEST_F(Cuda, CheckingEveryKernelFindsOnlyThePlantedMismatch) {
-  const detail::KernelChecks checks = detail::check_known_kernels(Device::cuda());
+  const internal::KernelChecks checks = internal::check_known_kernels(Device::cuda());
   EXPECT_GT(checks.checked, 20);
   ASSERT_EQ(checks.mismatched.size(), 1U);
   EXPECT_TRUE(checks.mismatched[0].ends_with("ReadTwoFaced"));

@@ -5,7 +5,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/virtuals/hazards.hpp"
-#include "virtuals/detail/crossing_types.hpp"
+#include "virtuals/crossing_types.hpp"
 
 namespace vtkm_lite::test {
 
@@ -115,9 +115,9 @@ static_assert(require_portable<Mixed, Wide, Aligned, Empty, long, Variant<Mixed,
 static_assert(!kPortable<Nested> && !kPortable<Span<Nested>> && !kPortable<std::vector<int>>);
 
 TEST_P(Launch, BothSidesMeasureTheSameLayouts) {
-  using Types = boost::mp11::mp_push_front<detail::VirtualsCrossingTypes, Mixed, Wide, Aligned>;
-  const std::vector<detail::LayoutPair> pairs = detail::compare_layouts(device(), Types{});
-  for (const detail::LayoutPair& pair : pairs) EXPECT_TRUE(pair.agrees()) << pair.type;
+  using Types = boost::mp11::mp_push_front<internal::VirtualsCrossingTypes, Mixed, Wide, Aligned>;
+  const std::vector<internal::LayoutPair> pairs = internal::compare_layouts(device(), Types{});
+  for (const internal::LayoutPair& pair : pairs) EXPECT_TRUE(pair.agrees()) << pair.type;
   EXPECT_TRUE(pairs[0].type.ends_with("::Mixed")) << pairs[0].type;
   EXPECT_EQ(describe(pairs[0].device), "size 88, alignment 8, offsets 0 8 56 72 78 80");
   EXPECT_EQ(pairs[1].device.member_count, 24U);
@@ -134,7 +134,7 @@ TEST(Fingerprint, SeesOffsetsAtAnyDepth) {
     std::int16_t c;
     char a, b;
   };
-  using detail::fingerprint;
+  using virtuals_detail::fingerprint;
   EXPECT_NE(fingerprint<ShortLast>(), fingerprint<ShortFirst>());
   EXPECT_NE(fingerprint<Span<Variant<ShortLast>>>(), fingerprint<Span<Variant<ShortFirst>>>());
 }

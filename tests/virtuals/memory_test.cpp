@@ -6,8 +6,8 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
+#include "virtuals/algorithms.hpp"
 #include "virtuals/array.hpp"
-#include "virtuals/detail/algorithms.hpp"
 #include "virtuals/detail/host/host_pool.hpp"
 #include "virtuals/pointer.hpp"
 
@@ -64,8 +64,8 @@ TEST_P(Memory, ScansMatchTheStandardLibrary) {
   for (const std::size_t count : {0, 1, 30'011}) {
     auto values = random_values<std::uint32_t>(count);
     Buffer buffer(device(), values);
-    Buffer<std::byte> scratch(device(), detail::scan_scratch_bytes(device(), count));
-    detail::exclusive_scan(device(), buffer.span(), scratch);
+    Buffer<std::byte> scratch(device(), internal::scan_scratch_bytes(device(), count));
+    internal::exclusive_scan(device(), buffer.span(), scratch);
     std::vector<std::uint32_t> sums(count);
     std::exclusive_scan(values.begin(), values.end(), sums.begin(), 0U);
     EXPECT_EQ(buffer.to_host(), sums);
@@ -81,10 +81,10 @@ TEST_P(Memory, SortsAreStableOnTheBitsAskedFor) {
     Buffer<std::uint64_t> key_buffers[] = {{device(), keys}, {device(), kCount}};
     Buffer<Id> id_buffers[] = {{device(), ids}, {device(), kCount}};
     Buffer<std::byte> scratch(device(),
-                              detail::sort_scratch_bytes<std::uint64_t>(device(), kCount));
-    detail::DoubleBuffer<std::uint64_t> sorted_keys{key_buffers[0], key_buffers[1]};
-    detail::DoubleBuffer<Id> sorted_ids{id_buffers[0], id_buffers[1]};
-    detail::sort_pairs(device(), sorted_keys, sorted_ids, bits, scratch);
+                              internal::sort_scratch_bytes<std::uint64_t>(device(), kCount));
+    internal::DoubleBuffer<std::uint64_t> sorted_keys{key_buffers[0], key_buffers[1]};
+    internal::DoubleBuffer<Id> sorted_ids{id_buffers[0], id_buffers[1]};
+    internal::sort_pairs(device(), sorted_keys, sorted_ids, bits, scratch);
 
     std::vector<Id> expected = ids;
     std::stable_sort(expected.begin(), expected.end(),
@@ -130,7 +130,7 @@ TEST(Device, RefusesAThreadCountThatCannotBe) {
 }
 
 TEST(HostPool, ReusesABlockThatFitsAndKeepsNoMoreThanItsLimit) {
-  using detail::HostPool;
+  using virtuals_detail::HostPool;
   constexpr std::size_t kBytes = HostPool::kMostSpareBytes / 4;
   HostPool pool;
   void* first = pool.allocate(kBytes);

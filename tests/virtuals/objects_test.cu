@@ -178,7 +178,8 @@ struct IndexLast {
 
 TEST(Fingerprint, TellsWhereAVariantKeepsItsIndex) {
   const std::make_index_sequence<sizeof(IndexFirst)> bytes;
-  EXPECT_NE(detail::locate_index<IndexFirst>(bytes), detail::locate_index<IndexLast>(bytes));
+  EXPECT_NE(virtuals_detail::locate_index<IndexFirst>(bytes),
+            virtuals_detail::locate_index<IndexLast>(bytes));
 }
 
 }  // namespace

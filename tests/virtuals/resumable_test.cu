@@ -42,7 +42,8 @@ class Sums {
   }
 
   void add() {
-    launch_resumable(device_, "sum", static_cast<Id>(sums_.size()), SumUpTo{lengths_, sums_});
+    internal::launch_resumable(device_, "sum", static_cast<Id>(sums_.size()),
+                               SumUpTo{lengths_, sums_});
   }
 
   [[nodiscard]] bool were_added(std::uint64_t times) const {
@@ -68,7 +69,7 @@ TEST_P(Resumable, DoesEachIndexOnce) {
   Sums sums(device(), uneven_lengths());
   sums.add();
   EXPECT_TRUE(sums.were_added(1));
-  const Interruptible in_slices([] { return false; });
+  const internal::Interruptible in_slices([] { return false; });
   sums.add();
   EXPECT_TRUE(sums.were_added(2));
 }
@@ -89,8 +90,8 @@ TEST_P(Resumable, AnEndlessOneCanBeInterrupted) {
   Sums endless(device(), lengths);
   {
     int asked = 0;
-    const Interruptible second_time([&] { return ++asked == 2; });
-    EXPECT_THROW(endless.add(), Interrupted);
+    const internal::Interruptible second_time([&] { return ++asked == 2; });
+    EXPECT_THROW(endless.add(), internal::Interrupted);
   }
   Sums sums(device(), {3, 4});
   sums.add();

@@ -160,10 +160,10 @@ TEST_P(Topology, CurvedFacesKeepTheirNodes) {
     for (const double mirror : {1, -1}) {
       SCOPED_TRACE(cell_type_name(type));
       MeshMaker maker;
-      std::vector<Id> ids(static_cast<std::size_t>(detail::shape_of(type).nodes));
+      std::vector<Id> ids(static_cast<std::size_t>(internal::shape_of(type).nodes));
       std::iota(ids.begin(), ids.end(), 0);
       for (const Id node : ids) {
-        const Point p = detail::node_parametric(type, node);
+        const Point p = internal::node_parametric(type, node);
         const double width = type == C::quadratic_pyramid ? 1 - p.z : 1;
         maker.points.insert(maker.points.end(), {mirror * p.x * width, p.y * width, p.z});
       }
@@ -176,7 +176,7 @@ TEST_P(Topology, CurvedFacesKeepTheirNodes) {
         const C kind = faces.cell_type(face);
         const Point up = at(kind == C::quadratic_triangle ? 2 : 3) - at(0);
         for (int k = 0; k < static_cast<int>(nodes.size()); ++k) {
-          const Point p = detail::node_parametric(kind, k);
+          const Point p = internal::node_parametric(kind, k);
           EXPECT_EQ(at(k), at(0) + (at(1) - at(0)) * p.x + up * p.y);
         }
       }
@@ -205,7 +205,7 @@ TEST_P(Topology, AFanAboutOnePointAndCellsOfOtherDimensions) {
 
 TEST(SideTable, TellsSidesWithOneHashApart) {
   const Mesh mesh = lattice(C::tetrahedron, 2);
-  const auto sides = detail::Sides::of(detail::view_of(mesh), Through::faces);
+  const auto sides = detail::Sides::of(internal::view_of(mesh), Through::faces);
   const Device device = Device::cpu(1);
   Buffer<std::uint64_t> entries;
   const detail::SideTable table = detail::SideIndex(device, sides).make_table(device, entries);

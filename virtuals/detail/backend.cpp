@@ -9,7 +9,7 @@
 #include "virtuals/buffer.hpp"
 #include "virtuals/detail/layout/layout.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 constexpr std::size_t kMostSuspects = 16;
@@ -187,4 +187,4 @@ void fill_bytes(const Device& device, void* to, std::size_t bytes, std::uint8_t 
   if (bytes > 0) Backend::of(device).fill(to, bytes, value);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -12,7 +12,7 @@
 
 #include "virtuals/detail/dispatch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 class LayoutMismatch : public Error {
  public:
@@ -132,4 +132,4 @@ class Backend {
 void copy_through_cuda(const void* from, void* to, std::size_t bytes);
 void fill_through_cuda(void* to, std::size_t bytes, std::uint8_t value);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -8,7 +8,7 @@
 #include "virtuals/device.hpp"
 #include "virtuals/label.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 struct HostLoop {
   void (*run)(const void* functor, Id begin, Id end);
@@ -58,4 +58,4 @@ struct KernelCall {
 void run_on_host(const Device& device, const Label& label, const HostLoop& loop);
 void run_on_cuda(const Device& device, const Label& label, const KernelCall& call);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -2,8 +2,8 @@
 
 #include <boost/mp11/list.hpp>
 
-#include "locators/detail/crossing_types.hpp"
-#include "virtuals/detail/crossing_types.hpp"
+#include "locators/crossing_types.hpp"
+#include "virtuals/crossing_types.hpp"
 #include "vtkm_lite/filters/detail/crossing_types.hpp"
 #include "vtkm_lite/rendering/detail/crossing_types.hpp"
 

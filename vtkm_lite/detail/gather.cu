@@ -2,31 +2,13 @@
 
 #include <limits>
 
-#include "virtuals/launch.hpp"
+#include "virtuals/gather.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 constexpr int kCopiesWorthAThread = 1 << 14;
-
-template <class T>
-struct Gather {
-  static constexpr int kGrain = kCopiesWorthAThread;
-
-  Span<const T> values;
-  Span<const Id> indices;
-  Span<T> tuples;
-  std::size_t components;
-  T missing;
-
-  VTKM_LITE_HD void operator()(Id i) const {
-    const Id index = indices[i];
-    for (std::size_t c = 0; c < components; ++c) {
-      tuples[i * components + c] = index < 0 ? missing : values[index * components + c];
-    }
-  }
-};
 
 template <class Real>
 struct TakeCell {

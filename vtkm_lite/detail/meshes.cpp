@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "locators/detail/cells/shape.hpp"
+#include "locators/shape.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 

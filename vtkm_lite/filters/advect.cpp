@@ -155,7 +155,8 @@ Traces streamlines(const Device& device, const DataSet& data, const std::string&
   if (sampled) {
     samples = detail::samples_of(probe(locator, data, detail::places_of(vertices), {trace.fields}));
   }
-  result.lines = detail::join_lines(host_of(device), result.ends, vertices, std::move(samples));
+  result.lines =
+      detail::join_lines(internal::host_of(device), result.ends, vertices, std::move(samples));
   return result;
 }
 
@@ -163,7 +164,7 @@ Traces pathlines(const Device& device, const TimeSteps& series, const std::strin
                  Span<const Vec3<double>> seeds, const AdvectOptions& options,
                  const TraceOptions& trace) {
   const detail::StepRules rules = detail::rules_over(series.times, options);
-  const Device host = host_of(device);
+  const Device host = internal::host_of(device);
   std::vector<detail::Particle> particles = detail::particles_at(seeds);
   std::vector<detail::Vertex> vertices;
   std::vector<std::vector<Field>> samples;

@@ -281,8 +281,8 @@ class SurfaceBuilder {
     for (Field field : from.fields()) {
       const bool on_cells = field.association == Association::cell;
       if (on_cells && field.name == kGhostField) continue;
-      field.values =
-          gather_on(device_, field.values, field.components, (on_cells ? cells_ : points_).span());
+      field.values = gather(device_, values_on(device_, field.values), field.components,
+                            (on_cells ? cells_ : points_).span());
       to.add(std::move(field));
     }
     to.add({kOriginalPointField, Association::point, Array<Id>(std::move(points_))});

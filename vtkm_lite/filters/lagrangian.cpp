@@ -1,6 +1,6 @@
 #include "vtkm_lite/filters/lagrangian.hpp"
 
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/filters/detail/flow/flow_maps.hpp"
 #include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
@@ -53,9 +53,9 @@ std::optional<BasisFlow> LagrangianFilter::feed(const DataSet& step, double time
       detail::fail("the time steps are out of order: {} comes after {}", time, rules.start);
     }
   }
-  if (steps.empty() || !detail::are_copies(step.mesh(), state.fed) ||
-      !detail::has_points_of(step.mesh(), state.as_fed)) {
-    state.as_fed = detail::with_own_points(step.mesh());
+  if (steps.empty() || !internal::are_copies(step.mesh(), state.fed) ||
+      !internal::has_points_of(step.mesh(), state.as_fed)) {
+    state.as_fed = internal::with_own_points(step.mesh());
     state.fed = step.mesh();
   }
   DataSet kept(state.as_fed);

@@ -79,7 +79,7 @@ Nearest nearest(const Device& device, const Mesh& mesh, const Mesh& queries,
                 const NearestOptions& options) {
   if (options.k < 1) detail::fail("k must be at least 1, not {}", options.k);
   if (!(options.radius >= 0)) detail::fail("the radius must be 0 or more, not {}", options.radius);
-  const Device host = host_of(device);
+  const Device host = internal::host_of(device);
   const Array<double> triples = detail::convert<double>(
       host, detail::to_values(detail::explicit_points(host, queries.on(host))));
   const Points points = detail::as_points(triples);

@@ -249,7 +249,7 @@ DataSet probe(const Device& device, const TimeSeries& source, double time, const
   earlier.metadata().ignored.merge(std::set(later.metadata().ignored));
   const auto wanted = detail::requests(earlier, options);
   const auto wanted_later = detail::requests_at(later, wanted);
-  const Device host = host_of(device);
+  const Device host = internal::host_of(device);
   const Mesh on_host = target.on(host);
   const RealArray points = detail::explicit_points(host, on_host);
   CellLocator locator(device, earlier.mesh(), options.locator);

@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "locators/detail/tolerance.hpp"
+#include "locators/pieces.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"

@@ -51,7 +51,7 @@ class HandleSignals {
   HandleSignals();
 
  private:
-  std::optional<Interruptible> interruptible_;
+  std::optional<internal::Interruptible> interruptible_;
 };
 
 /// Lets other Python threads run during a call, and signals end it.

@@ -31,7 +31,7 @@ class Shared {
     const std::unique_lock lock(mutex_);
     try {
       locator_.rebuild(moved);
-    } catch (const Interrupted&) {
+    } catch (const internal::Interrupted&) {
       half_built_ = true;
       throw;
     }

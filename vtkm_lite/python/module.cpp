@@ -10,7 +10,7 @@ unsigned long main_thread = 0;  // NOLINT(*-runtime-int): Python's own type.
 void translate(const std::exception_ptr& thrown, void* error_type) {
   try {
     std::rethrow_exception(thrown);
-  } catch (const Interrupted&) {
+  } catch (const internal::Interrupted&) {
     // The signal's handler has set its exception.
     if (PyErr_Occurred() == nullptr) PyErr_SetNone(PyExc_KeyboardInterrupt);
   } catch (const OutOfMemory& error) {
@@ -33,8 +33,8 @@ void bind_devices(nb::module_& module) {
   module.def(
       "cuda", [] { return Device::cuda(); }, Unlocked());
   module.def("cuda_available", &Device::cuda_available, Unlocked());
-  module.def("cuda_has_started", cuda_has_started);
-  module.def("release_threads", release_host_threads);
+  module.def("cuda_has_started", internal::cuda_has_started);
+  module.def("release_threads", internal::release_host_threads);
   module.def("set_main_thread", [](decltype(main_thread) thread) { main_thread = thread; });
 }
 

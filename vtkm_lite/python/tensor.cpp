@@ -35,11 +35,12 @@ Tensor borrow(const Borrowed& array, int components) {
   const bool managed = place == nb::device::cuda_managed::value;
   if (array.size() > 0 && (managed || place == nb::device::cuda::value)) {
     const nb::gil_scoped_release unlocked;
-    if (gpu_holding(array.data()) < 0)
+    if (internal::gpu_holding(array.data()) < 0)
       throw nb::value_error("an array says that it is on a GPU, but is not");
     // The producer has made the default stream of the array's GPU wait for its work. Another GPU,
     // or for managed memory the host, may be the one that reads it.
-    managed ? wait_for_gpu_holding(array.data()) : device_holding(array.data()).synchronize();
+    managed ? internal::wait_for_gpu_holding(array.data())
+            : internal::device_holding(array.data()).synchronize();
   }
   return {view(array), components};
 }
@@ -51,7 +52,7 @@ void free_on_host(void* values) noexcept { delete static_cast<Values*>(values); 
 void free_on_gpu(void* values) noexcept {
   try {
     const nb::gil_scoped_release unlocked;
-    wait_for_gpu_holding(detail::bytes_of(*static_cast<Values*>(values)).data());
+    internal::wait_for_gpu_holding(detail::bytes_of(*static_cast<Values*>(values)).data());
   } catch (const std::exception&) {  // NOLINT(*-empty-catch): the GPU's next use reports it.
   }
   free_on_host(values);
@@ -65,7 +66,7 @@ nb::ndarray<Library> lend(const Tensor& tensor) {
   const std::int64_t strides[] = {tensor.stride, 1};
   const auto type = [&]<class T>(const Array<T>&) { return nb::dtype<T>(); };
   const bool on_gpu = tensor.on_gpu();
-  const int gpu = on_gpu ? gpu_holding(data) : 0;
+  const int gpu = on_gpu ? internal::gpu_holding(data) : 0;
   const nb::capsule owner(new Values(tensor.values), on_gpu ? free_on_gpu : free_on_host);
   return {data != nullptr ? data : &nothing,
           tensor.components == 1 ? 1U : 2U,
@@ -83,7 +84,7 @@ bool Tensor::on_gpu() const {
   return size(values) > 0 && !host_can_access(detail::bytes_of(values).data());
 }
 
-Device Tensor::home() const { return device_holding(detail::bytes_of(values).data()); }
+Device Tensor::home() const { return internal::device_holding(detail::bytes_of(values).data()); }
 
 template <class T>
 Array<T> Tensor::as() const {

@@ -178,13 +178,13 @@ Array<Vec3<double>> positions_of(const Device& host, const Mesh& mesh) {
 std::optional<ValueRange> range_of(const Device& device, const DataSet& data,
                                    const std::string& field, bool positive) {
   device.synchronize();
-  return detail::Shown(host_of(device), data, field).range(positive);
+  return detail::Shown(internal::host_of(device), data, field).range(positive);
 }
 
 Actor::Actor(const Device& device, const DataSet& data, const Style& style) {
   detail::check_style(style);
   device.synchronize();
-  const Device host = host_of(device);
+  const Device host = internal::host_of(device);
   detail::ActorData actor{device, style};
   const DataSet whole = detail::without_seams(device, data);
   Mesh mesh = whole.mesh();

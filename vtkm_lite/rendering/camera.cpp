@@ -3,15 +3,15 @@
 #include <cmath>
 #include <numbers>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/rendering/detail/camera_axes.hpp"
 
 namespace vtkm_lite {
 namespace {
 
-using detail::greater;
-using detail::lesser;
+using internal::greater;
+using internal::lesser;
 
 double length(const Vec3<double>& v) { return std::hypot(v.x, v.y, v.z); }
 Vec3<double> unit(const Vec3<double>& v) { return v * (1 / length(v)); }
@@ -37,8 +37,8 @@ class Wedge {
  private:
   double low_slope_;
   double high_slope_;
-  double low_ = detail::kInfinity;
-  double high_ = -detail::kInfinity;
+  double low_ = internal::kInfinity;
+  double high_ = -internal::kInfinity;
 };
 
 }  // namespace
@@ -59,7 +59,7 @@ Camera Camera::fitted(const Box& box, double aspect, double right_margin) const 
   if (!(aspect > 0 && std::isfinite(aspect) && right_margin >= 0 && right_margin <= 0.9))
     detail::fail("fitting a camera needs an aspect above 0, and a margin from 0 to 0.9");
   const detail::CameraAxes axes = detail::axes_of(*this);
-  if (detail::is_empty(box)) return *this;
+  if (internal::is_empty(box)) return *this;
 
   constexpr double kFilled = 0.92;
   const Vec3<double> centre = box.low * 0.5 + box.high * 0.5;
@@ -79,7 +79,7 @@ Camera Camera::fitted(const Box& box, double aspect, double right_margin) const 
   double distance =
       greater(greater(across.least_distance(), along.least_distance()), 1.1 * nearest);
   // A single point has no size, and the camera must differ from it after rounding.
-  distance = greater(distance, 1e-12 * detail::max_norm(centre));
+  distance = greater(distance, 1e-12 * internal::max_norm(centre));
   if (distance == 0) distance = 1;
 
   Camera camera = *this;

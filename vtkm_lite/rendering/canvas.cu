@@ -152,8 +152,8 @@ class Painter {
   [[nodiscard]] Image image() const {
     Image result{width_, height_, std::vector<Pixel>(paints_.size())};
     static_assert(sizeof(Pixel) == sizeof(Paint) && std::endian::native == std::endian::little);
-    copy_bytes(device_, paints_.data(), paints_.size_bytes(), result.pixels.data(),
-               paints_.size_bytes());
+    copy<Paint>(device_, paints_.span(),
+                {reinterpret_cast<Paint*>(result.pixels.data()), paints_.size()});
     device_.synchronize();
     return result;
   }

@@ -12,7 +12,8 @@ template <class Point>
 Array<Point> positioned(const Device& device, std::vector<Point> points,
                         const detail::ValueScale& scale) {
   // A range of no width would put points at infinity.
-  for (Point& point : points) point.value = detail::clamped(scale.position(point.value), -1e9, 1e9);
+  for (Point& point : points)
+    point.value = internal::clamped(scale.position(point.value), -1e9, 1e9);
   return Array<Point>(std::move(points)).on(device);
 }
 

@@ -6,7 +6,7 @@
 #include "virtuals/array.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 namespace {
 
 /// Components that share one evaluation of the weights.
@@ -211,39 +211,39 @@ void find_nearest_nodes(const CellLocatorStorage& storage, Span<const Hit<Real>>
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace locators_detail
 
-void CellLocator::evaluate(Span<const Hit<float>> hits, const detail::Numbers& field,
+void CellLocator::evaluate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
                            int components, Span<float> values) const {
-  detail::interpolate_all(*storage_, hits, field, components, values);
+  locators_detail::interpolate_all(*storage_, hits, field, components, values);
 }
 
-void CellLocator::evaluate(Span<const Hit<float>> hits, const detail::Numbers& field,
+void CellLocator::evaluate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
                            int components, Span<double> values) const {
-  detail::interpolate_all(*storage_, hits, field, components, values);
+  locators_detail::interpolate_all(*storage_, hits, field, components, values);
 }
 
-void CellLocator::evaluate(Span<const Hit<double>> hits, const detail::Numbers& field,
+void CellLocator::evaluate(Span<const Hit<double>> hits, const locators_detail::Numbers& field,
                            int components, Span<double> values) const {
-  detail::interpolate_all(*storage_, hits, field, components, values);
+  locators_detail::interpolate_all(*storage_, hits, field, components, values);
 }
 
-void CellLocator::differentiate(Span<const Hit<float>> hits, const detail::Numbers& field,
+void CellLocator::differentiate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
                                 int components, Span<Vec3<double>> gradients) const {
-  detail::differentiate_all(*storage_, hits, field, components, gradients);
+  locators_detail::differentiate_all(*storage_, hits, field, components, gradients);
 }
 
-void CellLocator::differentiate(Span<const Hit<double>> hits, const detail::Numbers& field,
+void CellLocator::differentiate(Span<const Hit<double>> hits, const locators_detail::Numbers& field,
                                 int components, Span<Vec3<double>> gradients) const {
-  detail::differentiate_all(*storage_, hits, field, components, gradients);
+  locators_detail::differentiate_all(*storage_, hits, field, components, gradients);
 }
 
 void CellLocator::nearest_node(Span<const Hit<float>> hits, Span<Id> points) const {
-  detail::find_nearest_nodes(*storage_, hits, points);
+  locators_detail::find_nearest_nodes(*storage_, hits, points);
 }
 
 void CellLocator::nearest_node(Span<const Hit<double>> hits, Span<Id> points) const {
-  detail::find_nearest_nodes(*storage_, hits, points);
+  locators_detail::find_nearest_nodes(*storage_, hits, points);
 }
 
 }  // namespace vtkm_lite

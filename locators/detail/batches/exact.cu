@@ -11,7 +11,7 @@
 #include "virtuals/resumable.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 namespace {
 
 /// Settles most of what the first kernel leaves, in a tenth of the time of the deciding test.
@@ -204,33 +204,33 @@ void decide_the_rest(const Device& device, const FindBatch<double>& batch) {
   launch_decisions(device, {}, batch);
 }
 
-}  // namespace detail
+}  // namespace locators_detail
 
-using detail::ListWriter;
-using detail::Search;
-using detail::Staged;
+using locators_detail::ListWriter;
+using locators_detail::Search;
+using locators_detail::Staged;
 
 void CellLocator::closest(Span<const Vec3<double>> points, Span<ClosestCell> cells, int k,
                           double radius) const {
-  detail::require_positive(k, "k");
-  detail::require_distance(radius, "the radius");
-  detail::require_size(cells.size(), points.size() * k, "results");
+  locators_detail::require_positive(k, "k");
+  locators_detail::require_distance(radius, "the radius");
+  locators_detail::require_size(cells.size(), points.size() * k, "results");
   const auto run = [&](Id count, Span<const Vec3<double>> in, Span<ClosestCell> out) {
-    launch_resumable(device(), "find the closest cells", count,
-                     Search{storage_->state.data(), in, radius, out, k});
+    internal::launch_resumable(device(), "find the closest cells", count,
+                               Search{storage_->state.data(), in, radius, out, k});
   };
   in_parts(device(), points.size(), run, Staged(device(), points), Staged(device(), cells, k));
 }
 
 Matches<ClosestCell> CellLocator::within(Span<const Vec3<double>> points, double radius) const {
-  detail::require_distance(radius, "the radius");
-  auto matches = detail::collect<ClosestCell>(
+  locators_detail::require_distance(radius, "the radius");
+  auto matches = locators_detail::collect<ClosestCell>(
       device(), points, [&](Id count, Span<const Vec3<double>> in, ListWriter<ClosestCell> out) {
-        launch_resumable(
+        internal::launch_resumable(
             device(), "find the cells within a radius", count,
             Search{.state = storage_->state.data(), .points = in, .radius = radius, .within = out});
       });
-  detail::order_each(device(), matches, detail::order_by_distance);
+  locators_detail::order_each(device(), matches, locators_detail::order_by_distance);
   return matches;
 }
 
@@ -244,19 +244,20 @@ Matches<Hit<double>> CellLocator::containing(Span<const Vec3<double>> points) co
 }
 
 Matches<Id> CellLocator::overlapping(Span<const Box> boxes) const {
-  auto matches =
-      detail::collect<Id>(device(), boxes, [&](Id count, Span<const Box> in, ListWriter<Id> out) {
-        launch_resumable(device(), "find the cells in boxes", count,
-                         Search{.state = storage_->state.data(), .boxes = in, .overlapping = out});
+  auto matches = locators_detail::collect<Id>(
+      device(), boxes, [&](Id count, Span<const Box> in, ListWriter<Id> out) {
+        internal::launch_resumable(
+            device(), "find the cells in boxes", count,
+            Search{.state = storage_->state.data(), .boxes = in, .overlapping = out});
       });
-  detail::order_each(device(), matches, [](Id* first, Id* end) { std::sort(first, end); });
+  locators_detail::order_each(device(), matches, [](Id* first, Id* end) { std::sort(first, end); });
   return matches;
 }
 
 void CellLocator::first_crossing(Span<const Segment> segments, Span<Crossing> crossings) const {
-  detail::require_size(crossings.size(), segments.size(), "results");
+  locators_detail::require_size(crossings.size(), segments.size(), "results");
   const auto run = [&](Id count, Span<const Segment> in, Span<Crossing> out) {
-    launch_resumable(
+    internal::launch_resumable(
         device(), "find the first crossings", count,
         Search{.state = storage_->state.data(), .segments = in, .first_crossings = out});
   };
@@ -264,10 +265,11 @@ void CellLocator::first_crossing(Span<const Segment> segments, Span<Crossing> cr
 }
 
 Matches<Crossing> CellLocator::crossings(Span<const Segment> segments) const {
-  return detail::collect<Crossing>(
+  return locators_detail::collect<Crossing>(
       device(), segments, [&](Id count, Span<const Segment> in, ListWriter<Crossing> out) {
-        launch_resumable(device(), "find all crossings", count,
-                         Search{.state = storage_->state.data(), .segments = in, .crossings = out});
+        internal::launch_resumable(
+            device(), "find all crossings", count,
+            Search{.state = storage_->state.data(), .segments = in, .crossings = out});
       });
 }
 

@@ -7,7 +7,7 @@
 #include "locators/detail/queries/find.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace locators_detail {
 namespace {
 
 template <class Reader, class Structure, class Real>
@@ -92,16 +92,16 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace locators_detail
 
 void CellLocator::find(Span<const Vec3<float>> points, Span<Hit<float>> hits,
                        Span<const Id> hints) const {
-  detail::find_all(*storage_, points, hits, hints);
+  locators_detail::find_all(*storage_, points, hits, hints);
 }
 
 void CellLocator::find(Span<const Vec3<double>> points, Span<Hit<double>> hits,
                        Span<const Id> hints) const {
-  detail::find_all(*storage_, points, hits, hints);
+  locators_detail::find_all(*storage_, points, hits, hints);
 }
 
 }  // namespace vtkm_lite

@@ -3,7 +3,7 @@
 #include "locators/detail/batches/query_order.hpp"
 #include "virtuals/atomic.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 template <class Real>
 struct FindBatch {
@@ -31,4 +31,4 @@ bool find_in_lanes(const CellLocatorStorage& storage, const FindBatch<Real>& bat
 void decide_the_rest(const Device& device, const FindBatch<float>& batch);
 void decide_the_rest(const Device& device, const FindBatch<double>& batch);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

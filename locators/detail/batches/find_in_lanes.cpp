@@ -3,10 +3,10 @@
 
 #include "locators/detail/batches/find.hpp"
 #include "locators/detail/queries/find.hpp"
-#include "virtuals/detail/lanes.hpp"
+#include "virtuals/lanes.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 #if VTKM_LITE_SSE2
 
@@ -153,4 +153,4 @@ bool find_in_lanes([[maybe_unused]] const CellLocatorStorage& storage,
 template bool find_in_lanes(const CellLocatorStorage&, const FindBatch<float>&, const QueryOrder&);
 template bool find_in_lanes(const CellLocatorStorage&, const FindBatch<double>&, const QueryOrder&);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -1,10 +1,10 @@
 #include "locators/detail/batches/query_order.hpp"
 
+#include "virtuals/algorithms.hpp"
 #include "virtuals/atomic.hpp"
-#include "virtuals/detail/algorithms.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The bin or leaf of each query, in one of the two locators, less its lowest bits.
 struct QueryKeys {
@@ -170,4 +170,4 @@ void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t pla
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

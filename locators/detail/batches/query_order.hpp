@@ -3,7 +3,7 @@
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/point_locator_storage.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Queries of either precision. One of the two is empty.
 struct AnyPoints {
@@ -62,4 +62,4 @@ class QuerySorter {
   QueryOrder order_{};
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -7,12 +7,12 @@
 #include <type_traits>
 #include <vector>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "locators/results.hpp"
 #include "virtuals/buffer.hpp"
 #include "virtuals/host_loop.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// An array with `width` values for each query. It is an input if they are const.
 template <class T>
@@ -150,4 +150,4 @@ void order_each(const Device& device, Matches<Item>& matches, const Order& order
   for_each_range(host_of(device), queries, order_range, grain);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -4,7 +4,7 @@
 
 #include "locators/detail/elements/local_cell.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A position, and its derivative by each parametric coordinate.
 struct Tangents {
@@ -106,4 +106,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint invert(const LocalCell& cell) {
   return best;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

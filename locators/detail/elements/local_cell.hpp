@@ -2,11 +2,11 @@
 
 // A cell as seen from a query point.
 
-#include "locators/detail/cells/faces.hpp"
 #include "locators/detail/elements/patch.hpp"
 #include "locators/detail/elements/shape_functions.hpp"
+#include "locators/faces.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A point of a cell.
 struct CellPoint {
@@ -194,4 +194,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box bounding_box(const MeshView& mesh, Id
   return {corners.low - bulge, corners.high + bulge};
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -6,7 +6,7 @@
 
 #include "locators/detail/predicates/strict.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The corners at (u, v) = (0, 0), (1, 0), (1, 1) and (0, 1). A triangle has `c` equal to `d`.
 struct Patch {
@@ -183,4 +183,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool is_beyond(const Patch& patch, Strict
   return gap > reach * root(squared(normal));
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

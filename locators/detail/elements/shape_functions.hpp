@@ -2,10 +2,10 @@
 
 // VTK's shape functions, for any number type. With `Dual` they give their derivatives too.
 
-#include "locators/detail/cells/shape.hpp"
 #include "locators/detail/predicates/strict.hpp"
+#include "locators/shape.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A value and its derivatives by the three parametric coordinates.
 struct Dual {
@@ -100,4 +100,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE T node_weight(CellType type, int node, const Vec
   return shared > 0 && is_corner ? weight * shared_term : weight;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

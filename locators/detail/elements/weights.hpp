@@ -7,7 +7,7 @@
 #include "locators/detail/predicates/classify.hpp"
 #include "locators/weighting.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A tetrahedron of the cell's mean, a face's mean and an edge, with barycentric coordinates in it.
 /// Those of a polyhedron carry its interpolant, which is therefore exact for linear fields.
@@ -206,4 +206,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id nearest_node_to(const MeshView& mesh,
   return best;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -3,10 +3,10 @@
 // Reads a cell's corners and applies the filter for its shape.
 
 #include "locators/cell_locator.hpp"
-#include "locators/detail/mesh_view.hpp"
 #include "locators/detail/predicates/filter.hpp"
+#include "locators/mesh_view.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Whether a mesh stores its points, and all its cells are of one of the two single shapes.
 inline bool has_only(const MeshView& mesh, Shapes shape) {
@@ -167,4 +167,4 @@ struct CompactCellReader : CellReader<kShapes, Coordinate> {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

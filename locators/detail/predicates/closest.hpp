@@ -6,7 +6,7 @@
 #include "locators/detail/elements/inversion.hpp"
 #include "locators/detail/predicates/parity.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Improves on `best` with the points of a straight face that are within `limit`. If the origin is
 /// between the layers of a fold, whose order only rounding decides, `way_out` leads off them.
@@ -107,4 +107,4 @@ VTKM_LITE_HD CellPoint closest_in_cell(const LocalCell& cell, double limit) {
   return best;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -6,7 +6,7 @@
 
 #include "locators/detail/predicates/closest.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 class CrossingSearch {
  public:
@@ -144,4 +144,4 @@ class CrossingSearch {
   Strict margin_{};
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -7,7 +7,7 @@
 
 #include "locators/detail/predicates/strict.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 enum class Containment : int { outside, inside, unsure };
 
@@ -23,19 +23,6 @@ struct CertainContainment {
     return outside ? Containment::outside : (inside ? Containment::inside : Containment::unsure);
   }
 };
-
-VTKM_LITE_HD VTKM_LITE_INLINE bool any(bool truth) { return truth; }
-
-template <class T>
-VTKM_LITE_HD VTKM_LITE_INLINE T choose(bool first, const T& a, const T& b) {
-  return first ? a : b;
-}
-
-template <class Truth, class T>
-VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> choose_point(Truth first, const Vec3<T>& a,
-                                                   const Vec3<T>& b) {
-  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
-}
 
 template <class T>
 struct LimitsOf : std::numeric_limits<T> {};
@@ -105,6 +92,25 @@ struct Trilinear {
     const Vec3<T> turn = cross(miss, a);
     return Vec3<T>{dot(miss, normal), -dot(c, turn), dot(b, turn)} * (1 / dot(a, normal));
   }
+
+  /// Newton's method from `at`, where `open`. After a move m the error is below `curvature` times
+  /// |m|^2, and it stops once that is below `precision`. Returns where it has not converged.
+  /// `kConfined` keeps it in the cell, for a query that is known to be there.
+  template <bool kConfined, class Truth>
+  VTKM_LITE_HD VTKM_LITE_INLINE Truth refine(Vec3<T>& at, Truth open, T curvature,
+                                             T precision) const {
+    VTKM_LITE_NO_UNROLL
+    for (int iteration = 0; iteration < 8 && any(open); ++iteration) {
+      const Vec3<T> move = newton_move(at);
+      at = choose_point(open, kConfined ? confined(at + move) : at + move, at);
+      open = open && !(curvature * dot(move, move) < precision);
+    }
+    return open;
+  }
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<T> confined(const Vec3<T>& at) {
+    return lesser(greater(splat<T>(-1), at), splat<T>(1));
+  }
 };
 
 /// How a shape sits in a hexahedron.
@@ -150,15 +156,12 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
   if (!any(open)) return certain;
 
   const T gain = 1 / (1 - contraction);
-  const auto confined = [](const Vec3<T>& v) {
-    return lesser(greater(splat<T>(-1), v), splat<T>(1));
-  };
-  Vec3<T> at = confined(map.centre);
+  Vec3<T> at = map.confined(map.centre);
   T doubt = 0;
   VTKM_LITE_NO_UNROLL
   for (int step = 0; step <= 32 && any(open); ++step) {
     const Vec3<T> free = map.step(at);
-    const Vec3<T> next = confined(free);
+    const Vec3<T> next = map.confined(free);
     doubt = choose(open, contraction * max_norm(next - at) * gain, doubt);
     at = choose_point(open, next, at);
     const T margin = doubt + error * gain;
@@ -171,15 +174,10 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
   }
   if (!any(certain.inside)) return certain;
 
-  open = certain.inside && doubt > precision;
-  VTKM_LITE_NO_UNROLL
-  for (int step = 0; step < 8 && any(open); ++step) {
-    const Vec3<T> move = map.newton_move(at);
-    at = choose_point(open, confined(at + move), at);
-    open = open && 2 * contraction * gain * dot(move, move) > precision;
-  }
+  open = map.template refine<true>(at, certain.inside && doubt > precision, 2 * contraction * gain,
+                                   precision);
   parametric = at * T(0.5) + splat<T>(0.5);
   return {certain.outside, certain.inside && !open};
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -5,7 +5,7 @@
 
 #include "locators/detail/elements/patch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The side of the edge ab on which the ray passes. A ray that meets it is nudged along x, then y.
 VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {
@@ -43,4 +43,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool ray_crosses(const Patch& patch) {
              : abd.crosses != bcd.crosses;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

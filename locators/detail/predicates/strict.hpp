@@ -3,9 +3,9 @@
 // The arithmetic of every decision about ownership: doubles whose products are never fused into
 // sums, so that each device and compiler gets the same bits.
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 struct Strict {
   double value;
@@ -33,6 +33,7 @@ using Local = Vec3<Strict>;
 /// The rounding that containment allows for, as a share of a cell's reach from the query.
 inline constexpr double kSlack = 0x1p-47;
 
+using internal::absolute;
 VTKM_LITE_HD inline Strict absolute(Strict a) { return std::fabs(a.value); }
 VTKM_LITE_HD inline Strict root(Strict a) { return std::sqrt(a.value); }
 VTKM_LITE_HD inline Strict unit_clamped(Strict a) { return clamped(a.value, 0.0, 1.0); }
@@ -63,4 +64,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Strict accurate_cross_z(const Local& a, c
   return (a.x * b.y - a.y * b.x) + (product_error(a.x, b.y) - product_error(a.y, b.x));
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

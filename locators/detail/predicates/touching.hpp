@@ -3,10 +3,10 @@
 // Points that are exactly on a cell's boundary, as a mesh's own nodes are, or samples in its plane
 // of symmetry. The filters cannot settle them, and the deciding test is slow.
 
-#include "locators/detail/cells/faces.hpp"
 #include "locators/detail/predicates/classify.hpp"
+#include "locators/faces.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Reads any mesh. It knows that a point on an edge, or in a face in an axis plane, is inside.
 struct TouchingCell : CellReader<Shapes::all, void> {
@@ -67,4 +67,4 @@ struct TouchingCell : CellReader<Shapes::all, void> {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

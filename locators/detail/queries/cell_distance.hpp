@@ -5,7 +5,7 @@
 #include "locators/detail/predicates/classify.hpp"
 #include "locators/detail/predicates/closest.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 using AnyCell = CellReader<Shapes::all, void>;
 
@@ -34,4 +34,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE CellPoint distance_to_cell(const LocalCell& loca
   return found;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

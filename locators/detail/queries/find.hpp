@@ -7,7 +7,7 @@
 #include "locators/detail/queries/cell_distance.hpp"
 #include "locators/detail/queries/off_surface.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Keeps the best ranked of the candidates that are not certainly beside the point.
 template <class Reader, class Real>
@@ -143,4 +143,4 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> decide(const LocatorState& state, const 
   return {hit.cell, vec_cast<Real>(hit.parametric)};
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -7,7 +7,7 @@
 #include "locators/results.hpp"
 #include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 VTKM_LITE_HD inline Neighbor no_neighbor() { return {-1, no_point<double>().x}; }
 
@@ -115,4 +115,4 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool advance_within(PointQuery& query, const Struc
   return query.search(structure, filter, budget);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

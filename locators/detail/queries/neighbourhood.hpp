@@ -8,7 +8,7 @@
 #include "locators/detail/queries/cell_distance.hpp"
 #include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A miss if the cell is farther than `limit`.
 template <bool kCurved>
@@ -137,4 +137,4 @@ struct SegmentSearch {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

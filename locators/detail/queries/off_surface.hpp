@@ -6,7 +6,7 @@
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/queries/cell_distance.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A point's nearest place in a surface cell.
 struct Foot {
@@ -116,4 +116,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorSt
   return nearest.aside <= (Strict(nearest.distance) * fold).value ? nearest.hit : no_hit<double>();
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

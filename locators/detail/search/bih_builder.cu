@@ -2,7 +2,7 @@
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 constexpr int kLeafSize = 8;
@@ -84,4 +84,4 @@ std::unique_ptr<SearchBuilder> build_bih(const BuildTarget& target) {
   return std::make_unique<BihBuilder>(target);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

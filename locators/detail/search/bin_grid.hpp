@@ -7,7 +7,7 @@
 
 #include "locators/detail/search/descent.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 using Fixed = std::int64_t;
 
@@ -184,4 +184,4 @@ struct BoxCode {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

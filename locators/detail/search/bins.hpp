@@ -6,7 +6,7 @@
 
 #include "locators/detail/search/traversal.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 struct Bins {
   /// Codes are read this many at a time, so their array is padded to a multiple of it.
@@ -186,4 +186,4 @@ struct Bins {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

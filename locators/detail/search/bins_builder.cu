@@ -1,14 +1,15 @@
 #include <cmath>
 
-#include "locators/detail/reduce.hpp"
 #include "locators/detail/search/bins_coarsening.hpp"
 #include "locators/detail/search/bins_survey.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
+#include "virtuals/algorithms.hpp"
 #include "virtuals/buffer.hpp"
-#include "virtuals/detail/algorithms.hpp"
+#include "virtuals/host_loop.hpp"
+#include "virtuals/reduce.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 /// The width of a bin in typical cell sizes. Wider bins take less memory, and longer to scan.
@@ -116,7 +117,7 @@ class BinsBuilder final : public SearchBuilder {
                                         reduce_scratch(bin_total()) * sizeof(EntryCount));
     static_assert(sizeof(CoarseEntries) <= sizeof(Survey));
     const std::size_t capacity =
-        round_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
+        Bins::kGroup * divide_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
     codes_ = Buffer<std::uint32_t>(device, capacity);
     cells_ = Buffer<Id>(device, capacity);
     publish(target, measured);
@@ -260,12 +261,9 @@ class BinsBuilder final : public SearchBuilder {
   void place(const BuildTarget& target, const Label& label, const Allowance& limit,
              const bool* needed = nullptr) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
-      const PlaceCells<Boxes, kWrite> kernel{
-          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}, needed};
-      const Id count = target.mesh.cell_count;
-      if (target.device.kind() != DeviceKind::cpu)
-        return launch(target.device, label, count, kernel);
-      run_on_host(target.device, label, {&kernel.place_range, &kernel, count, 1024});
+      launch(target.device, label, target.mesh.cell_count,
+             PlaceCells<Boxes, kWrite>{boxes, target.state, limit, cursors(), codes_.span(),
+                                       cells_.span(), needed});
     });
   }
 
@@ -289,4 +287,4 @@ std::unique_ptr<SearchBuilder> build_bins(const BuildTarget& target, double head
   return BinsBuilder::make(target, headroom, may_decline);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

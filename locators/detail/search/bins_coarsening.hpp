@@ -8,7 +8,7 @@
 #include "locators/detail/search/bins_placement.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 struct EntryCount {
   std::uint64_t count;
@@ -110,4 +110,4 @@ struct ForgetCounts {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

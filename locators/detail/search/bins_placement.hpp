@@ -3,9 +3,10 @@
 // The kernel that puts each cell in its bins. It runs twice: to count, and then to write.
 
 #include "locators/detail/locator_state.hpp"
-#include "locators/detail/search/bin_entries.hpp"
+#include "virtuals/atomic.hpp"
+#include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Bounds the work and the count when cells meet very many bins. Cells pay for their entries in
 /// batches, so ordinary ones never touch it.
@@ -19,28 +20,18 @@ template <class Boxes, bool kWrite>
 struct PlaceCells {
   /// A cell that meets more of a bin's children than this stays in the bin.
   static constexpr int kMostChildren = 512;
+  static constexpr int kGrain = 1024;
 
   Boxes boxes;
   const LocatorState* state;
   Allowance allowance;
-  BinEntries<kWrite> entries;
+  Span<std::uint32_t> cursors;  ///< Of each bin: its count so far, or its next entry.
+  Span<std::uint32_t> codes;
+  Span<Id> cells;
   const bool* needed;  ///< If it is given and false, the kernel does nothing.
 
   VTKM_LITE_HD void operator()(Id cell) const {
-    if (needed == nullptr || *needed) place(cell, entries);
-  }
-
-  /// The loop of a CPU thread, for a `HostLoop`.
-  static void place_range(const void* erased, Id begin, Id end) {
-    const PlaceCells self = *static_cast<const PlaceCells*>(erased);
-    if (self.needed != nullptr && !*self.needed) return;
-    HeldEntries<kWrite> held(self.entries);
-    for (Id cell = begin; cell < end; ++cell) self.place(cell, held);
-    held.release();
-  }
-
-  template <class Entries>
-  VTKM_LITE_HD VTKM_LITE_INLINE void place(Id cell, Entries& out) const {
+    if (needed != nullptr && !*needed) return;
     const Box world = boxes(cell);
     if (is_empty(world) || is_empty(state->bounds)) return;
     const Bins& bins = state->structure.template unsafe_get<Bins>();
@@ -59,13 +50,21 @@ struct PlaceCells {
         for (Id x = range.low.x; x <= range.high.x; ++x) {
           const std::uint32_t bin = roots.bin({x, y, z});
           if (splits == nullptr || splits[bin].word == 0) {
-            out.add(bin, row | BoxCode::along(0, box, roots, x), cell);
+            add(bin, row | BoxCode::along(0, box, roots, x), cell);
             if (!pay(unpaid)) return;
-          } else if (!put_below(cell, box, bins, {x, y, z}, out, unpaid)) {
+          } else if (!put_below(cell, box, bins, {x, y, z}, unpaid)) {
             return;
           }
         }
       }
+    }
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void add(std::uint32_t bin, std::uint32_t code, Id cell) const {
+    [[maybe_unused]] const std::uint32_t entry = atomic_add(&cursors[bin], 1);
+    if constexpr (kWrite) {
+      codes[entry] = code;
+      cells[entry] = cell;
     }
   }
 
@@ -76,10 +75,8 @@ struct PlaceCells {
     return atomic_add(allowance.spent, allowance.batch) <= allowance.limit;
   }
 
-  template <class Entries>
   VTKM_LITE_HD VTKM_LITE_INLINE bool put_below(Id cell, const FixedBox& box, const Bins& bins,
-                                               const Vec3<Id>& root, Entries& out,
-                                               std::uint32_t& unpaid) const {
+                                               const Vec3<Id>& root, std::uint32_t& unpaid) const {
     struct Level {
       BinGrid grid;
       IndexRange range;
@@ -99,10 +96,10 @@ struct PlaceCells {
         }
       }
       auto& [x, y, z] = level.index;
-      out.add(level.grid.bin(level.index),
-              BoxCode::along(0, box, level.grid, x) | BoxCode::along(1, box, level.grid, y) |
-                  BoxCode::along(2, box, level.grid, z),
-              cell);
+      add(level.grid.bin(level.index),
+          BoxCode::along(0, box, level.grid, x) | BoxCode::along(1, box, level.grid, y) |
+              BoxCode::along(2, box, level.grid, z),
+          cell);
       if (!pay(unpaid)) return false;
       while (level.index == level.range.high) {
         if (depth <= 1) return true;
@@ -117,4 +114,4 @@ struct PlaceCells {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -6,7 +6,7 @@
 #include "virtuals/atomic.hpp"
 #include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The cells' bounds, and the sizes of their boxes along each axis.
 struct Survey {
@@ -130,4 +130,4 @@ struct ChooseSplits {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -6,7 +6,7 @@
 
 #include "locators/detail/search/traversal.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 struct BoxTree {
   const Box* boxes;  ///< Of each `HeapNode`.
@@ -94,4 +94,4 @@ struct Bih {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -1,9 +1,9 @@
 #include "locators/detail/search/box_tree_builder.hpp"
 
-#include "virtuals/detail/algorithms.hpp"
+#include "virtuals/algorithms.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 /// Maps the centres of a node's items to sort keys.
@@ -123,4 +123,4 @@ void BoxTreeStorage::merge_leaves(const Device& device) {
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

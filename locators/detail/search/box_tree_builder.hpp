@@ -3,7 +3,7 @@
 #include "locators/detail/search/box_tree.hpp"
 #include "virtuals/buffer.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The storage of a `BoxTree`. Its owner fills the leaves' boxes, and then calls `merge_leaves`.
 class BoxTreeStorage {
@@ -27,4 +27,4 @@ class BoxTreeStorage {
   Buffer<Id> items_;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

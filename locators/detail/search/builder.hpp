@@ -8,7 +8,7 @@
 #include "locators/detail/locator_state.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// What a structure is built for, and where the result goes.
 struct BuildTarget {
@@ -82,4 +82,4 @@ void construct_state(const BuildTarget& target, const Structure& structure,
                                    cell_bounds, largest_cell});
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -5,9 +5,9 @@
 #include "locators/detail/elements/local_cell.hpp"
 #include "locators/detail/predicates/classify.hpp"
 #include "locators/detail/search/search_region.hpp"
-#include "virtuals/detail/lanes.hpp"
+#include "virtuals/lanes.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// For any mesh.
 struct AnyBoxes {
@@ -84,4 +84,4 @@ void with_boxes(const MeshView& mesh, const Use& use) {
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

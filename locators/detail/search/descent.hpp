@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A node of a complete binary tree whose root is 1.
 struct HeapNode {
@@ -90,4 +90,4 @@ struct Descent {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

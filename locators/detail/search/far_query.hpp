@@ -7,7 +7,7 @@
 #include "locators/detail/predicates/strict.hpp"
 #include "locators/detail/search/search_region.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// Where to search from, and what to add to the distances that are found from there.
 struct PulledIn {
@@ -42,4 +42,4 @@ struct Horizon {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -3,11 +3,11 @@
 // Images and rectilinear meshes, where each axis is searched alone. `locate` agrees with the
 // deciding test, and leaves to it the points that are a rounding step beyond a plane.
 
-#include "locators/detail/mesh_view.hpp"
 #include "locators/detail/search/traversal.hpp"
+#include "locators/mesh_view.hpp"
 #include "locators/results.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// The cell of a hit that the quick tests could not decide.
 inline constexpr Id kUndecided = -2;
@@ -185,4 +185,4 @@ struct RectilinearGrid {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

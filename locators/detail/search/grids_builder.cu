@@ -4,7 +4,7 @@
 #include "locators/detail/search/builder.hpp"
 #include "virtuals/buffer.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 std::optional<UniformGrid> uniform_grid(const MeshView& mesh, const Tolerance& tolerance) {
@@ -144,4 +144,4 @@ std::unique_ptr<SearchBuilder> build_rectilinear(const BuildTarget& target) {
   return std::make_unique<RectilinearBuilder>(target);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -9,7 +9,7 @@
 #include "locators/detail/search/far_query.hpp"
 #include "virtuals/variant.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// A copy of a point, stored beside its neighbours.
 struct Site {
@@ -226,4 +226,4 @@ struct PointTree {
 /// A point locator as kernels see it. A kernel constructs it, in the device's memory.
 using PointSearch = Variant<PointGrid, PointTree>;
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -2,10 +2,10 @@
 
 #include "locators/detail/mesh_data.hpp"
 #include "locators/detail/point_locator_storage.hpp"
-#include "locators/detail/reduce.hpp"
-#include "virtuals/detail/algorithms.hpp"
+#include "virtuals/algorithms.hpp"
+#include "virtuals/reduce.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 namespace {
 
 constexpr double kPointsInBin = 2;
@@ -206,4 +206,4 @@ void PointLocatorStorage::fit_tree(const MeshView& points, BoxTreeStorage& tree)
                                     tree.tree().boxes + tree.tree().root().index});
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 inline constexpr double kLargest = (std::numeric_limits<double>::max)();
 
@@ -62,4 +62,4 @@ struct SearchRegion {
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

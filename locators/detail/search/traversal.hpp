@@ -3,7 +3,7 @@
 #include "locators/detail/search/bin_grid.hpp"
 #include "locators/detail/search/search_region.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::locators_detail {
 
 /// What a step of a traversal gives in place of a cell.
 inline constexpr Id kEndOfTraversal = -1;
@@ -44,4 +44,4 @@ struct Traversal {
   std::uint32_t window_code;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::locators_detail

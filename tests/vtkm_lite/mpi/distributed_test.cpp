@@ -198,7 +198,7 @@ TEST(PieceMap, NamesEveryPieceWhoseBoxHoldsAPoint) {
     std::set<int> holding;
     map.for_each_in(map.bin_at(point), point, [&](int piece) { named.insert(piece); });
     for (const detail::PieceNode& leaf : leaves) {
-      if (detail::overlap(leaf.box, {point, point})) holding.insert(leaf.piece);
+      if (internal::overlap(leaf.box, {point, point})) holding.insert(leaf.piece);
     }
     EXPECT_TRUE(named == holding || (holding.empty() && named.size() == 1));
   }

@@ -6,7 +6,7 @@
 #include "virtuals/detail/cuda/cuda_algorithms.hpp"
 #include "virtuals/detail/cuda/cuda_context.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 void finish(const Device& device, const Label& label, cudaError_t status, bool launched) {
@@ -54,4 +54,4 @@ template std::size_t cuda_sort(const Device&, DoubleBuffer<std::uint32_t>&, Doub
 template std::size_t cuda_sort(const Device&, DoubleBuffer<std::uint64_t>&, DoubleBuffer<Id>&, int,
                                Span<std::byte>);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

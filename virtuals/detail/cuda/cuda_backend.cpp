@@ -14,7 +14,7 @@
 #include "virtuals/detail/cuda/cuda_host_parts.hpp"
 #include "virtuals/pointer.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 /// On a GPU with a watchdog, a launch gives each multiprocessor at most this many indices. Two
@@ -314,4 +314,4 @@ std::shared_ptr<Backend> make_cuda_backend(CudaStream stream) {
   return std::make_shared<CudaBackend>(stream);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

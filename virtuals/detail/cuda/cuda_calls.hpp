@@ -13,7 +13,7 @@
 
 #include "virtuals/error.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Also clears the runtime's record of the error, which a caller's own check would trip over.
 inline std::string take_error(cudaError_t status) {
@@ -92,4 +92,4 @@ struct Destroyer {
 template <class Handle, cudaError_t(CUDARTAPI* Destroy)(Handle*)>
 using Owned = std::unique_ptr<Handle, Destroyer<Handle, Destroy>>;
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -9,11 +9,12 @@
 #include <string>
 
 #include "virtuals/detail/cuda/cuda_calls.hpp"
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/detail/host/platform.hpp"
 #include "virtuals/gpu_memory.hpp"
+#include "virtuals/platform.hpp"
 
 namespace vtkm_lite {
-namespace detail {
+namespace virtuals_detail {
 namespace {
 
 /// The few calls of the driver that the runtime has no form of. A program must start without a
@@ -179,10 +180,10 @@ void require_kernels(const Gpu& gpu) {
   used_a_gpu = true;
 }
 
-}  // namespace detail
+}  // namespace virtuals_detail
 
-bool cuda_has_started() {
-  const detail::Driver* driver = detail::Driver::get();
+bool internal::cuda_has_started() {
+  const virtuals_detail::Driver* driver = virtuals_detail::Driver::get();
   CUcontext context = nullptr;
   return driver != nullptr && driver->current_context(&context) == CUDA_SUCCESS;
 }

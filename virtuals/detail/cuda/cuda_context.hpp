@@ -8,7 +8,7 @@
 
 struct CUctx_st;
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 struct Gpu {
   int number;
@@ -50,4 +50,4 @@ void require_kernels(const Gpu& gpu);
 /// Any kernel of this build. cuda_probe.cu defines it.
 [[nodiscard]] const void* probe_kernel();
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -12,7 +12,7 @@
 #include "virtuals/detail/graph/graph_run.hpp"
 #include "virtuals/detail/layout/fingerprint.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 /// A cache may outlive its graphs, and end on any thread.
@@ -273,4 +273,4 @@ std::unique_ptr<EpochRunner> make_cuda_runner(const Device& device, const GraphC
   return std::make_unique<CudaRunner>(device, cache, target);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -13,7 +13,7 @@
 #include "virtuals/detail/cuda/cuda_context.hpp"
 #include "virtuals/pointer.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 struct Retired {
@@ -123,4 +123,4 @@ void HostParts::release_finished() {
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// What a CUDA graph uses on the host: the functions of its host nodes, and memory that it does not
 /// allocate itself.
@@ -34,4 +34,4 @@ class HostParts {
   std::vector<std::shared_ptr<void>> memory_;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

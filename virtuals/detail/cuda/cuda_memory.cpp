@@ -8,60 +8,61 @@
 
 namespace vtkm_lite {
 
-using detail::MemoryPlace;
+using virtuals_detail::MemoryPlace;
 
 bool host_can_access(const void* pointer) {
-  return pointer != nullptr && detail::place_of(pointer).kind != MemoryPlace::Kind::device;
+  return pointer != nullptr && virtuals_detail::place_of(pointer).kind != MemoryPlace::Kind::device;
 }
 
 bool cuda_can_access(const void* pointer) {
   if (pointer == nullptr) return false;
-  const MemoryPlace place = detail::place_of(pointer);
+  const MemoryPlace place = virtuals_detail::place_of(pointer);
   if (place.kind != MemoryPlace::Kind::device) return place.kind != MemoryPlace::Kind::ordinary;
   int current = 0;
   return cudaGetDevice(&current) == cudaSuccess && current == place.gpu;
 }
 
-int gpu_holding(const void* pointer) {
-  const auto [kind, gpu] = detail::place_of(pointer);
+int internal::gpu_holding(const void* pointer) {
+  const auto [kind, gpu] = virtuals_detail::place_of(pointer);
   return kind == MemoryPlace::Kind::device || kind == MemoryPlace::Kind::managed ? gpu : -1;
 }
 
-Device device_holding(const void* pointer) {
+Device internal::device_holding(const void* pointer) {
   if (pointer == nullptr || host_can_access(pointer)) return Device::cpu();
-  const detail::OnGpu on(detail::Gpu::numbered(gpu_holding(pointer)));
+  const virtuals_detail::OnGpu on(virtuals_detail::Gpu::numbered(internal::gpu_holding(pointer)));
   return Device::cuda();
 }
 
-void wait_for_gpu_holding(const void* pointer) {
-  const int gpu = gpu_holding(pointer);
+void internal::wait_for_gpu_holding(const void* pointer) {
+  const int gpu = internal::gpu_holding(pointer);
   if (gpu < 0) return;
-  const detail::OnGpu on(detail::Gpu::numbered(gpu));
-  detail::check(cudaDeviceSynchronize(), "finish its work");
+  const virtuals_detail::OnGpu on(virtuals_detail::Gpu::numbered(gpu));
+  virtuals_detail::check(cudaDeviceSynchronize(), "finish its work");
 }
 
-void select_gpu(int index) {
+void internal::select_gpu(int index) {
   int count = 0;
   if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) {
     cudaGetLastError();  // Device::cuda gives the reason.
     return;
   }
-  detail::check(cudaSetDevice(detail::Gpu::numbered(index % count).number), "select a GPU");
+  virtuals_detail::check(cudaSetDevice(virtuals_detail::Gpu::numbered(index % count).number),
+                         "select a GPU");
 }
 
-void detail::copy_through_cuda(const void* from, void* to, std::size_t bytes) {
+void virtuals_detail::copy_through_cuda(const void* from, void* to, std::size_t bytes) {
   if (from == nullptr || to == nullptr) throw Error("cannot copy a null span");
-  wait_for_gpu_holding(from);
-  wait_for_gpu_holding(to);
-  const OnGpu on(Gpu::numbered(gpu_holding(host_can_access(to) ? from : to)));
+  internal::wait_for_gpu_holding(from);
+  internal::wait_for_gpu_holding(to);
+  const OnGpu on(Gpu::numbered(internal::gpu_holding(host_can_access(to) ? from : to)));
   check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy");
   check(cudaDeviceSynchronize(), "finish a copy");
 }
 
-void detail::fill_through_cuda(void* to, std::size_t bytes, std::uint8_t value) {
+void virtuals_detail::fill_through_cuda(void* to, std::size_t bytes, std::uint8_t value) {
   if (to == nullptr) throw Error("cannot fill a null span");
-  wait_for_gpu_holding(to);
-  const OnGpu on(Gpu::numbered(gpu_holding(to)));
+  internal::wait_for_gpu_holding(to);
+  const OnGpu on(Gpu::numbered(internal::gpu_holding(to)));
   check(cudaMemset(to, value, bytes), "fill");
   check(cudaDeviceSynchronize(), "finish a fill");
 }

@@ -2,7 +2,7 @@
 
 #include "virtuals/detail/cuda/cuda_context.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 __global__ void probe() {}
@@ -11,4 +11,4 @@ __global__ void probe() {}
 
 const void* probe_kernel() { return reinterpret_cast<const void*>(&probe); }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

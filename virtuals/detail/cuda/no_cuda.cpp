@@ -11,17 +11,17 @@ bool host_can_access(const void* pointer) { return pointer != nullptr; }
 
 bool cuda_can_access(const void*) { return false; }
 
-int gpu_holding(const void*) { return -1; }
+int internal::gpu_holding(const void*) { return -1; }
 
-Device device_holding(const void*) { return Device::cpu(); }
+Device internal::device_holding(const void*) { return Device::cpu(); }
 
-void wait_for_gpu_holding(const void*) {}
+void internal::wait_for_gpu_holding(const void*) {}
 
-bool cuda_has_started() { return false; }
+bool internal::cuda_has_started() { return false; }
 
-void select_gpu(int) {}
+void internal::select_gpu(int) {}
 
-namespace detail {
+namespace virtuals_detail {
 namespace {
 
 [[noreturn]] void refuse_cuda() {
@@ -41,5 +41,5 @@ void copy_through_cuda(const void*, void*, std::size_t) { throw Error("cannot co
 
 void fill_through_cuda(void*, std::size_t, std::uint8_t) { throw Error("cannot fill a null span"); }
 
-}  // namespace detail
+}  // namespace virtuals_detail
 }  // namespace vtkm_lite

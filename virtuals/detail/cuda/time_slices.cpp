@@ -6,7 +6,7 @@
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/interrupt.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 // A graph cannot ask whether more slices are needed, so it holds a fixed number of longer ones.
@@ -62,4 +62,4 @@ bool TimeSlices::next() {
   return needed >= slice_.number;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -9,7 +9,7 @@
 #include "virtuals/device.hpp"
 #include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// What the slices of one call share, in device memory. It starts as zeros.
 struct SliceCounters {
@@ -86,4 +86,4 @@ class TimeSlices {
   TimeSlice slice_{};
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

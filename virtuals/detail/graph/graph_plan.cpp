@@ -9,7 +9,7 @@
 #include "virtuals/detail/layout/fingerprint.hpp"
 #include "virtuals/error.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 /// Who has used one place of one piece of data so far.
@@ -185,4 +185,4 @@ std::string Epoch::dot() const {
   return text + "}\n";
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -10,10 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "virtuals/detail/host/platform.hpp"
 #include "virtuals/graph_data.hpp"
 #include "virtuals/label.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Data has its home, and may have a mirror for the tasks that cannot reach the home.
 enum class Place : std::uint8_t { home, mirror };
@@ -92,4 +93,4 @@ class Epoch {
   return place == Place::home ? Place::mirror : Place::home;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -9,7 +9,7 @@
 
 #include "virtuals/detail/backend.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 thread_local const Task* running_task = nullptr;
@@ -197,4 +197,4 @@ std::unique_ptr<EpochRunner> make_stepwise_runner(const Device& device) {
   return std::make_unique<StepwiseRunner>(device);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -7,7 +7,7 @@
 #include "virtuals/detail/graph/graph_plan.hpp"
 #include "virtuals/graph.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Submits epochs to a device.
 class EpochRunner {
@@ -43,4 +43,4 @@ void run_body(const Task& task, const Capture& capture);
 /// Whether this thread is in the body of a task.
 [[nodiscard]] bool inside_task();
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

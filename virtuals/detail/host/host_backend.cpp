@@ -6,11 +6,12 @@
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/host/host_pool.hpp"
 #include "virtuals/detail/host/host_threads.hpp"
+#include "virtuals/detail/host/platform.hpp"
 #include "virtuals/interrupt.hpp"
 #include "virtuals/pointer.hpp"
 #include "virtuals/span.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 class OutOfBounds : public Error {
@@ -80,9 +81,6 @@ class CpuBackend final : public HostBackend {
   void deallocate(void* memory) noexcept override { HostPool::shared().deallocate(memory); }
 
  private:
-  // Enough chunks to even out uneven work, and few enough that claiming one costs nothing.
-  static constexpr Id kChunksPerThread = 32;
-
   /// The most grains between two looks for an interrupt.
   static constexpr std::int64_t kGrainsPerCheck = 16;
 
@@ -92,8 +90,7 @@ class CpuBackend final : public HostBackend {
       return loop.run(loop.functor, 0, loop.count);
     }
     const std::int64_t grain = (std::max)(1, loop.grain);
-    const std::int64_t chunk =
-        (std::max<std::int64_t>)(grain, loop.count / (threads_ * kChunksPerThread));
+    const std::int64_t chunk = share_of(loop.count, loop.grain, threads_);
     const std::int64_t part = interruptible ? grain * kGrainsPerCheck : chunk;
     run_on_threads(threads_, divide_up(loop.count, chunk), [&](std::size_t task) {
       const auto first = static_cast<std::int64_t>(task) * chunk;
@@ -171,4 +168,4 @@ std::shared_ptr<Backend> make_debug_backend(DebugOrder order) {
   return std::make_shared<DebugBackend>(order);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

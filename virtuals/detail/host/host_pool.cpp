@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/detail/host/platform.hpp"
+#include "virtuals/platform.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 HostPool& HostPool::shared() {
   // Never destroyed, because a static Buffer may be freed after it would be.
@@ -52,4 +53,4 @@ void HostPool::keep_at_most(std::size_t bytes) noexcept {
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Host memory that keeps the large blocks freed last, because a call that is repeated would
 /// otherwise spend much of its time touching fresh pages.
@@ -42,4 +42,4 @@ class HostPool {
   std::size_t spare_bytes_ = 0;
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -4,7 +4,7 @@
 
 #include "virtuals/portable.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Calls a constructor, or fills an aggregate.
 template <class T, class... Args>
@@ -60,4 +60,4 @@ inline namespace VTKM_LITE_COMPILER {
 struct ThisCompiler {};
 }  // namespace VTKM_LITE_COMPILER
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -10,7 +10,7 @@
 
 #include "virtuals/portable.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// Room for a `T` that is never constructed, to take the addresses of its members.
 template <class T>
@@ -92,4 +92,4 @@ constexpr const char* signature_of() {
   return VTKM_LITE_SIGNATURE;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -7,7 +7,7 @@
 
 #include "virtuals/detail/layout/fingerprint.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 /// The user's callable in a functor of ours that wraps one.
 template <class F>
@@ -60,4 +60,4 @@ constexpr bool require_portable_captures() {
 }
 
 }  // namespace VTKM_LITE_COMPILER
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

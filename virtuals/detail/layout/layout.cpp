@@ -4,7 +4,7 @@
 
 #include "virtuals/detail/backend.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 std::string describe(const Layout& layout) {
   std::string text =
@@ -43,4 +43,4 @@ KernelChecks check_known_kernels(const Device& device) {
   return checks;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -9,7 +9,7 @@
 #include "virtuals/buffer.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 struct Layout {
   std::uint64_t fingerprint;
@@ -92,4 +92,4 @@ std::vector<LayoutPair> compare_layouts(const Device& device, List<Ts...>) {
 }
 
 }  // namespace VTKM_LITE_COMPILER
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -14,13 +14,13 @@
 /// Lists every data member of a class, in order, so that the class may cross to a device. Plain
 /// aggregates do not need it.
 #define VTKM_LITE_MEMBERS(...)                                           \
-  friend struct ::vtkm_lite::detail::MemberAccess;                       \
+  friend struct ::vtkm_lite::virtuals_detail::MemberAccess;              \
   template <class VtkmLiteVisitor>                                       \
   VTKM_LITE_HD auto vtkm_lite_members(VtkmLiteVisitor vtkm_lite_visit) { \
     return vtkm_lite_visit(__VA_ARGS__);                                 \
   }
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 
 template <class... Ts>
 struct Types {};
@@ -158,6 +158,6 @@ VTKM_LITE_HD auto visit_members(T& object, Visitor visitor) {
 
 /// `Types<...>` of the members, or `HasBitField`.
 template <class T>
-using MemberTypes = decltype(detail::visit_members(std::declval<T&>(), CollectTypes{}));
+using MemberTypes = decltype(virtuals_detail::visit_members(std::declval<T&>(), CollectTypes{}));
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

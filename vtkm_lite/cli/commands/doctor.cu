@@ -32,7 +32,8 @@ void run_doctor(Invocation& call) {
                  : "layouts, on the host alone (no GPU is in use):\n";
 
   std::size_t mismatches = 0;
-  for (const detail::LayoutPair& pair : detail::compare_layouts(device, detail::CrossingTypes{})) {
+  for (const internal::LayoutPair& pair :
+       internal::compare_layouts(device, detail::CrossingTypes{})) {
     text +=
         (pair.agrees() ? "  ok        " : "  MISMATCH  ") + pair.type + ": " + describe(pair.host);
     if (!pair.agrees()) {
@@ -42,7 +43,7 @@ void run_doctor(Invocation& call) {
     text += '\n';
   }
   if (on_gpu) {
-    const detail::KernelChecks kernels = detail::check_known_kernels(device);
+    const internal::KernelChecks kernels = internal::check_known_kernels(device);
     if (kernels.checked == 0) {
       throw Error(
           "no kernel has registered itself, so none can be checked: the linker has dropped their "

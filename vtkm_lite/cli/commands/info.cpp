@@ -3,7 +3,7 @@
 #include <array>
 #include <limits>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "vtkm_lite/cli/command.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/read.hpp"
@@ -76,7 +76,7 @@ class Report {
 
 std::vector<double> bounds_of(const Mesh& mesh) {
   const auto [low, high] = mesh.bounds();
-  if (low.x > high.x || !detail::is_finite(low) || !detail::is_finite(high)) return {};
+  if (low.x > high.x || !internal::is_finite(low) || !internal::is_finite(high)) return {};
   return {low.x, high.x, low.y, high.y, low.z, high.z};
 }
 

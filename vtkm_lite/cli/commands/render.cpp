@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "vtkm_lite/cli/command.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
@@ -121,14 +121,15 @@ Style style_of(const Invocation& call, Id height) {
   const auto positive = [&](const char* option, double absent, double most) {
     const double value = call.has(option) ? call.number(option) : absent;
     if (value > 0 && value <= most) return value;
-    call.refuse(option, most < detail::kInfinity ? fmt::format("a size above 0 and up to {}", most)
-                                                 : "a length above 0");
+    call.refuse(option, most < internal::kInfinity
+                            ? fmt::format("a size above 0 and up to {}", most)
+                            : "a length above 0");
   };
   const double zoom = (std::max)(0.75, height / 960.0);
   style.line_width = positive("--line-width", style.line_width * zoom, 256);
   style.point_size = positive("--point-size", style.point_size * zoom, 256);
   if (call.has("--opacity-distance"))
-    style.opacity_distance = positive("--opacity-distance", 1, detail::kInfinity);
+    style.opacity_distance = positive("--opacity-distance", 1, internal::kInfinity);
   return style;
 }
 
@@ -136,9 +137,9 @@ Style style_of(const Invocation& call, Id height) {
 Camera camera_of(const Invocation& call, const Box& bounds, double aspect, double margin) {
   Camera camera{.up = {0, 0, 1}, .parallel = call.has("--parallel")};
   if (call.has("--view-angle")) camera.view_angle = call.number("--view-angle");
-  const bool empty = detail::is_empty(bounds);
+  const bool empty = internal::is_empty(bounds);
   const Vec3<double> half = empty ? Vec3<double>{1, 1, 1} : bounds.high * 0.5 - bounds.low * 0.5;
-  const double flat = 1e-6 * detail::largest(half);
+  const double flat = 1e-6 * internal::largest(half);
   const bool angled = call.has("--azimuth") || call.has("--elevation");
   double azimuth = -55;
   double elevation = 25;
@@ -159,7 +160,7 @@ Camera camera_of(const Invocation& call, const Box& bounds, double aspect, doubl
     camera.position = call.point("--position");
     camera.target = empty ? camera.position + Vec3<double>{0, 1, 0} : bounds.low + half;
     if (call.has("--target")) camera.target = call.point("--target");
-    const Vec3<double> sight = detail::absolute(camera.target - camera.position);
+    const Vec3<double> sight = internal::absolute(camera.target - camera.position);
     camera.up = (std::max)(sight.x, sight.y) <= 1e-6 * sight.z ? Vec3<double>{0, 1, 0}
                                                                : Vec3<double>{0, 0, 1};
   }
@@ -262,7 +263,7 @@ void run_render(Invocation& call) {
   CanvasOptions options{has_volume ? 4 : 8};
   if (call.has("--samples")) options.samples = call.count("--samples", 0, detail::kMostSamples);
   options.background = color_of(call, "--background").value_or(options.background);
-  static_cast<void>(camera_of(call, detail::empty_box(), 1, 0));  // Refuses before the work.
+  static_cast<void>(camera_of(call, internal::empty_box(), 1, 0));  // Refuses before the work.
 
   std::vector<DataSet> inputs;
   for (std::size_t i = 0; i < names.size(); ++i) inputs.push_back(call.read_input(i));
@@ -272,14 +273,14 @@ void run_render(Invocation& call) {
     shared.field = call.has("--field") ? call.text("--field") : default_field(host, inputs);
 
   std::vector<Actor> actors;
-  Box bounds = detail::empty_box();
+  Box bounds = internal::empty_box();
   std::optional<ColorTable> legend;
   std::string title = shared.field;
   for (const Style& style : styles_of(call, host, shared, inputs, mappers)) {
     const std::size_t input = actors.size() % inputs.size();
     actors.push_back(detail::naming([&] { return names[input]; },
                                     [&] { return Actor(call.device(), inputs[input], style); }));
-    bounds = detail::merged(bounds, actors.back().bounds());
+    bounds = internal::merged(bounds, actors.back().bounds());
     if (style.field.empty() || call.has("--no-color-bar")) continue;
     legend = actors.back().colors();
     const detail::FieldChoice choice = detail::find_field(inputs[input], style.field);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "locators/detail/search/cell_boxes.hpp"
+#include "locators/pieces.hpp"
 #include "virtuals/host_loop.hpp"
 
 namespace vtkm_lite::detail {
@@ -17,16 +17,16 @@ using Boxes = std::vector<Box>;
 double centre(const Box& box, int axis) { return box.low[axis] / 2 + box.high[axis] / 2; }
 
 /// The cells' boxes, merged by the bin of a lattice that their centre is in.
-Boxes binned_boxes(const Device& host, const Mesh& mesh, const Box& bounds) {
-  const MeshView view = view_of(mesh);
-  const bool one_shape = OneShapeBoxes::suits(view);
+template <class CellBoxes>
+Boxes binned_boxes(const Device& host, const Mesh& mesh, const CellBoxes& box_of,
+                   const Box& bounds) {
   const auto cells = static_cast<std::size_t>(mesh.cell_count());
   Boxes all(std::size_t{kBins} * kBins * kBins, empty_box());
   std::mutex mutex;
   const auto add = [&](std::size_t begin, std::size_t end) {
     Boxes bins(all.size(), empty_box());
     for (auto id = static_cast<Id>(begin); id < static_cast<Id>(end); ++id) {
-      const Box box = one_shape ? OneShapeBoxes{view}(id) : AnyBoxes{view}(id);
+      const Box box = box_of(id);
       if (is_empty(box)) continue;
       Vec3<Id> at{};
       for (int axis = 0; axis < 3; ++axis) {
@@ -133,7 +133,9 @@ Subtree joined(std::vector<Subtree> parts) {
 
 std::vector<Box> cover(const Device& host, const Mesh& mesh, const Tolerance& tolerance) {
   const Box bounds = mesh.bounds();
-  Boxes boxes = binned_boxes(host, mesh, bounds);
+  Boxes boxes;
+  with_boxes(view_of(mesh),
+             [&](const auto& box_of) { boxes = binned_boxes(host, mesh, box_of, bounds); });
   if (boxes.empty()) return {};
   const double extent = largest(bounds.high - bounds.low);
   boxes = cover_of(std::move(boxes), Measure{extent > 0 ? extent : 1}, kDepth);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "locators/detail/tolerance.hpp"
+#include "locators/pieces.hpp"
 #include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
 
 namespace vtkm_lite::detail {

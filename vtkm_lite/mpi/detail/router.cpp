@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "locators/detail/queries/cell_distance.hpp"
-#include "locators/detail/search/far_query.hpp"
+#include "locators/pieces.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
@@ -22,13 +21,6 @@ struct Summary {
 struct Question {
   Vec3<double> point;
   Id cell;
-};
-
-/// What the one-owner rule needs to know of a cell.
-struct Standing {
-  double distance;
-  double slack;
-  int dimension;
 };
 
 template <class Real>
@@ -156,14 +148,11 @@ void Router::settle_contests(const RealArray& triples, const std::vector<Claim>&
   }
   const Routes routes = ranks_.routes(std::move(counts));
   questions = ranks_.exchange(routes, questions);
-  std::vector<Standing> standings(questions.size());
+  std::vector<CellRank> standings(questions.size());
   const MeshView mesh = view_of(piece_);
-  const Horizon horizon = Horizon::around(bounds_);
   const auto answer = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const LocalCell cell(mesh, questions[i].cell, horizon.pull_in(questions[i].point).point);
-      standings[i] = {root(distance_to_cell<true>(cell, kInfinity).distance2).value,
-                      cell.slack.value, shape_of(cell.cell.type).dimension};
+      standings[i] = CellRank::of(mesh, questions[i].cell, questions[i].point, bounds_);
     }
   };
   for_each_range(host_, questions.size(), answer, 256);
@@ -183,7 +172,7 @@ void Router::settle_contests(const RealArray& triples, const std::vector<Claim>&
       return std::pair(standings[i].dimension, -claims[i].rank);
     };
     for (; next != order.end() && claims[*next].point == claims[best].point; ++next) {
-      const Standing& other = standings[*next];
+      const CellRank& other = standings[*next];
       const bool ties = other.distance <= (least == 0 ? 0 : least + other.slack);
       if (ties && merit(*next) > merit(best)) best = *next;
     }

@@ -4,7 +4,7 @@
 // depth, and its unit is a pixel at the target. Points get there in double once a frame, so float
 // serves any scale and offset, and every cell sees a point that it shares in the very same place.
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "vtkm_lite/rendering/detail/platform.hpp"
 
 namespace vtkm_lite::detail {

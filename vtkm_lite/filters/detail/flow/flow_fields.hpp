@@ -3,9 +3,10 @@
 // The evaluators of a flow. Each search and each interpolation is one function that is never
 // inlined, because a locator's view is slow to compile.
 
-#include "locators/cell_locator_view.hpp"
+#include "locators/cell_cursor.hpp"
+#include "locators/pieces.hpp"
+#include "vtkm_lite/filters/detail/flow/particle.hpp"
 #include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
-#include "vtkm_lite/filters/detail/flow/velocity.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -26,47 +27,18 @@ struct FlowLayer {
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE FlowSample sample(const Hit<double>& hit,
                                                                   bool position) const {
     if (!hit) return {false, {}};
-    if (velocity.on_cells && !position) return {true, velocity[hit.cell]};
+    if (velocity.on_cells && !position) return {true, velocity.values[hit.cell]};
     Point sum{};
     cells.for_each_weight(hit, [&](Id point, double weight) {
-      const Point value = position ? point_at(point) : velocity[point];
+      const Point value = position ? point_at(point) : velocity.values[point];
       sum = sum + unless_weightless(value, is_negligible<double>(weight)) * weight;
     });
     return {true, sum};
   }
 
-  /// Whether the point is so far inside a cell of this dimension that no other can own it.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE bool is_interior(const Hit<double>& hit,
-                                                                 const Point& point,
-                                                                 int dimension) const {
-    constexpr double kMargin = 1e-6;
-    if (!hit) return false;
-    const MeshView& mesh = state_of(cells).mesh;
-    const Cell cell = mesh.cell(hit.cell);
-    const Shape shape = shape_of(cell.type);
-    if (shape.dimension != dimension) return false;
-    if (is_polyhedral(cell.type)) {
-      const LocalCell local(mesh, hit.cell, point);
-      const double margin = kMargin * largest(local.box.high - local.box.low);
-      CellPoint nearest = nowhere();
-      Local way_out{};
-      for (int face = 0; face < face_count(mesh, cell); ++face) {
-        closest_on_face(Surface(local, face), margin, nearest, way_out);
-      }
-      return nearest.distance2 > margin * margin && encloses(local, way_out);
-    }
-    bool inside = !shape.varies;
-    double sum = 0;
-    for (int axis = 0; axis < dimension; ++axis) {
-      inside = inside && absolute(hit.parametric[axis] - 0.5) < 0.5 - kMargin;
-      if (axis < simplex_axes(shape.linear)) sum += hit.parametric[axis];
-    }
-    return inside && sum < 1 - kMargin;
-  }
-
  private:
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Point point_at(Id point) const {
-    return state_of(cells).mesh.point(point);
+    return mesh_of(cells).point(point);
   }
 };
 
@@ -77,7 +49,8 @@ struct SteadyFlow {
     const Hit<double> hit =
         p.owner == Owner::nobody ? no_hit<double>() : layer.find(p.query, p.hints[0]);
     if (p.owner == Owner::unknown && !others.tree.empty() &&
-        !layer.is_interior(hit, p.query, others.dimension) && others.may_hold(p.query)) {
+        !is_interior(mesh_of(layer.cells), hit, p.query, others.dimension) &&
+        others.may_hold(p.query)) {
       return false;
     }
     p.owner = Owner::unknown;
@@ -93,7 +66,7 @@ struct UnsteadyFlow {
 
   VTKM_LITE_HD bool sample(Particle& p, const OtherPieces&, FlowSample& result) const {
     const bool settling = p.phase == Phase::settle;
-    const bool one_mesh = &state_of(earlier.cells) == &state_of(later.cells);
+    const bool one_mesh = &mesh_of(earlier.cells) == &mesh_of(later.cells);
     const Hit<double> hit = earlier.find(p.query, p.hints[0]);
     const FlowSample a = earlier.sample(hit, settling);
     const FlowSample b = later.sample(one_mesh ? hit : later.find(p.query, p.hints[1]), settling);

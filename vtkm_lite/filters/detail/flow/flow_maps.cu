@@ -1,6 +1,6 @@
 #include "vtkm_lite/filters/detail/flow/flow_maps.hpp"
 
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/filters/detail/flow/particle.hpp"
 

@@ -1,6 +1,6 @@
 #include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
@@ -113,7 +113,7 @@ void FlowStep::copy_velocity() {
 }
 
 Velocity FlowStep::velocity() const {
-  return {bytes_of(field_.values).data(), field_.components, element_size(field_.values) == 8,
+  return {{bytes_of(field_.values).data(), field_.components, element_size(field_.values) == 8},
           field_.association == Association::cell};
 }
 

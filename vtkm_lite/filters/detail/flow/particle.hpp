@@ -1,6 +1,7 @@
 #pragma once
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
+#include "locators/vector_field.hpp"
 #include "vtkm_lite/filters/advect.hpp"
 
 namespace vtkm_lite::detail {
@@ -72,6 +73,11 @@ struct Vertex {
   Id seed;
   Id number;
   int home;
+};
+
+struct Velocity {
+  VectorField values;
+  bool on_cells;
 };
 
 /// What the flow is at a place and a time.

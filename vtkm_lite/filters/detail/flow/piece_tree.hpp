@@ -1,6 +1,6 @@
 #pragma once
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "virtuals/span.hpp"
 
 namespace vtkm_lite::detail {

@@ -1,14 +1,17 @@
 #pragma once
 
-#include "locators/cell_locator_view.hpp"
-#include "locators/detail/predicates/filter.hpp"
-#include "vtkm_lite/filters/detail/flow/velocity.hpp"
+// The ends of particles under RK4 in a steady point velocity, on cell cursors. This covers the
+// usual part of a path, far from the boundary and the limits. tracer.cu finishes what it leaves.
+
+#include "locators/cell_cursor.hpp"
+#include "vtkm_lite/filters/detail/flow/particle.hpp"
 
 namespace vtkm_lite::detail {
 
-struct Course {
+/// A batch of particles, and what they all share.
+struct Rk4Batch {
   CellLocatorView<> cells;
-  Velocity velocity;
+  VectorField velocity;
   double start;
   double step;  ///< With its sign.
   double length;
@@ -22,7 +25,7 @@ struct Course {
 /// RK4, a stage at a time. A step counts only once its end is known to have a velocity.
 /// `T` is double, or `Lanes` for several particles.
 template <class T>
-struct Voyage {
+struct Rk4Particle {
   Vec3<T> position;
   Vec3<T> query;
   Vec3<T> sum;
@@ -30,13 +33,13 @@ struct Voyage {
   T distance;
   T steps;
 
-  VTKM_LITE_HD static VTKM_LITE_INLINE Voyage from(const Vec3<T>& seed) {
+  VTKM_LITE_HD static VTKM_LITE_INLINE Rk4Particle from(const Vec3<T>& seed) {
     return {seed, seed, {}, 0, 0, -1};
   }
 
   /// Takes the velocity at `query`. Returns whether there is another query.
   VTKM_LITE_HD VTKM_LITE_INLINE auto take(int stage, const Vec3<T>& velocity,
-                                          const Course& course) {
+                                          const Rk4Batch& batch) {
     if (stage == 0) {
       const T speed2 = dot(velocity, velocity);
       const auto finite = speed2 < kInfinity;
@@ -44,35 +47,32 @@ struct Voyage {
       length = choose(finite, length + distance, length);
       steps = choose(finite, steps + 1, steps);
       sum = velocity;
-      query = position + velocity * T(course.step / 2);
-      return finite && steps < course.steps && speed2 > course.least_speed2;
+      query = position + velocity * T(batch.step / 2);
+      return finite && steps < batch.steps && speed2 > batch.least_speed2;
     }
     if (stage < 3) {
       sum = sum + (velocity + velocity);
-      query = position + velocity * T(stage == 1 ? course.step / 2 : course.step);
+      query = position + velocity * T(stage == 1 ? batch.step / 2 : batch.step);
       return T(0) < T(1);
     }
-    const Vec3<T> move = (sum + velocity) * T(course.step * (1.0 / 6));
+    const Vec3<T> move = (sum + velocity) * T(batch.step * (1.0 / 6));
     query = position + move;
     using std::sqrt;
     distance = sqrt(dot(move, move));
-    return length + distance < course.length && max_norm(query - position) > 0;
+    return length + distance < batch.length && max_norm(query - position) > 0;
   }
 };
 
-VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end_of(const Voyage<double>& voyage,
-                                                 const Course& course) {
-  const auto steps = static_cast<Id>(voyage.steps);
+VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end_of(const Rk4Particle<double>& particle,
+                                                 const Rk4Batch& batch) {
+  const auto steps = static_cast<Id>(particle.steps);
   const Id taken = greater(0, steps);
-  return {voyage.position, course.start + taken * course.step, voyage.length, taken,
-          steps == course.steps ? course.status_after : kUnfinished};
+  return {particle.position, batch.start + taken * batch.step, particle.length, taken,
+          steps == batch.steps ? batch.status_after : kUnfinished};
 }
 
-// These cruise on a CPU. They return false, having done nothing, on a device that they do not suit.
-
-/// Through the bins of a mesh that has only this type of cell.
-bool cruise_in_fleets(const Device& device, CellType type, const Course& course);
-/// Through a solid image.
-bool cruise_in_lanes(const Device& device, const Course& course);
+/// On a CPU, moves particles in packets, through cells of a type that `cursor_type` gave. Returns
+/// false, having done nothing, on a device that they do not suit.
+bool advect_in_packets(const Device& device, CellType type, const Rk4Batch& batch);
 
 }  // namespace vtkm_lite::detail

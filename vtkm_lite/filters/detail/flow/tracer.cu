@@ -106,8 +106,8 @@ Tracer::Tracer(const FlowStep& earlier, const FlowStep& later, const StepRules& 
 Tracer::~Tracer() = default;
 
 void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const {
-  const bool cruised = steps_.size() == 1 && cruise(steps_.front(), rules_, seeds, ends);
-  Trace trace = objects_->kernel(cruised ? Source::unfinished_end : Source::seed);
+  const bool begun = steps_.size() == 1 && advect_rk4_ends(steps_.front(), rules_, seeds, ends);
+  Trace trace = objects_->kernel(begun ? Source::unfinished_end : Source::seed);
   trace.seeds = seeds;
   trace.ends = ends;
   launch_resumable(device(), "advect particles", static_cast<Id>(ends.size()), trace);

@@ -4,7 +4,6 @@
 
 #include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
 #include "vtkm_lite/filters/detail/flow/stepper.hpp"
-#include "vtkm_lite/filters/detail/flow/velocity.hpp"
 
 namespace vtkm_lite::detail {
 
@@ -68,7 +67,7 @@ class Tracer {
 
 /// Takes whole RK4 steps for as long as nothing unusual happens, and leaves the rest `kUnfinished`.
 /// Returns false, having done nothing, if it has no kernel for this flow.
-bool cruise(const FlowStep& flow, const StepRules& rules, Span<const Point> seeds,
-            Span<ParticleEnd> ends);
+bool advect_rk4_ends(const FlowStep& flow, const StepRules& rules, Span<const Point> seeds,
+                     Span<ParticleEnd> ends);
 
 }  // namespace vtkm_lite::detail

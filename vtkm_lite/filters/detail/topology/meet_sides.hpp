@@ -42,7 +42,7 @@ template <class Meeting>
 void meet_sides(const Device& device, const Label& label, const Sides& sides,
                 const Meeting& meeting, const SideIndex* index = nullptr) {
   if (SideBuckets::suit(device, sides)) {
-    SideBuckets(device, sides).meet(device, label, meeting);
+    SideBuckets(device, sides).meet(device, meeting);
     return;
   }
   std::optional<SideIndex> own;

@@ -51,7 +51,7 @@ SideBuckets::SideBuckets(const Device& device, const Sides& sides)
       chunks_(clamped(cells_ / 16384, 1, 64)),
       names_(device, static_cast<std::size_t>(cells_) * reader_.count()),
       starts_(device, static_cast<std::size_t>(chunks_) * (buckets_ + 1)) {
-  for_ranges(device, "sort sides", chunks_, 1, [&](Id begin, Id end) {
+  for_each_share(device, chunks_, 1, [&](Id begin, Id end) {
     for (Id chunk = begin; chunk < end; ++chunk) sort(chunk);
   });
 }

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "vtkm_lite/detail/host_ranges.hpp"
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/filters/detail/topology/side_table.hpp"
 
 namespace vtkm_lite::detail {
@@ -47,8 +47,8 @@ class SideBuckets {
   SideBuckets(const Device& device, const Sides& sides);
 
   template <class Meeting>
-  void meet(const Device& device, const Label& label, const Meeting& meeting) const {
-    for_ranges(device, label, buckets_, 1, [&](Id begin, Id end) {
+  void meet(const Device& device, const Meeting& meeting) const {
+    for_each_share(device, buckets_, 1, [&](Id begin, Id end) {
       Contents contents;
       for (Id bucket = begin; bucket < end; ++bucket) {
         read(bucket, contents);

@@ -3,8 +3,8 @@
 // A lock-free hash table in which equal sides meet. An entry names a side, so a match is always
 // confirmed on the mesh itself, and equal hashes cost time alone.
 
+#include "virtuals/algorithms.hpp"
 #include "virtuals/atomic.hpp"
-#include "vtkm_lite/filters/detail/device_arrays.hpp"
 #include "vtkm_lite/filters/detail/topology/sides.hpp"
 
 namespace vtkm_lite::detail {

@@ -2,7 +2,7 @@
 
 // A side is a face, an edge or a point of a cell. Two are the same if they have one set of points.
 
-#include "locators/detail/cells/faces.hpp"
+#include "locators/faces.hpp"
 #include "vtkm_lite/filters/regions.hpp"
 
 namespace vtkm_lite::detail {

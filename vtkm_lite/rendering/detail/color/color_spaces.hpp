@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 
 namespace vtkm_lite::detail {
 

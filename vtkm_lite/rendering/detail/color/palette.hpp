@@ -3,7 +3,7 @@
 // Colours as kernels look them up. A field becomes a "scalar": its place among the bins of a
 // look-up table. Bin 0 is below the range, bins 1 to kBins span it, and the next is above it.
 
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "virtuals/span.hpp"
 #include "vtkm_lite/rendering/image.hpp"
 

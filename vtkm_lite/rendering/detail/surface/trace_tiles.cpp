@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vtkm_lite/detail/host_ranges.hpp"
+#include "virtuals/host_loop.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -118,7 +118,7 @@ bool trace_in_tiles(const Device& device, const TraceSurface& surface, float fro
   const bool even = surface.view.pixel_size(front) > 0.4F && largest_pixel < 2.5F;
   if (device.kind() != DeviceKind::cpu || !even) return false;
   const Id tiles = surface.window.count() / TileTracer::kPixels;
-  for_ranges(device, "trace a surface", tiles, 16, [&](Id begin, Id end) {
+  for_each_share(device, tiles, 16, [&](Id begin, Id end) {
     TileTracer tracer(surface, largest_pixel);
     for (Id tile = begin; tile < end; ++tile) tracer.trace(tile);
   });

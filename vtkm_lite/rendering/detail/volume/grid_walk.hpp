@@ -2,7 +2,7 @@
 
 // Follows a ray through an image or a rectilinear grid, from cell to cell.
 
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 #include "vtkm_lite/rendering/detail/view.hpp"
 #include "vtkm_lite/rendering/detail/volume/medium.hpp"
 

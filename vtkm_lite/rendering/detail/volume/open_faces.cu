@@ -1,7 +1,7 @@
 #include "vtkm_lite/rendering/detail/volume/open_faces.hpp"
 
+#include "virtuals/algorithms.hpp"
 #include "virtuals/launch.hpp"
-#include "vtkm_lite/filters/detail/device_arrays.hpp"
 
 namespace vtkm_lite::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "virtuals/detail/algorithms.hpp"
+#include "virtuals/algorithms.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "virtuals/detail/cuda/cuda_algorithms.hpp"
-#include "virtuals/detail/dispatch.hpp"
+#include "virtuals/host_loop.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 namespace {
 
 constexpr bool kHasCuda = VTKM_LITE_HAS_CUDA;
@@ -26,16 +26,10 @@ class Blocks {
 
   /// Calls `work(block, begin, end)` for each, in parallel.
   template <class Work>
-  void run(const Device& device, const Label& label, const Work& work) const {
-    const auto one = [&](std::size_t block) {
+  void run(const Device& device, const Work& work) const {
+    for_each_task(device, count_, [&](std::size_t block) {
       work(block, size_ * block / count_, size_ * (block + 1) / count_);
-    };
-    const auto range = [](const void* erased, Id begin, Id end) {
-      for (Id i = begin; i < end; ++i) {
-        (*static_cast<decltype(&one)>(erased))(static_cast<std::size_t>(i));
-      }
-    };
-    run_on_host(device, label, {range, &one, static_cast<Id>(count_), 1});
+    });
   }
 
  private:
@@ -60,18 +54,18 @@ void scan(const Device& device, Span<T> values, Span<std::byte> scratch) {
   require_room("scan", values.size(), scan_scratch_bytes(device, values.size()), scratch);
   if constexpr (kHasCuda) {
     if (device.kind() == DeviceKind::cuda) {
-      cuda_scan(device, values, scratch);
+      virtuals_detail::cuda_scan(device, values, scratch);
       return;
     }
   }
   const Blocks blocks(device, values.size());
   T* const data = values.data();
   T* const sums = reinterpret_cast<T*>(scratch.data());
-  blocks.run(device, "sum blocks", [&](std::size_t block, std::size_t begin, std::size_t end) {
+  blocks.run(device, [&](std::size_t block, std::size_t begin, std::size_t end) {
     sums[block] = block + 1 < blocks.count() ? std::accumulate(data + begin, data + end, T{0}) : 0;
   });
   std::exclusive_scan(sums, sums + blocks.count(), sums, T{0});
-  blocks.run(device, "scan blocks", [&](std::size_t block, std::size_t begin, std::size_t end) {
+  blocks.run(device, [&](std::size_t block, std::size_t begin, std::size_t end) {
     T sum = sums[block];
     for (std::size_t i = begin; i < end; ++i) sum += std::exchange(data[i], sum);
   });
@@ -85,7 +79,7 @@ void radix_pass(const Device& device, const DoubleBuffer<Key>& keys, const Doubl
   const std::size_t digits = std::size_t{1} << bits;
   const Key* const from = keys.current.data();
 
-  blocks.run(device, "count digits", [=](std::size_t block, std::size_t begin, std::size_t end) {
+  blocks.run(device, [=](std::size_t block, std::size_t begin, std::size_t end) {
     std::uint32_t* const own = counts + block * digits;
     std::fill_n(own, digits, 0);
     const int down = shift;
@@ -97,7 +91,7 @@ void radix_pass(const Device& device, const DoubleBuffer<Key>& keys, const Doubl
       start += std::exchange(counts[block * digits + digit], start);
     }
   }
-  blocks.run(device, "move pairs", [=](std::size_t block, std::size_t begin, std::size_t end) {
+  blocks.run(device, [=](std::size_t block, std::size_t begin, std::size_t end) {
     std::uint32_t* const next = counts + block * digits;
     const int down = shift;
     const std::size_t mask = digits - 1;
@@ -115,8 +109,9 @@ void radix_pass(const Device& device, const DoubleBuffer<Key>& keys, const Doubl
 std::size_t scan_scratch_bytes(const Device& device, std::size_t count) {
   if constexpr (kHasCuda) {
     if (device.kind() == DeviceKind::cuda) {
-      return (std::max)(cuda_scan(device, Span<std::uint32_t>(nullptr, count), {}),
-                        cuda_scan(device, Span<std::uint64_t>(nullptr, count), {}));
+      return (std::max)(
+          virtuals_detail::cuda_scan(device, Span<std::uint32_t>(nullptr, count), {}),
+          virtuals_detail::cuda_scan(device, Span<std::uint64_t>(nullptr, count), {}));
     }
   }
   return Blocks(device, count).count() * sizeof(std::uint64_t);
@@ -136,7 +131,7 @@ std::size_t sort_scratch_bytes(const Device& device, std::size_t count) {
     if (device.kind() == DeviceKind::cuda) {
       DoubleBuffer<Key> keys{{nullptr, count}, {nullptr, count}};
       DoubleBuffer<Id> values{{nullptr, count}, {nullptr, count}};
-      return cuda_sort(device, keys, values, 8 * sizeof(Key), {});
+      return virtuals_detail::cuda_sort(device, keys, values, 8 * sizeof(Key), {});
     }
   }
   return (Blocks(device, count).count() << kMostDigitBits) * sizeof(std::uint32_t);
@@ -157,7 +152,7 @@ void sort_pairs(const Device& device, DoubleBuffer<Key>& keys, DoubleBuffer<Id>&
   require_room("sort", count, sort_scratch_bytes<Key>(device, count), scratch);
   if constexpr (kHasCuda) {
     if (device.kind() == DeviceKind::cuda) {
-      cuda_sort(device, keys, values, key_bits, scratch);
+      virtuals_detail::cuda_sort(device, keys, values, key_bits, scratch);
       return;
     }
   }
@@ -178,4 +173,4 @@ template void sort_pairs(const Device&, DoubleBuffer<std::uint32_t>&, DoubleBuff
 template void sort_pairs(const Device&, DoubleBuffer<std::uint64_t>&, DoubleBuffer<Id>&, int,
                          Span<std::byte>);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

@@ -1,6 +1,8 @@
 #pragma once
 
 // Small helpers on numbers, vectors and boxes. Their names avoid Windows' min and max macros.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <cmath>
 #include <limits>
@@ -8,7 +10,7 @@
 
 #include "locators/vec.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
@@ -92,6 +94,21 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_finite(const Vec3<T>& v) {
   return zero_if_finite(v) == T(0);
 }
 
+// With these three in place of branches, one formula serves a number and `Lanes` of them.
+
+VTKM_LITE_HD VTKM_LITE_INLINE bool any(bool truth) { return truth; }
+
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T choose(bool first, const T& a, const T& b) {
+  return first ? a : b;
+}
+
+template <class Truth, class T>
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> choose_point(Truth first, const Vec3<T>& a,
+                                                   const Vec3<T>& b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
+}
+
 VTKM_LITE_HD VTKM_LITE_INLINE Box empty_box() { return {splat(kInfinity), splat(-kInfinity)}; }
 
 VTKM_LITE_HD VTKM_LITE_INLINE bool is_empty(const Box& box) {
@@ -126,4 +143,4 @@ VTKM_LITE_HD VTKM_LITE_INLINE double squared_gap(const Box& box, const Vec3<doub
   return dot(gap, gap) * (1 - 0x1p-48);
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

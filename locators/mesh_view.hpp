@@ -1,13 +1,15 @@
 #pragma once
 
+// Internal: this serves the layers above, and is not promised to users.
+
 #include <cstdint>
 #include <type_traits>
 
-#include "locators/detail/cells/shape.hpp"
-#include "locators/detail/geometry.hpp"
+#include "locators/geometry.hpp"
 #include "locators/mesh.hpp"
+#include "locators/shape.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 /// The `vtkGhostType` bits of a cell that owns no point: duplicate, refined and hidden.
 inline constexpr std::uint8_t kAbsentGhosts = 1 | 8 | 32;
@@ -164,4 +166,4 @@ Mesh with_own_points(const Mesh& mesh);
 /// Whether a mesh's coordinates are still those that `with_own_points` copied from it.
 bool has_points_of(const Mesh& mesh, const Mesh& copy);
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

@@ -1,13 +1,15 @@
 #pragma once
 
 // The reference element of each cell type.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <utility>
 
 #include "locators/cell_type.hpp"
 #include "locators/vec.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 struct Shape {
   int dimension;    ///< Negative for a type that is empty or unsupported.
@@ -117,4 +119,4 @@ VTKM_LITE_HD constexpr int simplex_axes(CellType linear) {
   return linear == CellType::triangle || linear == CellType::wedge ? 2 : 0;
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "vtkm_lite/filters/detail/flow/particle.hpp"
+// An array of vectors, as a kernel reads it.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
-namespace vtkm_lite::detail {
+#include "locators/vec.hpp"
 
-/// A field of two or three floats or doubles, as a kernel reads it.
-struct Velocity {
+namespace vtkm_lite::internal {
+
+/// Of two or three floats or doubles.
+struct VectorField {
   const void* data;
   int components;
   bool doubles;
-  bool on_cells;
 
   template <class T>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point triple(Id id) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> triple(Id id) const {
     const T* at = static_cast<const T*>(data) + 3 * static_cast<std::size_t>(id);
     return {at[0], at[1], at[2]};
   }
@@ -21,12 +24,14 @@ struct Velocity {
     return static_cast<const char*>(data) + static_cast<std::size_t>(id) * (doubles ? 24 : 12);
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Point operator[](Id id) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> operator[](Id id) const {
     if (components == 3) return doubles ? triple<double>(id) : triple<float>(id);
     const std::size_t at = 2 * static_cast<std::size_t>(id);
-    const auto pair = [at](const auto* values) { return Point{values[at], values[at + 1], 0}; };
+    const auto pair = [at](const auto* values) {
+      return Vec3<double>{values[at], values[at + 1], 0};
+    };
     return doubles ? pair(static_cast<const double*>(data)) : pair(static_cast<const float*>(data));
   }
 };
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

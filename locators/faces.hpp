@@ -2,10 +2,12 @@
 
 // Every cell as a list of faces. A solid's faces bound it; any other cell is its own faces, which
 // have one corner for a vertex and two for a line.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
-#include "locators/detail/mesh_view.hpp"
+#include "locators/mesh_view.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 struct Face {
   int count;
@@ -75,4 +77,4 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Face face_of(const MeshView& mesh, const 
   }
 }
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

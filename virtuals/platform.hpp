@@ -1,7 +1,9 @@
 #pragma once
 
-// Every compiler extension and intrinsic of the project is here, in platform.cpp or in lanes.hpp,
+// Every compiler extension and intrinsic of the project is in a file of this name or in lanes.hpp,
 // each beside its MSVC counterpart.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
 #include <bit>
 #include <cstddef>
@@ -63,7 +65,22 @@
 #define VTKM_LITE_CALLER_FILE __builtin_FILE()
 #define VTKM_LITE_CALLER_LINE __builtin_LINE()
 
-namespace vtkm_lite::detail {
+// Each layer keeps its private code in a namespace of its own, which sees `internal` and no other
+// layer's. So the compiler, and not only a convention, holds the layers apart.
+namespace vtkm_lite {
+namespace internal {}
+namespace virtuals_detail {
+using namespace internal;
+}
+namespace locators_detail {
+using namespace internal;
+}
+namespace detail {
+using namespace internal;
+}
+}  // namespace vtkm_lite
+
+namespace vtkm_lite::internal {
 
 /// A rounded product, which no compiler may fuse into a following addition.
 VTKM_LITE_HD VTKM_LITE_INLINE double unfused_multiply(double a, double b) {
@@ -233,15 +250,4 @@ VTKM_LITE_HD VTKM_LITE_INLINE T load_aligned(const void* address) {
 #endif
 }
 
-/// Aligned to a cache line, and on huge pages if it is large. Null when there is no memory left.
-void* allocate_host(std::size_t bytes) noexcept;
-void free_host(void* memory) noexcept;
-
-/// Whether anything in this process has loaded the CUDA driver. Does not load it.
-bool cuda_driver_loaded() noexcept;
-/// A function of the driver, which must be loaded.
-void* cuda_driver_function(const char* name) noexcept;
-/// Whether the host can read the byte at an address, found without crashing.
-bool is_readable(const void* address) noexcept;
-
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

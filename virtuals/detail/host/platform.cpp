@@ -1,4 +1,4 @@
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/detail/host/platform.hpp"
 
 #include <cstdlib>
 
@@ -14,7 +14,7 @@
 #include <sys/mman.h>
 #endif
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::virtuals_detail {
 namespace {
 
 constexpr std::size_t kCacheLine = 64;
@@ -81,4 +81,4 @@ bool is_readable(const void* address) noexcept {
 
 #endif
 
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::virtuals_detail

@@ -2,12 +2,14 @@
 
 // Several floats or doubles that an x86-64 processor treats at once, rounding each as it would
 // alone. SSE2 is in all of them, so nothing is chosen at run time.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
-#include "virtuals/detail/platform.hpp"
+#include "virtuals/platform.hpp"
 
 #if VTKM_LITE_SSE2
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 /// What a comparison gives: all the bits of a lane are set where it holds.
 template <class T>
@@ -82,6 +84,29 @@ struct Lanes {
   }
 };
 
-}  // namespace vtkm_lite::detail
+// A `Record` is a struct of nothing but numbers of its parameter's type, such as a `Vec3`.
+
+template <template <class> class Record, class T>
+VTKM_LITE_INLINE void set_lane(Record<Lanes<T>>& all, int lane, const Record<T>& one) {
+  static_assert(sizeof(all) == Lanes<T>::kCount * sizeof(one));
+  auto* to = reinterpret_cast<std::byte*>(&all) + lane * sizeof(T);
+  const auto* from = reinterpret_cast<const std::byte*>(&one);
+  for (std::size_t at = 0; at < sizeof(one); at += sizeof(T)) {
+    std::memcpy(to + Lanes<T>::kCount * at, from + at, sizeof(T));
+  }
+}
+
+template <template <class> class Record, class T>
+VTKM_LITE_INLINE Record<T> lane_of(const Record<Lanes<T>>& all, int lane) {
+  Record<T> one;
+  const auto* from = reinterpret_cast<const std::byte*>(&all) + lane * sizeof(T);
+  auto* to = reinterpret_cast<std::byte*>(&one);
+  for (std::size_t at = 0; at < sizeof(one); at += sizeof(T)) {
+    std::memcpy(to + at, from + Lanes<T>::kCount * at, sizeof(T));
+  }
+  return one;
+}
+
+}  // namespace vtkm_lite::internal
 
 #endif

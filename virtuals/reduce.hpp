@@ -1,20 +1,24 @@
 #pragma once
 
-// Merges a value of each index into one, on any device, without allocating or synchronising.
+// A reduction on any device, which neither allocates nor synchronises. The value type has a
+// function `merged(a, b)`, which is associative and commutative.
+//
+// Internal: this serves the layers above, and is not promised to users.
 
-#include "locators/detail/geometry.hpp"
-#include "virtuals/buffer.hpp"
+#include <algorithm>
+
+#include "virtuals/algorithms.hpp"
 #include "virtuals/launch.hpp"
 
-namespace vtkm_lite::detail {
+namespace vtkm_lite::internal {
 
 /// How many values of scratch `reduce` needs.
 inline std::size_t reduce_scratch(Id count) {
-  return static_cast<std::size_t>(clamped(count / 48, 1, 1 << 12));
+  return static_cast<std::size_t>(std::clamp(count / 48, 1, 1 << 12));
 }
 
-/// A part is one thread's work on the host, and one warp's on a GPU, where a lone thread would wait
-/// for each item in turn.
+/// The items are divided into parts, each with a partial result. One host thread reduces a part. On
+/// a GPU a warp does, so that its loads overlap.
 VTKM_LITE_HD VTKM_LITE_INLINE Id threads_of_part() { return in_lockstep() ? kWarpSize : 1; }
 
 /// Merges the values of a part's threads, for the first of them to store.
@@ -82,7 +86,7 @@ void reduce(const Device& device, const Label& label, Id count, const Map& map, 
   constexpr Id kChunk = 1 << 23;
   Id done = 0;
   do {
-    const Id chunk = lesser(kChunk, count - done);
+    const Id chunk = (std::min)(kChunk, count - done);
     launch(device, label, parts * width,
            ReduceParts<T, Map>{map, identity, scratch.subspan(0, parts), done, chunk});
     done += chunk;
@@ -95,13 +99,4 @@ void reduce(const Device& device, const Label& label, Id count, const Map& map, 
   }
 }
 
-/// One value from the device's memory. Synchronises.
-template <class T>
-T read_back(const Device& device, const T* address) {
-  T value{};
-  copy<T>(device, {address, 1}, Span<T>(&value, 1));
-  device.synchronize();
-  return value;
-}
-
-}  // namespace vtkm_lite::detail
+}  // namespace vtkm_lite::internal

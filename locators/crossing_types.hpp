@@ -1,0 +1,22 @@
+#pragma once
+
+// Internal: this serves the layers above, and is not promised to users.
+
+#include <boost/mp11/list.hpp>
+
+#include "locators/cell_locator_view.hpp"
+#include "locators/point_locator_view.hpp"
+
+namespace vtkm_lite::internal {
+
+/// This layer's types that cross to a device, with one instance of each template.
+using LocatorCrossingTypes =
+    boost::mp11::mp_list<Vec3<float>, Box, Hit<float>, Hit<double>, ClosestCell, Segment, Crossing,
+                         Neighbor, locators_detail::Numbers, MeshView, locators_detail::UniformGrid,
+                         locators_detail::RectilinearGrid, locators_detail::Bins,
+                         locators_detail::Bih, locators_detail::LocatorState, CellLocatorView<>,
+                         locators_detail::Site, locators_detail::Divide, locators_detail::PointGrid,
+                         locators_detail::PointTree, locators_detail::PointSearch,
+                         PointLocatorView>;
+
+}  // namespace vtkm_lite::internal
