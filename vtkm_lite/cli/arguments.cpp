@@ -1,10 +1,9 @@
 #include "vtkm_lite/cli/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "vtkm_lite/detail/format.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 

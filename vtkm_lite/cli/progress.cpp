@@ -1,9 +1,8 @@
 #include "vtkm_lite/cli/progress.hpp"
 
-#include <fmt/core.h>
-
 #include <ostream>
 
+#include "vtkm_lite/detail/format.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::cli {

@@ -41,6 +41,15 @@ class Help : public CLI::Formatter {
     return (values.empty() ? "" : " " + values) +
            (option->get_required() && option->nonpositional() ? " (required)" : "");
   }
+
+  /// Later versions of CLI11 would put a short name and a long one in columns of their own.
+  std::string make_option(const CLI::Option* option, bool positional) const override {
+    std::string text = "  " + make_option_name(option, positional) + make_option_opts(option);
+    const std::size_t width = get_column_width();
+    text += text.size() < width ? std::string(width - text.size(), ' ')
+                                : '\n' + std::string(width, ' ');
+    return text + make_option_desc(option) + '\n';
+  }
 };
 
 void declare(CLI::App& app, const Command& command) {

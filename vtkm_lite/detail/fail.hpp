@@ -1,10 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "virtuals/error.hpp"
+#include "vtkm_lite/detail/format.hpp"
 
 namespace vtkm_lite::detail {
 

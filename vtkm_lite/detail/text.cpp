@@ -1,6 +1,5 @@
 #include "vtkm_lite/detail/text.hpp"
-
-#include <fmt/core.h>
+#include "vtkm_lite/detail/format.hpp"
 
 #include <algorithm>
 

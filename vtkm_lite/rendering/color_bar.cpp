@@ -1,10 +1,9 @@
 #include "vtkm_lite/rendering/color_bar.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "vtkm_lite/detail/format.hpp"
 #include "vtkm_lite/rendering/color_map.hpp"
 #include "vtkm_lite/rendering/detail/image_checks.hpp"
 #include "vtkm_lite/rendering/detail/lettering.hpp"

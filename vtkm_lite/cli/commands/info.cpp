@@ -1,10 +1,9 @@
-#include <fmt/core.h>
-
 #include <array>
 #include <limits>
 
 #include "locators/detail/geometry.hpp"
 #include "vtkm_lite/cli/command.hpp"
+#include "vtkm_lite/detail/format.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/read.hpp"
 

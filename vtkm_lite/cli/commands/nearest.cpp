@@ -1,10 +1,9 @@
 #include "vtkm_lite/filters/nearest.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "vtkm_lite/cli/command.hpp"
+#include "vtkm_lite/detail/format.hpp"
 
 namespace vtkm_lite::cli {
 namespace {
