@@ -22,12 +22,18 @@ foreach(layer virtuals locators vtkm_lite)
   endif()
 endforeach()
 
-if(TARGET vtkm-lite)
-  install(TARGETS vtkm-lite)
+# Where one build has several configurations, the Debug programs must not replace the optimised ones.
+set(program_configurations "")
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(multi_config)
+  set(program_configurations ${CMAKE_CONFIGURATION_TYPES})
+  list(REMOVE_ITEM program_configurations Debug)
 endif()
-if(TARGET vtkm-lite-mpi)
-  install(TARGETS vtkm-lite-mpi)
-endif()
+foreach(program vtkm-lite vtkm-lite-mpi)
+  if(TARGET ${program})
+    install(TARGETS ${program} CONFIGURATIONS ${program_configurations})
+  endif()
+endforeach()
 
 # For a user who has a driver but no CUDA Toolkit. NVIDIA's licence allows this library to be shipped.
 if(VTKM_LITE_CUDA)

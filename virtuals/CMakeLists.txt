@@ -38,16 +38,11 @@ target_compile_definitions(vtkm_lite_virtuals PUBLIC
 
 if(VTKM_LITE_CUDA)
   target_link_libraries(vtkm_lite_virtuals PUBLIC CUDA::cudart_static)
-  # A host-only call in device code is otherwise a warning, and the kernel is silently emptied.
-  set(nvcc_flags -std=c++20 --extended-lambda --expt-relaxed-constexpr
-                 -Werror=cross-execution-space-call --diag-error=20011,20014)
-  target_compile_options(vtkm_lite_virtuals PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
+  target_compile_options(vtkm_lite_virtuals PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:${VTKM_LITE_NVCC_FLAGS}>")
 endif()
 
 if(MSVC)
-  set(msvc_flags /utf-8 /bigobj /Zc:__cplusplus /Zc:preprocessor)
-  list(JOIN msvc_flags "," nvcc_msvc_flags)
   target_compile_options(vtkm_lite_virtuals PUBLIC
-    "$<$<COMPILE_LANGUAGE:CXX>:${msvc_flags}>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_msvc_flags}>")
+    "$<$<COMPILE_LANGUAGE:CXX>:${VTKM_LITE_MSVC_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:${VTKM_LITE_NVCC_WINDOWS_FLAGS}>")
 endif()
