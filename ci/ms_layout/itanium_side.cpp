@@ -24,10 +24,8 @@ void expect(bool holds, const std::string& claim) {
 
 void check_virtual_object() {
   alignas(16) unsigned char bytes[64] = {};
-  microsoft_make_counter(bytes, 7);
-  const test::Counter* volatile counter = reinterpret_cast<test::Counter*>(bytes);
-  const test::Source* volatile source = counter;
-  expect(counter->count != 7, "a copied virtual object has the wrong member");
+  microsoft_make_counter(bytes);
+  const test::Source* volatile source = reinterpret_cast<test::Counter*>(bytes);
   expect(source->name(std::int32_t{}) != 1, "a copied virtual object calls the wrong function");
 
   source = ::new (bytes) test::Counter{};

@@ -1,5 +1,5 @@
 // Writes the size, alignment and fingerprint of each crossing type, and of some controls. Under
-// Microsoft's layout it runs in a program; under nvcc's, the numbers are read from its PTX.
+// Microsoft's layout it runs in a program; under the Windows nvcc's, they are read from its PTX.
 
 #include "ci/ms_layout/sides.hpp"
 #include "tests/virtuals/hazards.hpp"
@@ -8,9 +8,10 @@
 namespace vtkm_lite::test {
 namespace {
 
-using Controls = boost::mp11::mp_list<TwoEmptyBases, EmptyBaseTwice, Overlapped, MixedBitFields,
-                                      MemberPointers, InTailPadding>;
-using AllTypes = boost::mp11::mp_append<detail::CrossingTypes, Controls>;
+using Controls = boost::mp11::mp_list<TwoEmptyBases, EmptyBaseTwice, Overlapped, MemberPointers>;
+/// For these the Windows nvcc follows Microsoft's layout, and not Itanium's.
+using AsOnTheHost = boost::mp11::mp_list<MixedBitFields, InTailPadding, Counter>;
+using AllTypes = boost::mp11::mp_append<detail::CrossingTypes, AsOnTheHost, Controls>;
 
 #ifdef __CUDACC__
 

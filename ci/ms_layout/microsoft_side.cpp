@@ -7,9 +7,7 @@
 
 using namespace vtkm_lite;
 
-void microsoft_make_counter(void* place, std::int32_t count) {
-  (::new (place) test::Counter)->count = count;
-}
+void microsoft_make_counter(void* place) { ::new (place) test::Counter; }
 
 std::int32_t microsoft_find_cell(const void* view, const double* xyz) {
   return static_cast<const CellLocatorView<>*>(view)
@@ -26,7 +24,8 @@ std::int32_t microsoft_find_point(const void* view, const double* xyz) {
 void microsoft_make_state(void* place, const void* view) {
   const detail::LocatorState& from = state_of(*static_cast<const CellLocatorView<>*>(view));
   from.structure.visit([&](const auto& structure) {
-    ::new (place) detail::LocatorState{from.mesh, from.bounds, from.tolerance, structure};
+    ::new (place) detail::LocatorState{
+        from.mesh, from.bounds, from.horizon, from.tolerance, from.surface_tolerance, structure};
   });
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // A program of two sides. One is compiled with Microsoft's layout, as a host under Visual Studio
-// is, and the other with Itanium's, as a GPU is. They meet only in these C functions.
+// is, and the other with Itanium's, which a GPU's vtables follow. They meet only in these C
+// functions.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,8 +13,7 @@ void report_layout(const char* signature, bool control, std::uint64_t size, std:
                    std::uint64_t fingerprint);
 void microsoft_report_layouts();
 
-/// Constructs a `Counter` that holds `count`.
-void microsoft_make_counter(void* place, std::int32_t count);
+void microsoft_make_counter(void* place);
 
 /// These take the bytes of a `CellLocatorView<>` or a `PointLocatorView`, as a kernel does.
 std::int32_t microsoft_find_cell(const void* view, const double* xyz);
@@ -24,8 +24,7 @@ void microsoft_make_state(void* place, const void* view);
 
 namespace vtkm_lite::test {
 
-/// Microsoft's layout starts a derived class after its base's padding, and lists overloaded virtual
-/// functions in reverse. Itanium's does neither.
+/// Microsoft's layout lists overloaded virtual functions in reverse. A GPU's does not.
 struct Source {  // NOLINT(*-virtual-class-destructor)
   virtual std::int32_t name(std::int32_t) const { return 1; }
   virtual std::int32_t name(std::int64_t) const { return 2; }

@@ -1,7 +1,7 @@
 #pragma once
 
 // Types that must never reach a device. Most have one size under Microsoft's layout, and another
-// under the Itanium layout that a GPU has.
+// under Itanium's. A GPU has Itanium's under Linux, and a mixture of the two under Windows.
 
 #include <cstdint>
 

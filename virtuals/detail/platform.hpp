@@ -36,7 +36,12 @@
 #if VTKM_LITE_MSVC
 #define VTKM_LITE_INLINE __forceinline
 #define VTKM_LITE_NOINLINE __declspec(noinline)
+// Once any template has used the builtin, as Boost's do, nvcc makes __FUNCSIG__ its own name.
+#if _MSC_VER >= 1935
+#define VTKM_LITE_SIGNATURE __builtin_FUNCSIG()
+#else
 #define VTKM_LITE_SIGNATURE __FUNCSIG__
+#endif
 #else
 #define VTKM_LITE_INLINE inline __attribute__((always_inline))
 #ifdef __CUDACC__

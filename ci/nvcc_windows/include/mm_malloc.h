@@ -1,0 +1,1 @@
+// MinGW's <malloc.h> asks for this header of GCC's, and nothing uses it.
