@@ -1,7 +1,8 @@
 name: GPU
 
 # These need runners of the repository's own, labelled gpu, and so never run for a pull request.
-# Set the variable LINUX_GPU_RUNNER or WINDOWS_GPU_RUNNER to true to turn one on.
+# Set the variable LINUX_GPU_RUNNER or WINDOWS_GPU_RUNNER to true to turn one on. SHARED_DIR names the
+# folder of reference meshes on the Linux runner.
 on:
   push:
     branches: [main]
@@ -18,6 +19,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ci/gpu
+        env:
+          VTKM_LITE_SHARED_DIR: ${{ vars.SHARED_DIR }}
 
   windows:
     if: vars.WINDOWS_GPU_RUNNER == 'true'

@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        leg: [boost, clang, cuda, gcc, lint, ms-layout, package, python, vtk, wine]
+        leg: [architectures, clang, cuda, gcc, lint, ms-layout, newest, nvcc-windows, package, python, tsan, vtk, wine]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl git
       - uses: actions/checkout@v4
@@ -26,7 +26,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - name: Install nvcc
-        if: contains(fromJSON('["boost", "cuda", "ms-layout", "package", "python", "vtk"]'), matrix.leg)
+        if: contains(fromJSON('["architectures", "cuda", "package", "python", "vtk"]'), matrix.leg)
         run: |
           micromamba create -y -p /opt/cuda -c conda-forge \
             cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cccl
