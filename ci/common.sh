@@ -54,13 +54,13 @@ make_mingw_libraries() {
     --install-prefix "$1" --log-level=ERROR -Wno-dev --no-warn-unused-cli
   cmake --build "$1/build" --parallel "$JOBS" --target install >/dev/null
   mkdir -p "$1/share/cmake"
-  cp -r /usr/include/fmt /usr/include/CLI "$1/include"
+  cp -r /usr/include/fmt /usr/include/CLI /usr/include/xsimd "$1/include"
   # Debian has no source of fmt's library, but its headers hold every function.
   x86_64-w64-mingw32-g++-posix -std=c++20 -DFMT_HEADER_ONLY -fkeep-inline-functions -Wa,-mbig-obj \
     -x c++ -c "$1/include/fmt/format.h" -o "$1/lib/fmt.obj"
   x86_64-w64-mingw32-ar rcs "$1/lib/libfmt.a" "$1/lib/fmt.obj"
   cp -r /usr/share/cmake/CLI11 "$1/share/cmake"
-  cp -r ci/mingw_fmt "$1/share/cmake/fmt"
+  cp -r ci/mingw_packages/* "$1/share/cmake"
 }
 
 install_windows_libraries() {

@@ -11,7 +11,7 @@ namespace vtkm_lite::internal {
 
 using TetrahedronPacket = locators_detail::BinsPacket<locators_detail::TetrahedronMap>;
 using HexahedronPacket = locators_detail::BinsPacket<locators_detail::HexahedronMap>;
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_LANES
 using VoxelPacket = locators_detail::VoxelPacket;
 #endif
 

@@ -19,6 +19,7 @@ vtkm_lite_add_library(virtuals
   graph.cpp
   host_loop.cpp
   interrupt.cpp
+  vector_width.cpp
   algorithms.cpp
   detail/backend.cpp
   detail/graph/graph_plan.cpp
@@ -31,6 +32,17 @@ vtkm_lite_add_library(virtuals
   ${cuda_sources})
 
 target_link_libraries(vtkm_lite_virtuals PUBLIC Boost::headers PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# For the sources that include lanes.hpp. Users of the libraries do not need xsimd.
+find_package(xsimd CONFIG QUIET GLOBAL)
+add_library(vtkm_lite_lanes INTERFACE)
+target_compile_definitions(vtkm_lite_lanes INTERFACE VTKM_LITE_HAS_XSIMD=$<BOOL:${xsimd_FOUND}>)
+if(xsimd_FOUND)
+  target_link_libraries(vtkm_lite_lanes INTERFACE xsimd)
+elseif(NOT CMAKE_DISABLE_FIND_PACKAGE_xsimd)
+  message(WARNING "xsimd was not found, so finding cells and advecting will be slower on the CPU")
+endif()
+target_link_libraries(vtkm_lite_virtuals PRIVATE $<BUILD_INTERFACE:vtkm_lite_lanes>)
+
 target_compile_features(vtkm_lite_virtuals PUBLIC cxx_std_20)
 target_compile_definitions(vtkm_lite_virtuals PUBLIC
   VTKM_LITE_HAS_CUDA=$<BOOL:${VTKM_LITE_CUDA}>

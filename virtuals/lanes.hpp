@@ -1,86 +1,113 @@
 #pragma once
 
-// Several floats or doubles that an x86-64 processor treats at once, rounding each as it would
-// alone. SSE2 is in all of them, so nothing is chosen at run time.
+// Several floats or doubles that a CPU treats at once, rounding each as it would alone. It adapts
+// xsimd to the names that the project's formulas use, so that one formula serves a number and
+// `Lanes` of them. Only .cpp files include this: no kernel, ours or a user's, needs xsimd.
 //
 // Internal: this serves the layers above, and is not promised to users.
 
 #include "virtuals/platform.hpp"
 
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_XSIMD
+#include <xsimd/xsimd.hpp>
+#endif
+
+#if VTKM_LITE_HAS_XSIMD && (XSIMD_WITH_SSE2 || XSIMD_WITH_NEON64)
+#define VTKM_LITE_HAS_LANES 1
+#else
+#define VTKM_LITE_HAS_LANES 0
+#endif
+
+#if VTKM_LITE_HAS_LANES
 
 namespace vtkm_lite::internal {
 
-/// What a comparison gives: all the bits of a lane are set where it holds.
-template <class T>
-struct LaneTruth {
-  __m128 bits;
+/// The 128-bit instructions that every processor of the platform has.
+#if XSIMD_WITH_SSE2
+using BaseArch = xsimd::sse2;
+#else
+using BaseArch = xsimd::neon64;
+#endif
 
-  /// A bit for each lane.
-  [[nodiscard]] std::uint32_t lanes() const {
-    return static_cast<std::uint32_t>(sizeof(T) == 4 ? _mm_movemask_ps(bits)
-                                                     : _mm_movemask_pd(_mm_castps_pd(bits)));
+/// What a comparison gives.
+template <class T, class Arch>
+struct LaneTruth {
+  xsimd::batch_bool<T, Arch> all;
+
+  /// A bit for each lane. xsimd 8 has no call for this.
+  [[nodiscard]] VTKM_LITE_INLINE std::uint32_t lanes() const {
+    using Batch = xsimd::batch<T, Arch>;
+    using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    Word words[Batch::size];
+    for (std::size_t lane = 0; lane < Batch::size; ++lane) words[lane] = Word{1} << lane;
+    const Batch kept = xsimd::select(all, copy_bits<Batch>(words), Batch(T{0}));
+    std::memcpy(words, &kept, sizeof(words));
+    Word bits = 0;
+    for (const Word word : words) bits |= word;
+    return static_cast<std::uint32_t>(bits);
   }
 
-  friend bool any(LaneTruth a) { return _mm_movemask_ps(a.bits) != 0; }
-  friend LaneTruth operator&&(LaneTruth a, LaneTruth b) { return {_mm_and_ps(a.bits, b.bits)}; }
-  friend LaneTruth operator||(LaneTruth a, LaneTruth b) { return {_mm_or_ps(a.bits, b.bits)}; }
-  friend LaneTruth operator!(LaneTruth a) {
-    return {_mm_xor_ps(a.bits, _mm_castsi128_ps(_mm_set1_epi32(-1)))};
+  friend VTKM_LITE_INLINE bool any(const LaneTruth& a) { return xsimd::any(a.all); }
+  friend VTKM_LITE_INLINE LaneTruth operator!(const LaneTruth& a) { return {!a.all}; }
+  friend VTKM_LITE_INLINE LaneTruth operator&&(const LaneTruth& a, const LaneTruth& b) {
+    return {a.all & b.all};
+  }
+  friend VTKM_LITE_INLINE LaneTruth operator||(const LaneTruth& a, const LaneTruth& b) {
+    return {a.all | b.all};
   }
 };
 
-template <class T>
+/// The least and the greatest of a number and a NaN may be either, as processors differ.
+template <class T, class Arch = BaseArch>
 struct Lanes {
-  static constexpr int kCount = 16 / sizeof(T);
+  using Batch = xsimd::batch<T, Arch>;
+  using Truth = LaneTruth<T, Arch>;
+  static constexpr int kCount = Batch::size;
 
-  __m128 bits;
+  Batch all;
 
   Lanes() = default;
-  explicit Lanes(__m128 all) : bits(all) {}
+  VTKM_LITE_INLINE explicit Lanes(const Batch& values) : all(values) {}
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix lanes with plain numbers.
-  Lanes(T value) : Lanes(of([value](int) { return value; })) {}
+  VTKM_LITE_INLINE Lanes(T value) : all(value) {}
+
+  static VTKM_LITE_INLINE Lanes load(const T* values) {
+    return Lanes(Batch::load_unaligned(values));
+  }
 
   template <class ValueOfLane>
   static VTKM_LITE_INLINE Lanes of(const ValueOfLane& value) {
-    if constexpr (kCount == 4) {
-      return Lanes(_mm_setr_ps(value(0), value(1), value(2), value(3)));
-    } else {
-      return Lanes(_mm_castpd_ps(_mm_setr_pd(value(0), value(1))));
-    }
+    T values[kCount];
+    VTKM_LITE_UNROLL
+    for (int lane = 0; lane < kCount; ++lane) values[lane] = value(lane);
+    return load(values);
   }
 
-  T operator[](int lane) const {
+  VTKM_LITE_INLINE T operator[](int lane) const {
     T values[kCount];
-    std::memcpy(values, &bits, sizeof(values));
+    all.store_unaligned(values);
     return values[lane];
   }
 
-#define VTKM_LITE_IN_LANES(Result, function, operation, first, second)                            \
-  friend VTKM_LITE_INLINE Result function(Lanes a, Lanes b) {                                     \
-    return Result{kCount == 4 ? _mm_##operation##_ps((first).bits, (second).bits)                 \
-                              : _mm_castpd_ps(_mm_##operation##_pd(                               \
-                                    _mm_castps_pd((first).bits), _mm_castps_pd((second).bits)))}; \
+#define VTKM_LITE_IN_LANES(Result, function, expression)                    \
+  friend VTKM_LITE_INLINE Result function(const Lanes& a, const Lanes& b) { \
+    return Result{expression};                                              \
   }
-  VTKM_LITE_IN_LANES(Lanes, operator+, add, a, b)
-  VTKM_LITE_IN_LANES(Lanes, operator-, sub, a, b)
-  VTKM_LITE_IN_LANES(Lanes, operator*, mul, a, b)
-  VTKM_LITE_IN_LANES(Lanes, operator/, div, a, b)
-  VTKM_LITE_IN_LANES(LaneTruth<T>, operator<, cmplt, a, b)
-  VTKM_LITE_IN_LANES(LaneTruth<T>, operator>, cmplt, b, a)
-  // In this order they treat NaN as float_min and float_max do.
-  VTKM_LITE_IN_LANES(Lanes, lesser, min, b, a)
-  VTKM_LITE_IN_LANES(Lanes, greater, max, b, a)
+  VTKM_LITE_IN_LANES(Lanes, operator+, a.all + b.all)
+  VTKM_LITE_IN_LANES(Lanes, operator-, a.all - b.all)
+  VTKM_LITE_IN_LANES(Lanes, operator*, a.all* b.all)
+  VTKM_LITE_IN_LANES(Lanes, operator/, a.all / b.all)
+  VTKM_LITE_IN_LANES(Truth, operator<, a.all < b.all)
+  VTKM_LITE_IN_LANES(Truth, operator>, b.all < a.all)
+  VTKM_LITE_IN_LANES(Lanes, lesser, (xsimd::min)(a.all, b.all))
+  VTKM_LITE_IN_LANES(Lanes, greater, (xsimd::max)(a.all, b.all))
 #undef VTKM_LITE_IN_LANES
 
-  friend Lanes operator-(Lanes a) { return Lanes(_mm_xor_ps(Lanes(-T{0}).bits, a.bits)); }
-  friend Lanes absolute(Lanes a) { return Lanes(_mm_andnot_ps(Lanes(-T{0}).bits, a.bits)); }
-  friend Lanes sqrt(Lanes a) {
-    return Lanes(kCount == 4 ? _mm_sqrt_ps(a.bits)
-                             : _mm_castpd_ps(_mm_sqrt_pd(_mm_castps_pd(a.bits))));
-  }
-  friend Lanes choose(LaneTruth<T> first, Lanes a, Lanes b) {
-    return Lanes(_mm_or_ps(_mm_and_ps(first.bits, a.bits), _mm_andnot_ps(first.bits, b.bits)));
+  friend VTKM_LITE_INLINE Lanes operator-(const Lanes& a) { return Lanes(-a.all); }
+  friend VTKM_LITE_INLINE Lanes absolute(const Lanes& a) { return Lanes(xsimd::abs(a.all)); }
+  friend VTKM_LITE_INLINE Lanes sqrt(const Lanes& a) { return Lanes(xsimd::sqrt(a.all)); }
+  friend VTKM_LITE_INLINE Lanes choose(const Truth& first, const Lanes& a, const Lanes& b) {
+    return Lanes(xsimd::select(first.all, a.all, b.all));
   }
 };
 

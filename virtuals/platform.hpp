@@ -1,6 +1,6 @@
 #pragma once
 
-// Every compiler extension and intrinsic of the project is in a file of this name or in lanes.hpp,
+// Every compiler extension and intrinsic of the project is in a file of this name,
 // each beside its MSVC counterpart.
 //
 // Internal: this serves the layers above, and is not promised to users.
@@ -52,6 +52,22 @@
 #define VTKM_LITE_NOINLINE __attribute__((__noinline__))
 #endif
 #define VTKM_LITE_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
+// Inlines all that a function calls.
+#if !VTKM_LITE_MSVC
+#define VTKM_LITE_FLATTEN __attribute__((flatten))
+#elif _MSC_VER >= 1937
+#define VTKM_LITE_FLATTEN [[msvc::flatten]]
+#else
+#define VTKM_LITE_FLATTEN
+#endif
+
+// Whether the compiler inlines, which it does not in a debug build.
+#if defined(__OPTIMIZE__) || (VTKM_LITE_MSVC && defined(NDEBUG))
+#define VTKM_LITE_OPTIMISED 1
+#else
+#define VTKM_LITE_OPTIMISED 0
 #endif
 
 #if defined(__CUDA_ARCH__)

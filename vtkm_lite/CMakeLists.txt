@@ -82,7 +82,7 @@ set_source_files_properties(rendering/detail/color/paraview_preset.cpp PROPERTIE
 
 target_link_libraries(vtkm_lite_vtkm_lite
   PUBLIC vtkm_lite::locators
-  PRIVATE EXPAT::EXPAT ZLIB::ZLIB PNG::PNG LZ4::lz4 fmt::fmt OpenMP::OpenMP_CXX)
+  PRIVATE $<BUILD_INTERFACE:vtkm_lite_lanes> EXPAT::EXPAT ZLIB::ZLIB PNG::PNG LZ4::lz4 fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_definitions(vtkm_lite_vtkm_lite PUBLIC VTKM_LITE_HAS_LZMA=$<BOOL:${LIBLZMA_FOUND}>)
 set(VTKM_LITE_HAS_LZMA ${LIBLZMA_FOUND} PARENT_SCOPE)
 if(LIBLZMA_FOUND)

@@ -5,7 +5,7 @@
 #include "locators/cell_locator_view.hpp"
 
 using namespace vtkm_lite;
-using namespace vtkm_lite::detail;
+using namespace vtkm_lite::locators_detail;
 
 /// `long` has 4 bytes only on Windows. A state's size depends on the version of Boost.
 extern "C" __global__ void report_sizes(std::uint64_t* sizes) {

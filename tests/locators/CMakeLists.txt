@@ -11,5 +11,12 @@ vtkm_lite_add_test(locators_test
     rebuild_test.cpp
     shapes_test.cpp
     storage_test.cpp
+    vector_width_test.cpp
     views_test.cu
   LIBRARIES vtkm_lite::locators)
+
+foreach(bits 128 256 512)
+  add_test(NAME VectorWidth.${bits} COMMAND locators_test --gtest_filter=VectorWidth.*)
+  set_tests_properties(VectorWidth.${bits} PROPERTIES
+    ENVIRONMENT VTKM_LITE_VECTOR_BITS=${bits} SKIP_REGULAR_EXPRESSION "no vectors of")
+endforeach()

@@ -21,7 +21,7 @@ struct FindBatch {
   }
 };
 
-/// The first kernel of a batch, for bins of only tetrahedra or only hexahedra on an x86-64 CPU.
+/// The first kernel of a batch, for bins of only tetrahedra or only hexahedra on a CPU.
 /// False, having done nothing, for anything else.
 template <class Real>
 bool find_in_lanes(const CellLocatorStorage& storage, const FindBatch<Real>& batch,

@@ -62,7 +62,7 @@ SlotList<Map> strays(const SlotList<Map>& slots) {
   return found;
 }
 
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_LANES
 
 /// `HexahedronMap::depth` for two cells at once, in phases.
 class HexahedronPair {

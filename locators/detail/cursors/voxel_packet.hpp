@@ -6,7 +6,7 @@
 #include "locators/detail/cursors/voxel_cursor.hpp"
 #include "virtuals/lanes.hpp"
 
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_LANES
 
 namespace vtkm_lite::locators_detail {
 
@@ -43,10 +43,11 @@ class VoxelPacket {
   /// Starts to load the field around two points that cursors are likely to reach.
   VTKM_LITE_INLINE void prefetch_at(const Vec3<Two>& points) const {
     const Vec3<Id> size = LocatorState::of(cells_).mesh.dimensions;
-    const Vec3<Two> last = vec_cast<Two>(vec_cast<double>(size) - splat(2.0));
-    const Vec3<Two> steps = lesser(greater(splat<Two>(0), frame_.steps_to(points)), last);
+    const Vec3<double> last = vec_cast<double>(size) - splat(2.0);
+    const Vec3<Two> steps = frame_.steps_to(points);
     for (int lane = 0; lane < 2; ++lane) {
-      const Id low = MeshView::flatten(vec_cast<Id>(lane_of(steps, lane)), size);
+      const Vec3<double> index = lesser(greater(splat(0.0), lane_of(steps, lane)), last);
+      const Id low = MeshView::flatten(vec_cast<Id>(index), size);
       for (const Id row : {low, low + size.x}) {
         prefetch(field_.triple_address(row));
         prefetch(field_.triple_address(row + size.x * size.y));

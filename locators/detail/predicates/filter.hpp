@@ -26,8 +26,8 @@ struct CertainContainment {
 
 template <class T>
 struct LimitsOf : std::numeric_limits<T> {};
-template <template <class> class Several, class T>
-struct LimitsOf<Several<T>> : std::numeric_limits<T> {};
+template <template <class, class> class Several, class T, class Arch>
+struct LimitsOf<Several<T, Arch>> : std::numeric_limits<T> {};
 
 /// A bound on the error of a determinant of three corners, where `extent` bounds the corners'
 /// coordinates. It includes the volume that moving the query by `reach` and the slack can add.

@@ -5,7 +5,6 @@
 #include "locators/detail/elements/local_cell.hpp"
 #include "locators/detail/predicates/classify.hpp"
 #include "locators/detail/search/search_region.hpp"
-#include "virtuals/lanes.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -48,12 +47,12 @@ struct OneShapeBoxes {
   /// Empty if a point is not finite.
   template <class T, int kCount>
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box around(const Id (&ids)[kCount]) const {
-    auto low = whole(mesh.stored_point<T>(ids[0]));
+    auto low = mesh.stored_point<T>(ids[0]);
     auto high = low;
     auto check = low * T{0};
     VTKM_LITE_UNROLL
     for (int k = 1; k < kCount; ++k) {
-      const auto point = whole(mesh.stored_point<T>(ids[k]));
+      const auto point = mesh.stored_point<T>(ids[k]);
       low = lesser(low, point);
       high = greater(high, point);
       check = check + point * T{0};
@@ -61,17 +60,6 @@ struct OneShapeBoxes {
     if (check[0] + check[1] + check[2] != 0) return empty_box();
     return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   }
-
-  /// A point in the form in which the processor treats its coordinates at once.
-  template <class T>
-  VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<T> whole(const Vec3<T>& point) {
-    return point;
-  }
-#if VTKM_LITE_SSE2
-  static VTKM_LITE_INLINE Lanes<float> whole(const Vec3<float>& point) {
-    return Lanes<float>::of([&](int lane) { return lane < 3 ? point[lane] : 0; });
-  }
-#endif
 };
 
 /// Calls `use` with the quickest reader of the mesh's boxes.

@@ -55,7 +55,7 @@ struct AdvectPacket {
   }
 };
 
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_LANES
 
 /// In an image the integrator's arithmetic counts too, so particles are in pairs as their cursors
 /// are.
@@ -139,7 +139,7 @@ bool advect_in_packets(const Device& device, CellType type, const Rk4Batch& batc
   };
   if (type == CellType::tetrahedron) return run(AdvectPacket<TetrahedronPacket>{batch});
   if (type == CellType::hexahedron) return run(AdvectPacket<HexahedronPacket>{batch});
-#if VTKM_LITE_SSE2
+#if VTKM_LITE_HAS_LANES
   return run(AdvectPairs{batch});
 #else
   return false;

@@ -20,7 +20,12 @@ struct alignas(16) Facet {
   Id d;
 };
 
-/// It has a lane for each child.
+template <class T>
+struct alignas(16) Foursome {
+  T of[4];
+};
+
+/// A node of a BVH, which has up to four children.
 struct TreeNode {
   /// The low ends along x, y and z, and then the high ends. A missing child has an empty box.
   Foursome<float> ends[6];
@@ -123,13 +128,20 @@ struct FacetTree {
     VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t meet(const TreeNode& node, float nearest,
                                                      float farthest,
                                                      Foursome<float>& entries) const {
-      DepthRanges ranges(nearest, farthest);
+      Foursome<float> exits{{farthest, farthest, farthest, farthest}};
+      entries = {{nearest, nearest, nearest, nearest}};
       VTKM_LITE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        ranges.clip(node.ends[front_[axis]], node.ends[2 * axis + 3 - front_[axis]], inverse_[axis],
-                    to_front_[axis], to_back_[axis]);
+        const Foursome<float> front = node.ends[front_[axis]];
+        const Foursome<float> back = node.ends[2 * axis + 3 - front_[axis]];
+        for (int k = 0; k < 4; ++k) {
+          entries.of[k] = greater(entries.of[k], front.of[k] * inverse_[axis] + to_front_[axis]);
+          exits.of[k] = lesser(exits.of[k], back.of[k] * inverse_[axis] + to_back_[axis]);
+        }
       }
-      return ranges.remaining(entries);
+      std::uint32_t met = 0;
+      for (int k = 0; k < 4; ++k) met |= std::uint32_t{entries.of[k] <= exits.of[k]} << k;
+      return met;
     }
 
    private:
