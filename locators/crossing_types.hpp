@@ -15,8 +15,8 @@ using LocatorCrossingTypes =
                          Neighbor, locators_detail::Numbers, MeshView, locators_detail::UniformGrid,
                          locators_detail::RectilinearGrid, locators_detail::Bins,
                          locators_detail::Bih, locators_detail::LocatorState, CellLocatorView<>,
-                         locators_detail::Site, locators_detail::Divide, locators_detail::PointGrid,
-                         locators_detail::PointTree, locators_detail::PointSearch,
-                         PointLocatorView>;
+                         locators_detail::StoredPoint, locators_detail::ClipPlanes,
+                         locators_detail::PointGrid, locators_detail::PointTree,
+                         locators_detail::PointSearch, PointLocatorView>;
 
 }  // namespace vtkm_lite::internal

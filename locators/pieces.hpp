@@ -48,11 +48,11 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool is_interior(const MeshView& mesh,
     const LocalCell local(mesh, hit.cell, point);
     const double margin = kMargin * largest(local.box.high - local.box.low);
     CellPoint nearest = nowhere();
-    Local way_out{};
+    Local ray_origin{};
     for (int face = 0; face < face_count(mesh, cell); ++face) {
-      closest_on_face(Surface(local, face), margin, nearest, way_out);
+      closest_on_face(Surface(local, face), margin, nearest, ray_origin);
     }
-    return nearest.distance2 > margin * margin && encloses(local, way_out);
+    return nearest.distance2 > margin * margin && encloses(local, ray_origin);
   }
   bool inside = !shape.varies;
   double sum = 0;

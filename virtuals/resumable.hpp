@@ -17,7 +17,7 @@ namespace virtuals_detail {
 
 /// What a GPU thread keeps from one slice to the next.
 template <class Progress>
-struct Suspended {
+struct SavedProgress {
   Id index;  ///< Negative if it has none.
   Progress progress;
 };
@@ -32,19 +32,19 @@ struct Resume {
   F functor;
   int budget;
   TimeSlice slice;
-  Span<Suspended<Progress>> suspended;  ///< Empty where each thread simply finishes its index.
+  Span<SavedProgress<Progress>> saved;  ///< Empty where each thread simply finishes its index.
 
 #ifdef __CUDA_ARCH__
   /// One loop serves both ways of running, so that the functor is compiled once.
   __device__ void operator()(Id thread) const {
-    const bool sliced = !suspended.empty();
+    const bool sliced = !saved.empty();
     if (sliced && !slice.is_needed()) return;
     const std::uint64_t deadline = sliced ? slice.begin(thread) : 0;
     const auto is_late = [&] { return sliced && gpu_nanoseconds() > deadline; };
 
     Progress progress;
-    Id index = sliced && slice.number > 0 ? suspended[thread].index : -1;
-    if (index >= 0) progress = suspended[thread].progress;
+    Id index = sliced && slice.number > 0 ? saved[thread].index : -1;
+    if (index >= 0) progress = saved[thread].progress;
     for (;;) {
       if (index < 0) {
         index = sliced ? slice.claim() : thread;
@@ -62,8 +62,8 @@ struct Resume {
       }
       __syncwarp();  // So that a warp claims neighbouring indices, and runs them together.
     }
-    suspended[thread].index = index;
-    if (index >= 0) suspended[thread].progress = progress;
+    saved[thread].index = index;
+    if (index >= 0) saved[thread].progress = progress;
   }
 #else
   VTKM_LITE_HD void operator()(Id index) const {
@@ -111,7 +111,7 @@ inline namespace VTKM_LITE_COMPILER {
 template <class F>
 void launch_resumable(const Device& device, const Label& label, Id count, const F& functor) {
   using Kernel = virtuals_detail::Resume<F>;
-  using Slot = virtuals_detail::Suspended<typename F::Progress>;
+  using Slot = virtuals_detail::SavedProgress<typename F::Progress>;
   virtuals_detail::TimeSlices slices(device, count, Kernel::kBlockSize * Kernel::kMinBlocks,
                                      sizeof(Slot));
   if constexpr (requires { F::kCompileTwice; }) {

@@ -43,7 +43,7 @@ Array<To> converted(const Array<From>& values) {
 
 enum class Fault : std::uint8_t { none, type, offsets, count, point_id, faces, face_point_id };
 
-struct MeshSurvey {
+struct CheckResult {
   std::uint64_t first_fault;  ///< The cell in the high half, and the `Fault` in the low.
   std::uint64_t hash;         ///< The sum of those of the runs.
   Id cells_of_type[kCellTypeLimit];
@@ -71,7 +71,7 @@ struct CheckCells {
   CellType only_type;
   Id point_count;
   Id cell_count;
-  MeshSurvey* survey;
+  CheckResult* summary;
 
   VTKM_LITE_HD static bool within(Id begin, Id end, std::size_t size) {
     return begin >= 0 && end >= begin && static_cast<std::size_t>(end) <= size;
@@ -127,17 +127,17 @@ struct CheckCells {
     for (Id cell = run * kRun; cell < end; ++cell) {
       const CellType type = type_of(cell);
       if (const Fault found = fault(cell, type, hash); found != Fault::none) {
-        atomic_min(&survey->first_fault,
+        atomic_min(&summary->first_fault,
                    static_cast<std::uint64_t>(cell) << 32 | static_cast<std::uint64_t>(found));
         return;
       }
       ++alike;
       if (cell + 1 == end || type_of(cell + 1) != type) {
-        atomic_add(&survey->cells_of_type[static_cast<int>(type)], alike);
+        atomic_add(&summary->cells_of_type[static_cast<int>(type)], alike);
         alike = 0;
       }
     }
-    atomic_add(&survey->hash, hash.value ^ hash.value >> 32);
+    atomic_add(&summary->hash, hash.value ^ hash.value >> 32);
   }
 };
 
@@ -216,14 +216,14 @@ void check_cells(MeshData& mesh, CellType only_type) {
   const Array<Id> face_offsets = ids(mesh.cells.face_offsets).on(device);
   const Array<Id> cell_faces = ids(mesh.cells.cell_faces).on(device);
 
-  const MeshSurvey blank{~std::uint64_t{0}, 0, {}};
-  Buffer<MeshSurvey> survey(device, Span<const MeshSurvey>(&blank, 1));
+  const CheckResult blank{~std::uint64_t{0}, 0, {}};
+  Buffer<CheckResult> summary(device, Span<const CheckResult>(&blank, 1));
   const CheckCells check{
       connectivity.span(), offsets.span(),    types.span(), face_connectivity.span(),
       face_offsets.span(), cell_faces.span(), only_type,    mesh.point_count,
-      mesh.cell_count,     survey.data()};
+      mesh.cell_count,     summary.data()};
   launch(device, "check cells", (mesh.cell_count - 1) / CheckCells::kRun + 1, check);
-  const MeshSurvey found = survey.to_host().front();
+  const CheckResult found = summary.to_host().front();
   if (found.first_fault != blank.first_fault) {
     throw Error(describe(device, check, static_cast<Id>(found.first_fault >> 32),
                          static_cast<Fault>(found.first_fault & 0xFF)));

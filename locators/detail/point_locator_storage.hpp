@@ -33,9 +33,9 @@ class PointLocatorStorage {
   Device device_;
   ResidentMesh mesh_;
   Buffer<PointSearch> search_;
-  Buffer<Site> sites_;
+  Buffer<StoredPoint> stored_points_;
   std::optional<BoxTreeStorage> tree_;
-  Buffer<Divide> divides_;
+  Buffer<ClipPlanes> clip_planes_;
 
   Vec3<Id> size_{};
   Buffer<Box> bounds_;

@@ -12,7 +12,7 @@
 namespace vtkm_lite::virtuals_detail {
 namespace {
 
-constexpr std::size_t kMostSuspects = 16;
+constexpr std::size_t kMostPendingLaunches = 16;
 
 thread_local const StreamTask* current_task = nullptr;
 
@@ -53,15 +53,15 @@ void Backend::run(const Label& label, const KernelCall&) {
 void Backend::submitted(const Label& label, bool lambda) {
   {
     const std::lock_guard lock(mutex_);
-    const bool known = std::any_of(suspects_.begin(), suspects_.end(), [&](const Suspect& s) {
+    const bool known = std::any_of(pending_.begin(), pending_.end(), [&](const PendingLaunch& s) {
       return s.line == label.line && s.file == label.file && s.name == label.name;
     });
     if (!known) {
-      if (suspects_.size() == kMostSuspects) {
-        suspects_.erase(suspects_.begin());
-        suspects_dropped_ = true;
+      if (pending_.size() == kMostPendingLaunches) {
+        pending_.erase(pending_.begin());
+        pending_dropped_ = true;
       }
-      suspects_.push_back({label.name, label.file, label.line, lambda});
+      pending_.push_back({label.name, label.file, label.line, lambda});
     }
   }
   if (checked_ && !capturing()) wait_and_report();
@@ -80,7 +80,7 @@ void Backend::wait_and_report() {
   if (!raised) return;
   if (raised->mismatched_type == nullptr) fail(raised->message);
   throw LayoutMismatch("the host and the device lay out " + type_name(raised->mismatched_type) +
-                       " differently, so its kernel did not run" + take_suspects());
+                       " differently, so its kernel did not run" + take_pending_launches());
 }
 
 std::optional<ErrorState> Backend::take_raised_error() {
@@ -90,8 +90,8 @@ std::optional<ErrorState> Backend::take_raised_error() {
   const std::lock_guard taking(error_mutex_);
   if (stage.load() == ErrorState::kFree) {
     const std::lock_guard lock(mutex_);
-    suspects_.clear();
-    suspects_dropped_ = false;
+    pending_.clear();
+    pending_dropped_ = false;
     return std::nullopt;
   }
   // Another thread's launch may be in the middle of its message.
@@ -106,24 +106,24 @@ std::optional<ErrorState> Backend::take_raised_error() {
   return raised;
 }
 
-void Backend::fail(const std::string& problem) { throw Error(problem + take_suspects()); }
+void Backend::fail(const std::string& problem) { throw Error(problem + take_pending_launches()); }
 
-std::string Backend::take_suspects() {
+std::string Backend::take_pending_launches() {
   const std::lock_guard lock(mutex_);
   std::string text;
-  if (suspects_.size() > 1) {
+  if (pending_.size() > 1) {
     text = "\n  in one of these launches (VTKM_LITE_CHECKED=1 tells which):";
   }
-  if (suspects_dropped_) text += "\n    earlier ones";
+  if (pending_dropped_) text += "\n    earlier ones";
   bool any_lambda = false;
-  for (const Suspect& suspect : suspects_) {
-    text += suspects_.size() > 1 ? "\n    " : "\n  in launch ";
-    text += describe({suspect.name.c_str(), suspect.file, suspect.line});
-    any_lambda = any_lambda || suspect.lambda;
+  for (const PendingLaunch& pending : pending_) {
+    text += pending_.size() > 1 ? "\n    " : "\n  in launch ";
+    text += describe({pending.name.c_str(), pending.file, pending.line});
+    any_lambda = any_lambda || pending.lambda;
   }
   if (any_lambda) text += "\n  A lambda must not capture `this` or a pointer to host memory.";
-  suspects_.clear();
-  suspects_dropped_ = false;
+  pending_.clear();
+  pending_dropped_ = false;
   return text;
 }
 

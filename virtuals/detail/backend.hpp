@@ -101,7 +101,7 @@ class Backend {
   virtual void wait() {}
 
  private:
-  struct Suspect {
+  struct PendingLaunch {
     std::string name;
     const char* file;
     int line;
@@ -110,13 +110,13 @@ class Backend {
 
   void wait_and_report();
   [[nodiscard]] std::optional<ErrorState> take_raised_error();
-  [[nodiscard]] std::string take_suspects();
+  [[nodiscard]] std::string take_pending_launches();
 
   std::atomic<bool> checked_;
   std::mutex error_mutex_;
   std::mutex mutex_;
-  std::vector<Suspect> suspects_;  ///< Distinct launches since the last good synchronisation.
-  bool suspects_dropped_ = false;
+  std::vector<PendingLaunch> pending_;  ///< Distinct launches since the last good synchronisation.
+  bool pending_dropped_ = false;
 };
 
 /// "'name' (file:line)".

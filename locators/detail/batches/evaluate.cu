@@ -95,7 +95,7 @@ struct Interpolate {
 };
 
 /// Writes gradients, or without them the nearest nodes.
-struct Examine {
+struct GradientsOrNodes {
   static constexpr int kBlockSize = 64;
 
   MeshView mesh;
@@ -193,7 +193,7 @@ void differentiate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> 
   const Device& device = storage.device;
   const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Vec3<double>> out) {
     launch(device, "differentiate", count,
-           Examine{storage.view, AnyHits::of(in), {}, field.numbers(), components, out});
+           GradientsOrNodes{storage.view, AnyHits::of(in), {}, field.numbers(), components, out});
   };
   in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, gradients, components));
   field.finish();
@@ -205,7 +205,8 @@ void find_nearest_nodes(const CellLocatorStorage& storage, Span<const Hit<Real>>
   require_size(points.size(), hits.size(), "point ids");
   const Device& device = storage.device;
   const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Id> out) {
-    launch(device, "find the nearest nodes", count, Examine{storage.view, AnyHits::of(in), out});
+    launch(device, "find the nearest nodes", count,
+           GradientsOrNodes{storage.view, AnyHits::of(in), out});
   };
   in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, points));
 }

@@ -9,14 +9,15 @@ namespace vtkm_lite::locators_detail {
 /// The bin or leaf of each query, in one of the two locators, less its lowest bits.
 struct QueryKeys {
   const LocatorState* cells;
-  const PointSearch* sites;
+  const PointSearch* point_search;
   AnyPoints points;
   int shift;
 
   VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t operator()(Id index) const {
     const Vec3<double> point = points[index];
     if (cells != nullptr) return cells->structure.unsafe_get<Bins>().leaf_of(point) >> shift;
-    return sites->visit([&point](const auto& search) { return search.leaf_of(point); }) >> shift;
+    return point_search->visit([&point](const auto& search) { return search.leaf_of(point); }) >>
+           shift;
   }
 };
 
@@ -27,7 +28,7 @@ constexpr std::size_t kFewestQueries = 1 << 16;
 constexpr std::size_t kFewestCpuBytes = 2 << 20;
 constexpr std::size_t kFewestGpuBytes = 16 << 20;
 /// With fewer queries than one for this many bins or leaves, sorted ones share too little.
-constexpr std::uint32_t kMostPlacesOfQuery = 4;
+constexpr std::uint32_t kMostLeavesPerQuery = 4;
 constexpr int kMostKeyBits = 20;
 
 /// The first counters. There are four, to keep the buckets that follow them aligned.
@@ -140,17 +141,17 @@ QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& po
        storage.size_bytes());
 }
 
-void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t places,
+void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t leaves,
                        std::size_t bytes) {
   const bool on_gpu = device.kind() == DeviceKind::cuda;
   const auto count = static_cast<std::uint32_t>(key_of.points.size());
-  if (count < kFewestQueries || count < places / kMostPlacesOfQuery ||
+  if (count < kFewestQueries || count < leaves / kMostLeavesPerQuery ||
       bytes < (on_gpu ? kFewestGpuBytes : kFewestCpuBytes) || device.is_recording()) {
     return;
   }
-  const int bits = lesser(lesser(kMostKeyBits, bit_width(places - 1)), bit_width(count / 16));
-  key_of.shift = bit_width(places - 1) - bits;
-  const std::size_t buckets = on_gpu ? ((places - 1) >> key_of.shift) + 1 : 0;
+  const int bits = lesser(lesser(kMostKeyBits, bit_width(leaves - 1)), bit_width(count / 16));
+  key_of.shift = bit_width(leaves - 1) - bits;
+  const std::size_t buckets = on_gpu ? ((leaves - 1) >> key_of.shift) + 1 : 0;
   try {
     counters_ = Buffer<std::uint32_t>(device, Counters::kWords + buckets);
     fill_bytes(device, counters_.span(), 0);

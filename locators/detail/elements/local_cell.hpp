@@ -132,7 +132,8 @@ struct Surface {
 
   /// Whether a point of a patch is outside the face's outline. That happens in a flat, concave
   /// face, whose patches fold over the notch.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE bool spills(const Local& position) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE bool is_outside_outline(
+      const Local& position) const {
     if (face.count < 4) return false;
     const Local first = corner(0);
     Local normal{};

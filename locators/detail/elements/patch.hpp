@@ -61,8 +61,9 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline PatchPoint closest_on_edges(const Patch& 
 
 /// The two v at which the line through the origin along `direction` meets the patch's surface,
 /// clamped to [0, 1] and in order.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline void pierce(const Patch& patch, const Local& direction,
-                                                   Strict& first, Strict& second) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline void intersect_line(const Patch& patch,
+                                                           const Local& direction, Strict& first,
+                                                           Strict& second) {
   const Local rise = patch.d - patch.a;
   const Local base = cross(patch.b - patch.a, direction);
   const Local twist = cross((patch.c - patch.b) - rise, direction);
@@ -135,7 +136,7 @@ VTKM_LITE_HD inline PatchPoint closest_on_quad(const Patch& patch) {
   // The normal through the origin pierces the patch at the answer, if it is flat or the origin is
   // on it. The other stops separate the minima of a warped one.
   Strict stops[] = {0.0, 0.0, 0.5, 0.0, 1.0};
-  pierce(patch, patch.normal(), stops[1], stops[3]);
+  intersect_line(patch, patch.normal(), stops[1], stops[3]);
   if (stops[1] > stops[2]) exchange(stops[1], stops[2]);
   if (stops[2] > stops[3]) exchange(stops[2], stops[3]);
 

@@ -121,9 +121,10 @@ struct CellReader {
       return classify_tetrahedron(corners, reach, parametric).containment();
     }
     const Embedding embedding = embed(shape, p);
-    const Containment side = classify_hexahedron(p, reach, parametric, embedding).containment();
+    const Containment containment =
+        classify_hexahedron(p, reach, parametric, embedding).containment();
     if (shape.dimension == 2) parametric.z = 0;
-    return side;
+    return containment;
   }
 
  protected:

@@ -9,9 +9,9 @@
 namespace vtkm_lite::locators_detail {
 
 /// Improves on `best` with the points of a straight face that are within `limit`. If the origin is
-/// between the layers of a fold, whose order only rounding decides, `way_out` leads off them.
+/// between the layers of a fold, whose order only rounding decides, `ray_origin` leads off them.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surface, Strict limit,
-                                                            CellPoint& best, Local& way_out) {
+                                                            CellPoint& best, Local& ray_origin) {
   const LocalCell& cell = surface.owner;
   // The outline of a fan comes first: a point on it must take its values from the outline alone.
   for (int pass = surface.is_fan() ? 0 : 1; pass < 2; ++pass) {
@@ -21,10 +21,10 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surfa
       PatchPoint found = pass == 0 || surface.face.count < 3 ? closest_on_segment(patch.a, patch.b)
                                                              : closest_on_patch(patch);
       if (pass == 1 && found.distance2 < best.distance2 &&
-          surface.spills(patch.at(found.u, found.v))) {
+          surface.is_outside_outline(patch.at(found.u, found.v))) {
         const Local normal = patch.normal();
         if (found.distance2 <= cell.slack * cell.slack && squared(normal) > 0.0) {
-          way_out = normal * (4.0 * cell.slack / root(squared(normal)));
+          ray_origin = normal * (4.0 * cell.slack / root(squared(normal)));
         }
         if (surface.is_fan()) continue;
         found = closest_on_edges(patch);
@@ -52,11 +52,11 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, cons
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_straight(const LocalCell& cell,
                                                                      Strict limit) {
   CellPoint best = nowhere();
-  Local way_out{};
+  Local ray_origin{};
   for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
-    closest_on_face(Surface(cell, face), limit, best, way_out);
+    closest_on_face(Surface(cell, face), limit, best, ray_origin);
   }
-  if (cell.touches(best) || shape_of(cell.cell.type).dimension < 3 || !encloses(cell, way_out)) {
+  if (cell.touches(best) || shape_of(cell.cell.type).dimension < 3 || !encloses(cell, ray_origin)) {
     return best;
   }
   if (is_polyhedral(cell.cell.type)) return {Local{}, cell.place_in_box(Local{}), 0.0};
@@ -64,7 +64,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_straight(const Local
   best = invert(cell);
   // Newton's method can stall beside a collapsed edge or face, which is then near enough.
   for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
-    closest_on_face(Surface(cell, face), kInfinity, best, way_out);
+    closest_on_face(Surface(cell, face), kInfinity, best, ray_origin);
   }
   return {Local{}, best.parametric, 0.0};
 }

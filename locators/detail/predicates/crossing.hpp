@@ -49,12 +49,12 @@ class CrossingSearch {
 
   VTKM_LITE_HD static Local unit(const Local& v) { return v * (1.0 / root(squared(v))); }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local seen(const Local& position) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local projected(const Local& position) const {
     return {dot(position, right_), dot(position, up_), 0.0};
   }
 
-  [[nodiscard]] VTKM_LITE_HD Patch seen(const Patch& patch) const {
-    return {seen(patch.a), seen(patch.b), seen(patch.c), seen(patch.d)};
+  [[nodiscard]] VTKM_LITE_HD Patch projected(const Patch& patch) const {
+    return {projected(patch.a), projected(patch.b), projected(patch.c), projected(patch.d)};
   }
 
   /// The four edges, then the interior, which a line can pierce twice.
@@ -62,7 +62,7 @@ class CrossingSearch {
     if (index < 4) return closest_on_edge(flat, index);
     if (index == 4) return closest_on_patch(flat);
     Strict roots[2];
-    pierce(flat, {0.0, 0.0, 1.0}, roots[0], roots[1]);
+    intersect_line(flat, {0.0, 0.0, 1.0}, roots[0], roots[1]);
     return closest_across(flat, roots[index - 5]);
   }
 
@@ -79,14 +79,14 @@ class CrossingSearch {
   VTKM_LITE_HD VTKM_LITE_NOINLINE void cross_straight(const Surface& surface) {
     for (int k = 0; k < surface.patch_count(); ++k) {
       const Patch patch = surface.patch(k);
-      const Patch flat = seen(patch);
+      const Patch flat = projected(patch);
       if (is_beyond(flat, cell_.slack)) continue;
       for (int index = 0; index < kCandidates; ++index) {
         const PatchPoint found = candidate(flat, index);
         if (!(found.distance2 <= cell_.slack * cell_.slack)) continue;
         const Local position = patch.at(found.u, found.v);
         const bool on_outline = index == 0 || (index < 4 && !surface.is_fan());
-        if (is_earlier(position) && (on_outline || !surface.spills(position))) {
+        if (is_earlier(position) && (on_outline || !surface.is_outside_outline(position))) {
           take(position, surface.parametric(k, found, position));
         }
       }
@@ -96,7 +96,7 @@ class CrossingSearch {
   /// Newton's method on the true face, and on its edges, from each tile that is near the axis.
   VTKM_LITE_HD VTKM_LITE_NOINLINE void cross_curved(const Surface& surface) {
     const Strict bulge = root(squared(strict(bulge_of(cell_.mesh, cell_.cell))));
-    const Patch chord = seen(surface.patch(0));
+    const Patch chord = projected(surface.patch(0));
     const Patch domain = surface.parametric_patch();
     const int rows = surface.face.count > 2 ? kTiles : 1;
     for (int tile = 0; tile < kTiles * rows; ++tile) {
@@ -110,26 +110,30 @@ class CrossingSearch {
       const Strict mid_u = 0.5 * (u[0] + u[1]);
       const Strict mid_v = 0.5 * (v[0] + v[1]);
       if (rows > 1)
-        settle(domain.at(mid_u, mid_v), {domain.b - domain.a, domain.d - domain.a, {}}, 2);
-      if (row == 0) settle(domain.at(mid_u, 0.0), {domain.b - domain.a, {}, {}}, 1);
+        refine_crossing(domain.at(mid_u, mid_v), {domain.b - domain.a, domain.d - domain.a, {}}, 2);
+      if (row == 0) refine_crossing(domain.at(mid_u, 0.0), {domain.b - domain.a, {}, {}}, 1);
       if (rows == 1) continue;
-      if (row == kTiles - 1) settle(domain.at(mid_u, 1.0), {domain.c - domain.d, {}, {}}, 1);
-      if (column == 0) settle(domain.at(0.0, mid_v), {domain.d - domain.a, {}, {}}, 1);
-      if (column == kTiles - 1) settle(domain.at(1.0, mid_v), {domain.c - domain.b, {}, {}}, 1);
+      if (row == kTiles - 1)
+        refine_crossing(domain.at(mid_u, 1.0), {domain.c - domain.d, {}, {}}, 1);
+      if (column == 0) refine_crossing(domain.at(0.0, mid_v), {domain.d - domain.a, {}, {}}, 1);
+      if (column == kTiles - 1)
+        refine_crossing(domain.at(1.0, mid_v), {domain.c - domain.b, {}, {}}, 1);
     }
   }
 
-  VTKM_LITE_HD VTKM_LITE_NOINLINE void settle(Local at, const Vec3<Local>& directions, int count) {
+  VTKM_LITE_HD VTKM_LITE_NOINLINE void refine_crossing(Local at, const Vec3<Local>& directions,
+                                                       int count) {
     VTKM_LITE_NO_UNROLL
     for (int step = 0; step < 16; ++step) {
       const Tangents here = tangents_at(cell_, at);
-      const Local miss = seen(here.position);
+      const Local miss = projected(here.position);
       if (squared(miss) <= cell_.slack * cell_.slack) {
         if (is_earlier(here.position)) take(here.position, at);
         return;
       }
       const Vec3<Local> rows = inverse_rows(
-          {seen(here.towards(directions.x)), seen(here.towards(directions.y)), {}}, count);
+          {projected(here.towards(directions.x)), projected(here.towards(directions.y)), {}},
+          count);
       const Local move = directions.x * dot(rows.x, miss) + directions.y * dot(rows.y, miss);
       const Local next = clamped_to_cell(cell_.cell.type, at - move);
       if (!is_finite(move) || next == at) return;

@@ -13,13 +13,13 @@ VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {
   return side > 0.0 ? 1 : (side < 0.0 ? -1 : 0);
 }
 
-struct Passage {
+struct RayTriangleTest {
   bool crosses;
   Strict volume;  ///< Of the triangle and the origin, times six.
 };
 
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Passage pass_triangle(const Local& a, const Local& b,
-                                                             const Local& c) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline RayTriangleTest test_triangle(const Local& a, const Local& b,
+                                                                     const Local& c) {
   const Local areas{accurate_cross_z(b, c), accurate_cross_z(c, a), accurate_cross_z(a, b)};
   const int sides = side_of(b, c, areas.x) + side_of(c, a, areas.y) + side_of(a, b, areas.z);
   const Strict volume = dot(areas, Local{a.z, b.z, c.z});
@@ -31,13 +31,13 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool ray_crosses(const Patch& patch) {
   const Local low = lesser(lesser(a, b), lesser(c, d));
   const Local high = greater(greater(a, b), greater(c, d));
   if (low.x > 0.0 || low.y > 0.0 || high.x < 0.0 || high.y < 0.0 || high.z < 0.0) return false;
-  const Passage abc = pass_triangle(a, b, c);
+  const RayTriangleTest abc = test_triangle(a, b, c);
   if (c == d) return abc.crosses;
   // The patch divides its corners' tetrahedron where the two products of opposite barycentric
   // coordinates are equal. The two triangles beyond it, seen from the origin, have its parity.
-  const Passage acd = pass_triangle(a, c, d);
-  const Passage abd = pass_triangle(a, b, d);
-  const Passage bcd = pass_triangle(b, c, d);
+  const RayTriangleTest acd = test_triangle(a, c, d);
+  const RayTriangleTest abd = test_triangle(a, b, d);
+  const RayTriangleTest bcd = test_triangle(b, c, d);
   return absolute(abc.volume * acd.volume) >= absolute(abd.volume * bcd.volume)
              ? abc.crosses != acd.crosses
              : abd.crosses != bcd.crosses;

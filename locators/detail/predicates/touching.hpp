@@ -16,8 +16,8 @@ struct TouchingCell : CellReader<Shapes::all, void> {
                                                               const Vec3<double>& query,
                                                               double reach,
                                                               Vec3<double>& parametric) {
-    const Containment side = Filter::classify(mesh, id, query, reach, parametric);
-    if (side != Containment::unsure) return side;
+    const Containment containment = Filter::classify(mesh, id, query, reach, parametric);
+    if (containment != Containment::unsure) return containment;
     const Cell cell = mesh.cell(id);
     const Shape shape = shape_of(cell.type);
     // A pyramid's apex has many parametric coordinates.

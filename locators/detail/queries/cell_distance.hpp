@@ -22,10 +22,10 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE CellPoint distance_to_cell(const LocalCell& loca
   const double reach = limit + bulge + 2 * local.slack.value;
   if (!(squared_gap(local.box, local.origin) <= reach * reach)) return nowhere();
   Vec3<double> parametric{};
-  const Containment side = filter_cell(local, limit + bulge, parametric);
-  if (side == Containment::outside) return nowhere();
+  const Containment containment = filter_cell(local, limit + bulge, parametric);
+  if (containment == Containment::outside) return nowhere();
   CellPoint found{Local{}, strict(parametric), 0.0};
-  if (side == Containment::unsure || curved) found = closest_in_cell<kCurved>(local, limit);
+  if (containment == Containment::unsure || curved) found = closest_in_cell<kCurved>(local, limit);
   // The last bits of the answer must not depend on the limit, which other cells may have set.
   if (!curved && limit > 0 && found.distance2 == 0.0 &&
       filter_cell(local, 0, parametric) == Containment::inside) {

@@ -23,10 +23,10 @@ struct QuickOwner {
     const Rank rank = Reader::rank(mesh, cell);
     if (rank >= best) return;
     Vec3<Real> parametric{};
-    const Containment side = Reader::classify(mesh, cell, point, Real{0}, parametric);
-    if (side == Containment::outside) return;
+    const Containment containment = Reader::classify(mesh, cell, point, Real{0}, parametric);
+    if (containment == Containment::outside) return;
     best = rank;
-    hit = {side == Containment::inside ? cell : kUndecided, parametric};
+    hit = {containment == Containment::inside ? cell : kUndecided, parametric};
   }
 };
 
@@ -70,7 +70,7 @@ struct OwnerSearch {
   double given;  ///< The tolerance, or a negative number for the default.
   double step;   ///< The default, as a share of a cell's largest coordinate.
   bool second_pass;
-  bool has_rival;
+  bool may_tie;
 
   VTKM_LITE_HD void start(const LocatorState& state, const Vec3<double>& point, bool float_query) {
     const PulledIn query = state.horizon.pull_in(point);
@@ -81,7 +81,7 @@ struct OwnerSearch {
     hit = no_hit<double>();
     best_rank = ~std::uint64_t{0};
     least = kInfinity;
-    second_pass = has_rival = false;
+    second_pass = may_tie = false;
     traversal.start(SearchRegion::around(query.point, radius));
   }
 
@@ -92,7 +92,7 @@ struct OwnerSearch {
     if (cell >= 0) consider<kAllShapes>(state.mesh, cell);
     if (cell != kEndOfTraversal) return true;
     const Vec3<double> point = traversal.region.origin;
-    if (!second_pass && least != 0 && has_rival) {
+    if (!second_pass && least != 0 && may_tie) {
       second_pass = true;
       traversal.start(SearchRegion::around(point, radius));
       return true;
@@ -115,7 +115,7 @@ struct OwnerSearch {
     const CellPoint found = distance_to_cell<kCurved>(local, limit);
     const double distance = root(found.distance2).value;
     if (!(distance <= limit) || distance == kInfinity) return;
-    has_rival = hit.cell >= 0;
+    may_tie = hit.cell >= 0;
     if (!by_rank && distance >= least) return;
     hit = {cell, plain(found.parametric)};
     best_rank = rank;

@@ -9,21 +9,23 @@
 namespace vtkm_lite::locators_detail {
 
 /// A point's nearest place in a surface cell.
-struct Foot {
+struct SurfaceProjection {
   Hit<double> hit;
   double distance;  ///< Infinite if there is none.
   double allowed;   ///< The distance that the cell allows.
   /// The part of the distance that is not along the normal, beyond what rounding explains. It is
   /// positive only where the point is beside the cell.
-  double aside;
+  double tangential;
   Local normal;
 
-  [[nodiscard]] VTKM_LITE_HD bool precedes(const Foot& other) const {
+  [[nodiscard]] VTKM_LITE_HD bool precedes(const SurfaceProjection& other) const {
     return distance < other.distance || (distance == other.distance && hit.cell < other.hit.cell);
   }
 };
 
-VTKM_LITE_HD inline Foot no_foot() { return {no_hit<double>(), kInfinity, 0, 0, {}}; }
+VTKM_LITE_HD inline SurfaceProjection no_projection() {
+  return {no_hit<double>(), kInfinity, 0, 0, {}};
+}
 
 /// Of the angle between two lines. Zero if either has no direction.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline double sine_between(const Local& a, const Local& b) {
@@ -59,12 +61,12 @@ VTKM_LITE_HD inline double fold_within(const LocalCell& local, const Local& norm
 }
 
 /// `step` is the tolerance in any direction, as a share of the cell's largest coordinate.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Foot foot_in(const LocatorState& state,
-                                                    const LocalCell& local, double limit,
-                                                    double step) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline SurfaceProjection project_onto(const LocatorState& state,
+                                                                      const LocalCell& local,
+                                                                      double limit, double step) {
   const CellPoint found = distance_to_cell<true>(local, limit);
   const Strict distance = root(found.distance2);
-  if (!(distance <= limit)) return no_foot();
+  if (!(distance <= limit)) return no_projection();
   const Local normal = normal_at(local, found.parametric);
   // A cell without a normal is a line or a point, and everything is beside it.
   const double sine = max_norm(normal) > 0.0 ? sine_between(normal, found.position) : 1;
@@ -85,8 +87,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Foot foot_in(const LocatorState& state,
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorState& state,
                                                                  Vec3<double> point, double step,
                                                                  Traversal& traversal) {
-  Foot nearest = no_foot();
-  Foot under = no_foot();
+  SurfaceProjection nearest = no_projection();
+  SurfaceProjection under = no_projection();
   double fold = 0;
   double limit = state.surface_tolerance;
   for (bool beside = false;; beside = true) {
@@ -94,26 +96,29 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorSt
     for (Id cell = state.next(traversal); cell != kEndOfTraversal; cell = state.next(traversal)) {
       if (cell < 0 || shape_of(state.mesh.type(cell)).dimension != 2) continue;
       const LocalCell local(state.mesh, cell, point);
-      const Foot foot = foot_in(state, local, limit, step);
-      if (!foot.hit) continue;
+      const SurfaceProjection projection = project_onto(state, local, limit, step);
+      if (!projection.hit) continue;
       if (beside) {
         fold = greater(fold, shape_of(local.cell.type).varies
                                  ? fold_within(local, nearest.normal)
-                                 : sine_between(nearest.normal, foot.normal));
-        if (foot.aside <= 0 && foot.distance <= foot.allowed && foot.precedes(under)) under = foot;
-      } else if (foot.precedes(nearest)) {
-        nearest = foot;
-        limit = lesser(limit, foot.distance * (1 + 0x1p-20));
+                                 : sine_between(nearest.normal, projection.normal));
+        if (projection.tangential <= 0 && projection.distance <= projection.allowed &&
+            projection.precedes(under))
+          under = projection;
+      } else if (projection.precedes(nearest)) {
+        nearest = projection;
+        limit = lesser(limit, projection.distance * (1 + 0x1p-20));
         traversal.region.limit = limit * limit;
       }
     }
     if (beside) break;
     if (!(nearest.distance <= nearest.allowed)) return no_hit<double>();
-    if (nearest.aside <= 0) return nearest.hit;
+    if (nearest.tangential <= 0) return nearest.hit;
     limit = nearest.allowed;
   }
   if (under.hit) return under.hit;
-  return nearest.aside <= (Strict(nearest.distance) * fold).value ? nearest.hit : no_hit<double>();
+  return nearest.tangential <= (Strict(nearest.distance) * fold).value ? nearest.hit
+                                                                       : no_hit<double>();
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "locators/detail/search/bins_coarsening.hpp"
-#include "locators/detail/search/bins_survey.hpp"
+#include "locators/detail/search/bins_statistics.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
 #include "virtuals/algorithms.hpp"
@@ -21,18 +21,19 @@ constexpr std::uint64_t kMostEntriesOfCell = 16;
 constexpr std::uint64_t kMostEntries = (1U << 31) - 1024;
 
 /// Only the padding of the cells gives such an axis a length, so dividing it separates nothing.
-bool is_flat(const Survey& survey, int axis) {
-  return survey.bounds.high[axis] - survey.bounds.low[axis] <=
-         4 * kBoxPadding * largest(survey.most);
+bool is_flat(const BoxStatistics& statistics, int axis) {
+  return statistics.bounds.high[axis] - statistics.bounds.low[axis] <=
+         4 * kBoxPadding * largest(statistics.most);
 }
 
-Vec3<Id> root_counts(const Survey& survey, Id cells, double coarseness) {
+Vec3<Id> root_counts(const BoxStatistics& statistics, Id cells, double coarseness) {
   Vec3<double> counts = splat(1.0);
   for (int axis = 0; axis < 3; ++axis) {
-    if (is_flat(survey, axis)) continue;
-    const double width = greater(survey.most[axis] / kMostRootsAcrossCell,
-                                 kBinWidth * survey.sum_of_squares[axis] / survey.sum[axis]);
-    const double extent = survey.bounds.high[axis] - survey.bounds.low[axis];
+    if (is_flat(statistics, axis)) continue;
+    const double width =
+        greater(statistics.most[axis] / kMostRootsAcrossCell,
+                kBinWidth * statistics.sum_of_squares[axis] / statistics.sum[axis]);
+    const double extent = statistics.bounds.high[axis] - statistics.bounds.low[axis];
     counts[axis] = clamped<double>(extent / (coarseness * width), 1, kMostRootsAlongAxis);
   }
   while (counts.x * counts.y * counts.z > greater(1, cells / 2 * 3 / 2)) {
@@ -46,13 +47,13 @@ class BinsBuilder final : public SearchBuilder {
   /// Null if `may_decline`, and the cells meet too many bins even at twice the usual width.
   static std::unique_ptr<BinsBuilder> make(const BuildTarget& target, double headroom,
                                            bool may_decline) {
-    Buffer<Survey> scratch(target.device, reduce_scratch(target.mesh.cell_count));
+    Buffer<BoxStatistics> scratch(target.device, reduce_scratch(target.mesh.cell_count));
     measure(target, scratch.span());
-    const Survey survey = read_back(target.device, scratch.data());
+    const BoxStatistics statistics = read_back(target.device, scratch.data());
     auto builder = std::make_unique<BinsBuilder>();
     builder->headroom_ = headroom;
     for (double coarseness = 1;; coarseness *= 2) {
-      if (builder->build(target, survey, scratch.data(), coarseness)) return builder;
+      if (builder->build(target, statistics, scratch.data(), coarseness)) return builder;
       if (may_decline && coarseness > 1) return nullptr;
       if (coarseness > kMostRootsAlongAxis) throw Error("the mesh has too many cells for bins");
     }
@@ -80,25 +81,25 @@ class BinsBuilder final : public SearchBuilder {
   [[nodiscard]] std::uint32_t bin_count() const override { return bin_count_; }
 
  private:
-  static void measure(const BuildTarget& target, Span<Survey> scratch) {
+  static void measure(const BuildTarget& target, Span<BoxStatistics> scratch) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
-      reduce(target.device, "measure cells", target.mesh.cell_count, SurveyCell<Boxes>{boxes},
-             Survey::none(), scratch);
+      reduce(target.device, "measure cells", target.mesh.cell_count, MeasureCell<Boxes>{boxes},
+             BoxStatistics::none(), scratch);
     });
   }
 
-  /// False if the cells meet too many bins, which wider ones may mend. `measured` is `survey` in
-  /// the device's memory.
-  bool build(const BuildTarget& target, const Survey& survey, const Survey* measured,
-             double coarseness) {
+  /// False if the cells meet too many bins, which wider ones may mend. `measured` is `statistics`
+  /// in the device's memory.
+  bool build(const BuildTarget& target, const BoxStatistics& statistics,
+             const BoxStatistics* measured, double coarseness) {
     const Device& device = target.device;
     const Id cell_count = target.mesh.cell_count;
-    size_ = root_counts(survey, cell_count, coarseness);
+    size_ = root_counts(statistics, cell_count, coarseness);
     bin_count_ = root_count();
     splits_ = {};
     spent_ = Buffer<std::uint64_t>(device, 1);
     outgrown_ = Buffer<bool>(device, 1);
-    divide(target, survey, measured, coarseness);
+    divide(target, statistics, measured, coarseness);
 
     // The last start is spare, and receives the total.
     starts_ = Buffer<std::uint32_t>(device, bin_count_ + 2);
@@ -113,9 +114,9 @@ class BinsBuilder final : public SearchBuilder {
     // Room for every cell in a single bin, which is the last resort, and for use as scratch.
     const auto wanted = static_cast<std::size_t>(
         clamped<double>(static_cast<double>(total) * (1 + headroom_), cell_count, kMostEntries));
-    const std::size_t scratch = greater(reduce_scratch(cell_count) * sizeof(Survey),
+    const std::size_t scratch = greater(reduce_scratch(cell_count) * sizeof(BoxStatistics),
                                         reduce_scratch(bin_total()) * sizeof(EntryCount));
-    static_assert(sizeof(CoarseEntries) <= sizeof(Survey));
+    static_assert(sizeof(CoarseEntries) <= sizeof(BoxStatistics));
     const std::size_t capacity =
         Bins::kGroup * divide_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
     codes_ = Buffer<std::uint32_t>(device, capacity);
@@ -126,33 +127,34 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   /// Fits the same bins to the moved cells, and counts their entries.
-  const Survey* recount(const BuildTarget& target) {
-    const Span<Survey> survey = scratch_in<Survey>(cells_, target.mesh.cell_count);
-    measure(target, survey);
-    publish(target, survey.data());
+  const BoxStatistics* recount(const BuildTarget& target) {
+    const Span<BoxStatistics> statistics =
+        scratch_in<BoxStatistics>(cells_, target.mesh.cell_count);
+    measure(target, statistics);
+    publish(target, statistics.data());
     count(target, capacity());
-    return survey.data();
+    return statistics.data();
   }
 
   /// Leaves every decision to the device.
   void rebuild_in_place(const BuildTarget& target) {
     const Device& device = target.device;
-    const Survey* survey = recount(target);
+    const BoxStatistics* statistics = recount(target);
     const Span<EntryCount> total = scratch_in<EntryCount>(codes_, bin_total());
     reduce(device, "sum the entries", bin_total(), EntriesOfBin{cursors()}, EntryCount{0}, total);
     bool* const outgrown = outgrown_.data();
     launch(device, "check the room for bins", 1,
-           CheckRoom{allowance(target, capacity()), total.data(), outgrown});
+           CheckRoom{entry_budget(target, capacity()), total.data(), outgrown});
     // The host's launches are complete, so it knows already.
     if (device.kind() == DeviceKind::cuda || *outgrown) {
       const Span<CoarseEntries> entries = scratch_in<CoarseEntries>(codes_, target.mesh.cell_count);
       reduce(device, "count the entries of coarser bins", target.mesh.cell_count,
              CoarseEntriesOfCell{{target.mesh}, target.state, outgrown}, CoarseEntries{}, entries);
       launch(device, "coarsen the bins", 1,
-             Coarsen{target.state, &survey->bounds, entries.data(), static_cast<double>(capacity()),
-                     outgrown});
-      launch(device, "empty the bins", bin_total(), ForgetCounts{cursors(), outgrown});
-      place<false>(target, "count the cells of coarser bins", allowance(target, UINT64_MAX),
+             Coarsen{target.state, &statistics->bounds, entries.data(),
+                     static_cast<double>(capacity()), outgrown});
+      launch(device, "empty the bins", bin_total(), ResetCounts{cursors(), outgrown});
+      place<false>(target, "count the cells of coarser bins", entry_budget(target, UINT64_MAX),
                    outgrown);
     }
     scan(target);
@@ -165,7 +167,7 @@ class BinsBuilder final : public SearchBuilder {
     return {reinterpret_cast<T*>(entries.data()), reduce_scratch(count)};
   }
 
-  void publish(const BuildTarget& target, const Survey* measured) const {
+  void publish(const BuildTarget& target, const BoxStatistics* measured) const {
     construct_state(target, bins(), &measured->bounds, &measured->most);
   }
 
@@ -191,39 +193,40 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   /// What all cells take without paying, plus the limit, fits in 32 bits.
-  Allowance allowance(const BuildTarget& target, std::uint64_t limit) {
+  EntryBudget entry_budget(const BuildTarget& target, std::uint64_t limit) {
     const std::uint64_t batch = kMostEntries / greater(1, target.mesh.cell_count);
     return {spent_.data(), limit, static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};
   }
 
   /// Divides crowded bins, a level at a time.
-  void divide(const BuildTarget& target, const Survey& survey, const Survey* measured,
-              double coarseness) {
+  void divide(const BuildTarget& target, const BoxStatistics& statistics,
+              const BoxStatistics* measured, double coarseness) {
     const Device& device = target.device;
     Vec3<float> widths = splat(1e9F);
     bool has_small_cells = false;
     for (int axis = 0; axis < 3; ++axis) {
-      if (is_flat(survey, axis)) continue;
+      if (is_flat(statistics, axis)) continue;
       widths[axis] = static_cast<float>(kLeastChildWidth * coarseness);
-      const double root = (survey.bounds.high[axis] - survey.bounds.low[axis]) / size_[axis];
-      has_small_cells = has_small_cells || 3 * coarseness * survey.least[axis] < root;
+      const double root =
+          (statistics.bounds.high[axis] - statistics.bounds.low[axis]) / size_[axis];
+      has_small_cells = has_small_cells || 3 * coarseness * statistics.least[axis] < root;
     }
     if (!has_small_cells) return;
 
-    const Id stride = target.mesh.cell_count / Crowd::kMostSamples + 1;
+    const Id stride = target.mesh.cell_count / BinSample::kMostSamples + 1;
     fill_bytes(device, spent_.span(), 0);
     std::uint32_t first = 0;
     for (int level = 1; level < kBinLevels && first < bin_count_; ++level) {
-      Buffer<Crowd> crowds(device, bin_count_ - first);
-      fill_bytes(device, crowds.span(), 0);
+      Buffer<BinSample> samples(device, bin_count_ - first);
+      fill_bytes(device, samples.span(), 0);
       publish(target, measured);
       with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
         launch(device, "sample the bins", target.mesh.cell_count / stride,
-               SampleCrowds<Boxes>{boxes, target.state, stride, first, crowds.span()});
+               SampleBins<Boxes>{boxes, target.state, stride, first, samples.span()});
       });
       extend_splits(device);
-      launch(device, "divide bins", static_cast<Id>(crowds.size()),
-             ChooseSplits{crowds.span(), splits_.span().subspan(first, crowds.size()), stride,
+      launch(device, "divide bins", static_cast<Id>(samples.size()),
+             ChooseSplits{samples.span(), splits_.span().subspan(first, samples.size()), stride,
                           widths, spent_.data()});
       first = bin_count_;
       bin_count_ = root_count() + static_cast<std::uint32_t>(lesser<std::uint64_t>(
@@ -247,7 +250,7 @@ class BinsBuilder final : public SearchBuilder {
   void count(const BuildTarget& target, std::uint64_t limit) {
     fill_bytes(target.device, starts_.span(), 0);
     fill_bytes(target.device, spent_.span(), 0);
-    place<false>(target, "count the cells of each bin", allowance(target, limit));
+    place<false>(target, "count the cells of each bin", entry_budget(target, limit));
   }
 
   /// Leaves each bin's first entry in its cursor. Writing moves that on to the next bin's start.
@@ -258,7 +261,7 @@ class BinsBuilder final : public SearchBuilder {
   void write(const BuildTarget& target) { place<true>(target, "fill the bins", {}); }
 
   template <bool kWrite>
-  void place(const BuildTarget& target, const Label& label, const Allowance& limit,
+  void place(const BuildTarget& target, const Label& label, const EntryBudget& limit,
              const bool* needed = nullptr) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
       launch(target.device, label, target.mesh.cell_count,

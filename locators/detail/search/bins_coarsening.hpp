@@ -23,12 +23,12 @@ struct EntriesOfBin {
 };
 
 struct CheckRoom {
-  Allowance allowance;
+  EntryBudget entry_budget;
   const EntryCount* total;
   bool* outgrown;
 
   VTKM_LITE_HD void operator()(Id) const {
-    *outgrown = *allowance.spent > allowance.limit || total->count > allowance.limit;
+    *outgrown = *entry_budget.spent > entry_budget.limit || total->count > entry_budget.limit;
   }
 };
 
@@ -99,7 +99,7 @@ struct Coarsen {
   }
 };
 
-struct ForgetCounts {
+struct ResetCounts {
   static constexpr Id kGrain = 4096;
 
   Span<std::uint32_t> counts;

@@ -10,7 +10,7 @@ namespace vtkm_lite::locators_detail {
 
 /// Bounds the work and the count when cells meet very many bins. Cells pay for their entries in
 /// batches, so ordinary ones never touch it.
-struct Allowance {
+struct EntryBudget {
   std::uint64_t* spent;
   std::uint64_t limit;
   std::uint32_t batch;
@@ -24,7 +24,7 @@ struct PlaceCells {
 
   Boxes boxes;
   const LocatorState* state;
-  Allowance allowance;
+  EntryBudget entry_budget;
   Span<std::uint32_t> cursors;  ///< Of each bin: its count so far, or its next entry.
   Span<std::uint32_t> codes;
   Span<Id> cells;
@@ -41,7 +41,7 @@ struct PlaceCells {
     const BinGrid roots = bins.roots();
     const IndexRange range = roots.range(box);
     const Split* splits = bins.splits;
-    std::uint32_t unpaid = 0;
+    std::uint32_t uncharged = 0;
     for (Id z = range.low.z; z <= range.high.z; ++z) {
       const std::uint32_t layer = BoxCode::along(2, box, roots, z);
       for (Id y = range.low.y; y <= range.high.y; ++y) {
@@ -51,8 +51,8 @@ struct PlaceCells {
           const std::uint32_t bin = roots.bin({x, y, z});
           if (splits == nullptr || splits[bin].word == 0) {
             add(bin, row | BoxCode::along(0, box, roots, x), cell);
-            if (!pay(unpaid)) return;
-          } else if (!put_below(cell, box, bins, {x, y, z}, unpaid)) {
+            if (!charge(uncharged)) return;
+          } else if (!add_to_children(cell, box, bins, {x, y, z}, uncharged)) {
             return;
           }
         }
@@ -69,14 +69,15 @@ struct PlaceCells {
   }
 
   /// For one entry. False once the allowance is spent.
-  VTKM_LITE_HD VTKM_LITE_INLINE bool pay(std::uint32_t& unpaid) const {
-    if (kWrite || ++unpaid != allowance.batch) return true;
-    unpaid = 0;
-    return atomic_add(allowance.spent, allowance.batch) <= allowance.limit;
+  VTKM_LITE_HD VTKM_LITE_INLINE bool charge(std::uint32_t& uncharged) const {
+    if (kWrite || ++uncharged != entry_budget.batch) return true;
+    uncharged = 0;
+    return atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
   }
 
-  VTKM_LITE_HD VTKM_LITE_INLINE bool put_below(Id cell, const FixedBox& box, const Bins& bins,
-                                               const Vec3<Id>& root, std::uint32_t& unpaid) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool add_to_children(Id cell, const FixedBox& box, const Bins& bins,
+                                                     const Vec3<Id>& root,
+                                                     std::uint32_t& uncharged) const {
     struct Level {
       BinGrid grid;
       IndexRange range;
@@ -100,7 +101,7 @@ struct PlaceCells {
           BoxCode::along(0, box, level.grid, x) | BoxCode::along(1, box, level.grid, y) |
               BoxCode::along(2, box, level.grid, z),
           cell);
-      if (!pay(unpaid)) return false;
+      if (!charge(uncharged)) return false;
       while (level.index == level.range.high) {
         if (depth <= 1) return true;
         level = above[--depth];

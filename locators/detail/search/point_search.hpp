@@ -12,14 +12,14 @@
 namespace vtkm_lite::locators_detail {
 
 /// A copy of a point, stored beside its neighbours.
-struct Site {
+struct StoredPoint {
   Vec3<double> position;
   std::int64_t id;
 
   template <class Take>
-  VTKM_LITE_HD static VTKM_LITE_INLINE void offer(const Site* site, const Vec3<double>& query,
-                                                  Take& take) {
-    const auto copy = load_aligned<Site>(site);
+  VTKM_LITE_HD static VTKM_LITE_INLINE void offer(const StoredPoint* stored,
+                                                  const Vec3<double>& query, Take& take) {
+    const auto copy = load_aligned<StoredPoint>(stored);
     take(static_cast<Id>(copy.id), squared(strict(copy.position - query)).value);
   }
 };
@@ -36,7 +36,7 @@ struct PointGrid {
   Horizon horizon;
   BinFrame frame;
   const std::uint32_t* starts;
-  const Site* sites;
+  const StoredPoint* stored_points;
 
   [[nodiscard]] VTKM_LITE_HD BinGrid bins() const {
     return {0, frame.size, splat(kFractionBits), {}};
@@ -103,7 +103,8 @@ struct PointGrid {
       }
       const std::uint32_t end = starts[last + 1];
       VTKM_LITE_NO_UNROLL
-      for (std::uint32_t k = starts[first]; k < end; ++k) Site::offer(sites + k, query, take);
+      for (std::uint32_t k = starts[first]; k < end; ++k)
+        StoredPoint::offer(stored_points + k, query, take);
     }
   }
 
@@ -122,12 +123,12 @@ struct PointGrid {
 };
 
 /// The facing sides of a node's two halves, along the axis that parts them best. One load reads it.
-struct Divide {
+struct ClipPlanes {
   double lower_end;
   float width;  ///< Rounded down. Negative where the halves overlap.
   int axis;
 
-  VTKM_LITE_HD static Divide between(const Box& lower, const Box& upper) {
+  VTKM_LITE_HD static ClipPlanes between(const Box& lower, const Box& upper) {
     constexpr double kLargestFloat = 0x1p127;
     const int axis = largest_axis(upper.low - lower.high);
     const double start = lower.high[axis];
@@ -147,8 +148,8 @@ struct Divide {
 struct PointTree {
   Horizon horizon;
   BoxTree tree;
-  const Divide* divides;  ///< Of each `HeapNode` above the leaves.
-  const Site* sites;
+  const ClipPlanes* clip_planes;  ///< Of each `HeapNode` above the leaves.
+  const StoredPoint* stored_points;
 
   VTKM_LITE_HD static VTKM_LITE_INLINE double along(const Vec3<double>& query, int axis) {
     if (in_lockstep()) return query[axis];
@@ -163,10 +164,10 @@ struct PointTree {
                                                       double limit, std::uint32_t& pending) const {
     VTKM_LITE_NO_UNROLL
     while (node >> tree.depth == 0) {
-      const auto divide = load_aligned<Divide>(divides + node);
-      const double at = along(query, divide.axis);
-      const double lower = divide.gap_to(false, at);
-      const double upper = divide.gap_to(true, at);
+      const auto clip = load_aligned<ClipPlanes>(clip_planes + node);
+      const double at = along(query, clip.axis);
+      const double lower = clip.gap_to(false, at);
+      const double upper = clip.gap_to(true, at);
       node = 2 * node + (upper < lower ? 1 : 0);
       pending = 2 * pending + (is_within(greater(lower, upper), limit) ? 1 : 0);
     }
@@ -204,7 +205,7 @@ struct PointTree {
         std::uint32_t end = 0;
         tree.leaf_items(tree.root().follow(node), at, end);
         VTKM_LITE_NO_UNROLL
-        for (; at < end; ++at) Site::offer(sites + at, query, take);
+        for (; at < end; ++at) StoredPoint::offer(stored_points + at, query, take);
       }
       for (;;) {
         if (pending == 0) return true;
@@ -214,8 +215,8 @@ struct PointTree {
         // The divide only saves reading the box. On a GPU, that second way round the loop keeps a
         // warp's threads apart, and takes twice the time.
         if (!in_lockstep()) {
-          const auto divide = load_aligned<Divide>(divides + node / 2);
-          if (!is_within(divide.gap_to(node % 2 != 0, along(query, divide.axis)), limit)) continue;
+          const auto clip = load_aligned<ClipPlanes>(clip_planes + node / 2);
+          if (!is_within(clip.gap_to(node % 2 != 0, along(query, clip.axis)), limit)) continue;
         }
         if (may_hold(node, query, limit)) break;
       }

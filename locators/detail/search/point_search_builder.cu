@@ -10,8 +10,8 @@ namespace {
 
 constexpr double kPointsInBin = 2;
 /// The tree takes over where the typical point shares its bin with more than this.
-constexpr std::uint64_t kMostCompany = 12;
-constexpr int kSitesInLeaf = 12;
+constexpr std::uint64_t kMostMeanOccupancy = 12;
+constexpr int kPointsInLeaf = 12;
 
 struct PointBox {
   MeshView points;
@@ -45,12 +45,12 @@ struct ConstructSearch {
   }
 };
 
-/// Counts the points of each bin or, given `sites`, writes them.
+/// Counts the points of each bin or, given `stored_points`, writes them.
 struct PlacePoints {
   MeshView points;
   const PointSearch* search;
   Span<std::uint32_t> cursors;
-  Span<Site> sites;
+  Span<StoredPoint> stored_points;
 
   VTKM_LITE_HD void operator()(Id id) const {
     const Vec3<double> point = points.point(id);
@@ -59,7 +59,7 @@ struct PlacePoints {
     const BinGrid bins = grid.bins();
     const std::uint32_t at =
         atomic_add(&cursors[bins.bin(bins.index_of(grid.frame.fixed(point)))], 1);
-    if (!sites.empty()) sites[at] = {point, id};
+    if (!stored_points.empty()) stored_points[at] = {point, id};
   }
 };
 
@@ -79,27 +79,28 @@ struct FitPointLeaves {
   PointBox box_of;
   BoxTree tree;
   Span<Box> leaves;
-  Span<Site> sites;
+  Span<StoredPoint> stored_points;
 
   VTKM_LITE_HD void operator()(Id leaf) const {
     Box all = empty_box();
     const std::uint32_t end = tree.first_item(leaf + 1, tree.depth);
     for (std::uint32_t at = tree.first_item(leaf, tree.depth); at < end; ++at) {
       const Box box = box_of(tree.items[at]);
-      sites[at] = {box.low, tree.items[at]};  // Infinitely far, for a point that is not finite.
+      stored_points[at] = {box.low,
+                           tree.items[at]};  // Infinitely far, for a point that is not finite.
       all = merged(all, box);
     }
     leaves[leaf] = all;
   }
 };
 
-struct FitDivides {
+struct FitClipPlanes {
   BoxTree tree;
-  Span<Divide> divides;
+  Span<ClipPlanes> clip_planes;
 
   VTKM_LITE_HD void operator()(Id index) const {
     const auto node = static_cast<std::size_t>(index) + 1;
-    divides[node] = Divide::between(tree.boxes[2 * node], tree.boxes[2 * node + 1]);
+    clip_planes[node] = ClipPlanes::between(tree.boxes[2 * node], tree.boxes[2 * node + 1]);
   }
 };
 
@@ -133,7 +134,7 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
     : device_(std::move(device)),
       mesh_(device_, points_of(mesh)),
       search_(device_, 1),
-      sites_(device_, mesh.point_count()),
+      stored_points_(device_, mesh.point_count()),
       bounds_(device_, reduce_scratch(mesh.point_count())) {
   const MeshView points = view_of(mesh_.get());
   measure(points);
@@ -145,7 +146,7 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
   Buffer<Pairs> pairs(device_, reduce_scratch(bins));
   reduce(device_, "measure the crowding", bins, PairsInBin{starts_.span().subspan(1, bins)},
          Pairs{0}, pairs.span());
-  if (read_back(device_, pairs.data()).count <= kMostCompany * points.point_count) {
+  if (read_back(device_, pairs.data()).count <= kMostMeanOccupancy * points.point_count) {
     scan_scratch_ = Buffer<std::byte>(device_, scan_scratch_bytes(device_, bins));
     scatter(points);
     return;
@@ -154,8 +155,8 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
   bounds_ = {};
   Buffer<Box> boxes(device_, points.point_count);
   launch(device_, "bound the points", points.point_count, StorePointBoxes{{points}, boxes.span()});
-  BoxTreeStorage& tree = tree_.emplace(device_, boxes.span(), kSitesInLeaf);
-  divides_ = Buffer<Divide>(device_, tree.leaf_count());
+  BoxTreeStorage& tree = tree_.emplace(device_, boxes.span(), kPointsInLeaf);
+  clip_planes_ = Buffer<ClipPlanes>(device_, tree.leaf_count());
   fit_tree(points, tree);
 }
 
@@ -169,8 +170,9 @@ void PointLocatorStorage::rebuild(const Mesh& moved) {
 }
 
 std::size_t PointLocatorStorage::size_bytes() const {
-  return search_.size_bytes() + sites_.size_bytes() + bounds_.size_bytes() + starts_.size_bytes() +
-         scan_scratch_.size_bytes() + divides_.size_bytes() + (tree_ ? tree_->size_bytes() : 0);
+  return search_.size_bytes() + stored_points_.size_bytes() + bounds_.size_bytes() +
+         starts_.size_bytes() + scan_scratch_.size_bytes() + clip_planes_.size_bytes() +
+         (tree_ ? tree_->size_bytes() : 0);
 }
 
 void PointLocatorStorage::measure(const MeshView& points) {
@@ -179,7 +181,7 @@ void PointLocatorStorage::measure(const MeshView& points) {
 }
 
 void PointLocatorStorage::count(const MeshView& points) {
-  const PointGrid grid{{}, {{}, {}, {}, {}, size_}, starts_.data(), sites_.data()};
+  const PointGrid grid{{}, {{}, {}, {}, {}, size_}, starts_.data(), stored_points_.data()};
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointGrid>{search_.data(), grid, bounds_.data()});
   fill_bytes(device_, starts_.span(), 0);
@@ -191,18 +193,18 @@ void PointLocatorStorage::scatter(const MeshView& points) {
   const Span<std::uint32_t> cursors = starts_.span().subspan(1, starts_.size() - 1);
   exclusive_scan(device_, cursors, scan_scratch_.span());
   launch(device_, "fill the bins", points.point_count,
-         PlacePoints{points, search(), cursors, sites_.span()});
+         PlacePoints{points, search(), cursors, stored_points_.span()});
 }
 
 void PointLocatorStorage::fit_tree(const MeshView& points, BoxTreeStorage& tree) {
   launch(device_, "bound the leaves", tree.leaf_count(),
-         FitPointLeaves{{points}, tree.tree(), tree.leaves(), sites_.span()});
+         FitPointLeaves{{points}, tree.tree(), tree.leaves(), stored_points_.span()});
   tree.merge_leaves(device_);
   launch(device_, "divide the nodes", tree.leaf_count() - 1,
-         FitDivides{tree.tree(), divides_.span()});
+         FitClipPlanes{tree.tree(), clip_planes_.span()});
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointTree>{search_.data(),
-                                    {{}, tree.tree(), divides_.data(), sites_.data()},
+                                    {{}, tree.tree(), clip_planes_.data(), stored_points_.data()},
                                     tree.tree().boxes + tree.tree().root().index});
 }
 

@@ -22,9 +22,9 @@ const Use* find_use(const Task& task, const DataState* data) {
 
 /// Catches a task that reaches data through a pointer of its own. While it lives, data that the
 /// task did not declare is full of NaN; afterwards all that the task may not write is as it was.
-class Trespass {
+class AccessChecker {
  public:
-  Trespass(const Epoch& epoch, const Task& task) {
+  AccessChecker(const Epoch& epoch, const Task& task) {
     for (DataState* data : epoch.data()) {
       const Use* use = find_use(task, data);
       const Place place = use != nullptr ? data->place_for(task.on_host) : Place::home;
@@ -37,17 +37,17 @@ class Trespass {
       if (w.poisoned) std::fill_n(w.memory, w.saved.size(), kPoison);
     }
   }
-  Trespass(const Trespass&) = delete;
-  Trespass& operator=(const Trespass&) = delete;
+  AccessChecker(const AccessChecker&) = delete;
+  AccessChecker& operator=(const AccessChecker&) = delete;
 
-  ~Trespass() {
+  ~AccessChecker() {
     for (const Watched& w : watched_) {
       if (w.poisoned || changed(w)) std::copy(w.saved.begin(), w.saved.end(), w.memory);
     }
   }
 
   /// Null if the task wrote only what it may.
-  [[nodiscard]] const DataState* victim() const {
+  [[nodiscard]] const DataState* overwritten() const {
     const auto found = std::find_if(watched_.begin(), watched_.end(), changed);
     return found == watched_.end() ? nullptr : found->data;
   }
@@ -120,14 +120,14 @@ class StepwiseRun {
   void run_task(const Task& task) {
     const bool on_cuda = device_.kind() == DeviceKind::cuda;
     if (on_cuda && task.on_host) device_.synchronize();
-    std::optional<Trespass> trespass;
+    std::optional<AccessChecker> checker;
     if (!on_cuda && (device_.kind() == DeviceKind::debug || device_.checked())) {
-      trespass.emplace(epoch_, task);
+      checker.emplace(epoch_, task);
     }
     const BoundsCheckScope bounds(device_.kind() == DeviceKind::debug);
     run_body(task, {});
-    if (const DataState* victim = trespass ? trespass->victim() : nullptr) {
-      throw Error("task " + describe(task.label()) + " wrote to data '" + victim->name +
+    if (const DataState* overwritten = checker ? checker->overwritten() : nullptr) {
+      throw Error("task " + describe(task.label()) + " wrote to data '" + overwritten->name +
                   "' without declaring that");
     }
     if (on_cuda) Backend::of(device_).submitted(task.label());

@@ -9,35 +9,35 @@
 namespace vtkm_lite::locators_detail {
 
 /// The cells' bounds, and the sizes of their boxes along each axis.
-struct Survey {
+struct BoxStatistics {
   Box bounds;
   Vec3<double> sum;
   Vec3<double> sum_of_squares;
   Vec3<double> least;
   Vec3<double> most;
 
-  VTKM_LITE_HD static Survey none() { return {empty_box(), {}, {}, splat(kInfinity), {}}; }
+  VTKM_LITE_HD static BoxStatistics none() { return {empty_box(), {}, {}, splat(kInfinity), {}}; }
 
-  VTKM_LITE_HD friend Survey merged(const Survey& a, const Survey& b) {
+  VTKM_LITE_HD friend BoxStatistics merged(const BoxStatistics& a, const BoxStatistics& b) {
     return {merged(a.bounds, b.bounds), a.sum + b.sum, a.sum_of_squares + b.sum_of_squares,
             lesser(a.least, b.least), greater(a.most, b.most)};
   }
 };
 
 template <class Boxes>
-struct SurveyCell {
+struct MeasureCell {
   Boxes boxes;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE Survey operator()(Id cell) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE BoxStatistics operator()(Id cell) const {
     const Box box = boxes(cell);
-    if (is_empty(box)) return Survey::none();
+    if (is_empty(box)) return BoxStatistics::none();
     const Vec3<double> size = box.high - box.low;
     return {box, size, {size.x * size.x, size.y * size.y, size.z * size.z}, size, size};
   }
 };
 
 /// Of the cells that were sampled in one bin. Sizes count in 64ths of the bin.
-struct Crowd {
+struct BinSample {
   static constexpr int kSizeBits = 6;
   static constexpr int kSumBits = 29;
   static constexpr Id kMostSamples = 1 << 21;
@@ -54,12 +54,12 @@ struct Crowd {
 
 /// Adds one cell of each run of `stride` to its bin, if that is at the deepest level so far.
 template <class Boxes>
-struct SampleCrowds {
+struct SampleBins {
   Boxes boxes;
   const LocatorState* state;
   Id stride;
   std::uint32_t first_bin;
-  Span<Crowd> crowds;
+  Span<BinSample> samples;
 
   VTKM_LITE_HD void operator()(Id sample) const {
     // A scrambled place in the run, as meshes repeat with short periods.
@@ -75,26 +75,26 @@ struct SampleCrowds {
     }
     const Bins& bins = state->structure.template unsafe_get<Bins>();
     Bins::Place place = bins.root_place(point);
-    Vec3<int> shift = splat(kFractionBits - Crowd::kSizeBits);
+    Vec3<int> shift = splat(kFractionBits - BinSample::kSizeBits);
     while (place.bin < first_bin) {
       const Split divided = bins.splits[place.bin];
       if (divided.word == 0) return;
       place = bins.child_place(place, divided);
       shift = shift - Vec3<int>{divided.bits(0), divided.bits(1), divided.bits(2)};
     }
-    Crowd& crowd = crowds[place.bin - first_bin];
+    BinSample& sampled = samples[place.bin - first_bin];
     const FixedBox fixed = bins.frame.fixed(box);
     // A cell that is longer than the bin stands for those that were sampled in its neighbours.
     std::uint64_t weight = 1;
     for (int axis = 0; axis < 3; ++axis) {
       weight *= static_cast<std::uint64_t>(clamped<Fixed>(
-          (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] + Crowd::kSizeBits), 1, 16));
+          (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] + BinSample::kSizeBits), 1, 16));
       const Fixed halves = (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] - 1);
-      const auto size =
-          static_cast<std::uint64_t>(clamped<Fixed>((halves + 1) / 2, 1, 1 << Crowd::kSizeBits));
-      atomic_add(&crowd.moments[axis], size | (size * size) << Crowd::kSumBits);
+      const auto size = static_cast<std::uint64_t>(
+          clamped<Fixed>((halves + 1) / 2, 1, 1 << BinSample::kSizeBits));
+      atomic_add(&sampled.moments[axis], size | (size * size) << BinSample::kSumBits);
     }
-    atomic_add(&crowd.count, weight);
+    atomic_add(&sampled.count, weight);
   }
 };
 
@@ -104,20 +104,20 @@ struct ChooseSplits {
   static constexpr int kMostBits = 4;
   static constexpr std::uint64_t kFewestCells = 24;
 
-  Span<const Crowd> crowds;
+  Span<const BinSample> samples;
   Span<Split> splits;
   Id stride;
   Vec3<float> widths;  ///< The least width of a bin, in typical sizes. Huge along a flat axis.
   std::uint64_t* child_count;
 
   VTKM_LITE_HD void operator()(Id bin) const {
-    const Crowd& crowd = crowds[bin];
-    const std::uint64_t cells = crowd.count * static_cast<std::uint64_t>(stride);
+    const BinSample& sampled = samples[bin];
+    const std::uint64_t cells = sampled.count * static_cast<std::uint64_t>(stride);
     splits[bin] = {};
     if (cells < kFewestCells) return;
     Vec3<int> bits{};
     for (int axis = 0; axis < 3; ++axis) {
-      const float fit = (1 << Crowd::kSizeBits) / (widths[axis] * crowd.typical_size(axis));
+      const float fit = (1 << BinSample::kSizeBits) / (widths[axis] * sampled.typical_size(axis));
       bits[axis] = clamped(bit_width(static_cast<std::uint32_t>(fit)) - 1, 0, kMostBits);
     }
     while ((std::uint64_t{1} << (bits.x + bits.y + bits.z)) > cells) --bits[largest_axis(bits)];
