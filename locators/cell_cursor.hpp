@@ -3,8 +3,8 @@
 // Cursors, for coherent queries. A particle spends several steps in one cell, so a cursor keeps
 // that cell's inverted map and a field's values at its corners in registers. Every cursor has:
 //
-// - `enter(point, field)`, which searches for the point's cell;
-// - `holds(point)`, which tries the cell that it is in;
+// - `enter(point, field)`, which searches for the point's cell, at first or after `holds` fails;
+// - `holds(point)`, which tries the current cell, after `enter` has succeeded;
 // - `value()`, the field at the point, after either has returned true;
 // - `kMinBlocks`, the launch bound that suits its registers.
 //
@@ -22,7 +22,7 @@ using VoxelCursor = locators_detail::VoxelCursor;
 using TetrahedronCursor = locators_detail::BinsCursor<locators_detail::TetrahedronMap>;
 using HexahedronCursor = locators_detail::BinsCursor<locators_detail::HexahedronMap>;
 
-/// The type of cell whose cursor can move in a locator's mesh, or `empty` if there is none.
+/// The cell type whose cursor suits this locator, or `empty` if no cursor does.
 inline CellType cursor_type(const CellLocator& locator) {
   const Mesh& mesh = locator.mesh();
   const auto has_only = [&](CellType type) {

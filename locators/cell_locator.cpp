@@ -1,3 +1,5 @@
+// Builds a cell locator: chooses its search structure, and checks views against its mesh.
+
 #include "locators/cell_locator.hpp"
 
 #include "locators/detail/batches/staging.hpp"
@@ -8,6 +10,7 @@
 namespace vtkm_lite {
 namespace {
 
+/// Whether a view that is compiled for `shapes` can handle every cell of the mesh.
 bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
   if (shapes != Shapes::linear_solids) return locators_detail::has_only(view, shapes);

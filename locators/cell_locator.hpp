@@ -1,5 +1,7 @@
 #pragma once
 
+// The cell locator and its batch queries. docs/locators.md has the contract.
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,12 +17,13 @@ enum class LocatorKind : std::uint8_t { automatic, uniform, rectilinear, bins, b
 struct LocatorOptions {
   LocatorKind kind = LocatorKind::automatic;
   /// How far outside every cell a point may be and still go to the nearest, in world units. The
-  /// default allows for rounding, and along a surface's normal for six digits (docs/locators.md).
+  /// default allows for rounding and, along a surface's normal, for coordinates that were saved
+  /// with six digits (docs/locators.md).
   std::optional<double> tolerance{};
   /// Spare room for `rebuild`, as a share of what the bins first need.
   double headroom = 0.125;
-  /// For a piece of a larger mesh: the whole's largest coordinate, which the default tolerance on
-  /// surfaces is a share of.
+  /// For a piece of a larger mesh: the largest coordinate of the whole mesh, so that all pieces
+  /// have the same default tolerance on surfaces.
   double coordinate_size = 0;
 };
 

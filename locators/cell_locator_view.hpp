@@ -1,5 +1,7 @@
 #pragma once
 
+// A cell locator's single queries, for use inside a kernel.
+
 #include <type_traits>
 
 #include "locators/cell_locator.hpp"

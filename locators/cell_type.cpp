@@ -1,3 +1,5 @@
+// VTK's names for cell types, for messages.
+
 #include "locators/cell_type.hpp"
 
 #include <map>

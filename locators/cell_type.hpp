@@ -1,5 +1,7 @@
 #pragma once
 
+// The cell types that a mesh may hold.
+
 #include <cstdint>
 #include <string>
 

@@ -45,6 +45,7 @@ VTKM_LITE_HD inline int face_count(const MeshView& mesh, const Cell& cell) {
 /// outside, where the cell's map from parametric space keeps orientation.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Face face_of(const MeshView& mesh, const Cell& cell,
                                                     int index) {
+  // Each face is 16 bits, the first face lowest, in the form of `Face::nodes`.
   const auto from_table = [index](int count, std::uint64_t first_four, std::uint64_t rest = 0) {
     const std::uint64_t packed = index < 4 ? first_four : rest;
     return Face{count, nullptr, static_cast<std::uint32_t>(packed >> (16 * (index % 4))) & 0xFFFF,

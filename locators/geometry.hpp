@@ -94,7 +94,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_finite(const Vec3<T>& v) {
   return zero_if_finite(v) == T(0);
 }
 
-// With these three in place of branches, one formula serves a number and `Lanes` of them.
+// Code that uses these three instead of branches works both on one number and on `Lanes`.
 
 VTKM_LITE_HD VTKM_LITE_INLINE bool any(bool truth) { return truth; }
 
@@ -137,7 +137,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool overlap(const Box& a, const Box& b) {
          a.low.z <= b.high.z && b.low.z <= a.high.z;
 }
 
-/// Never more than the true squared distance, however it is rounded. Infinite for an empty box.
+/// A lower bound on the squared distance from a point to a box, and infinite for an empty box. The
+/// factor outweighs the rounding (docs/exactness.md).
 VTKM_LITE_HD VTKM_LITE_INLINE double squared_gap(const Box& box, const Vec3<double>& point) {
   const Vec3<double> gap = greater(splat(0.0), greater(box.low - point, point - box.high));
   return dot(gap, gap) * (1 - 0x1p-48);

@@ -1,3 +1,5 @@
+// The factories and accessors of `Mesh`, and its view for kernels.
+
 #include "locators/mesh.hpp"
 
 #include <algorithm>

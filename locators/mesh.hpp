@@ -1,5 +1,7 @@
 #pragma once
 
+// Meshes: images, rectilinear and curvilinear grids, and unstructured cells.
+
 #include <cstdint>
 #include <memory>
 #include <variant>
@@ -72,11 +74,12 @@ class Mesh {
   [[nodiscard]] Id cell_count() const;
   /// Points along each axis of a structured mesh.
   [[nodiscard]] Vec3<Id> dimensions() const;
-  /// Of an image.
+  /// The origin, spacing and direction of an image.
   [[nodiscard]] const ImageFrame& frame() const;
   /// The points; or the three axes of a rectilinear mesh; empty for an image.
   [[nodiscard]] const Coordinates& coordinates() const;
-  /// Of an unstructured mesh, with 32-bit ids. Offsets and types are empty if it was made without.
+  /// The cells of an unstructured mesh, with 32-bit ids. Offsets and types are empty if it was made
+  /// without them.
   [[nodiscard]] const Cells& cells() const;
   [[nodiscard]] const Array<std::uint8_t>& ghosts() const;
   /// How many cells have this type.

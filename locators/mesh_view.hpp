@@ -1,5 +1,7 @@
 #pragma once
 
+// A mesh as plain pointers and counts, which a kernel takes by value.
+//
 // Internal: this serves the layers above, and is not promised to users.
 
 #include <cstdint>
@@ -37,7 +39,7 @@ struct MeshView {
   MeshKind kind;
   bool doubles;        ///< The coordinates' type.
   bool aligned;        ///< The connectivity may be read 16 bytes at a time.
-  CellType only_type;  ///< Of every cell, where `types` is null.
+  CellType only_type;  ///< The type of every cell, where `types` is null.
   Id point_count;
   Id cell_count;
   Id stride;  ///< From one point's coordinate to the next point's.

@@ -1,6 +1,7 @@
 #pragma once
 
-// What it takes for the pieces of a mesh, each with its own locator, to answer as the whole would.
+// Support for a mesh in pieces, each with its own locator, so that together they give the answers
+// of the whole mesh.
 //
 // Internal: this serves the layers above, and is not promised to users.
 
@@ -19,7 +20,8 @@ using locators_detail::Tolerance;
 /// for a cell that owns no point.
 using locators_detail::with_boxes;
 
-/// What the rule of one owner needs to know of a cell that has claimed a point.
+/// What decides between cells of different pieces that claim one point (rule 3 of
+/// docs/locators.md).
 struct CellRank {
   double distance;
   double slack;  ///< Distances that differ by less are a tie.

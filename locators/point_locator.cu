@@ -1,3 +1,5 @@
+// The batch queries of the point locator.
+
 #include "locators/point_locator.hpp"
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The point locator and its batch queries. docs/locators.md has the contract.
+
 #include <memory>
 
 #include "locators/mesh.hpp"

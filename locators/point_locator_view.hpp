@@ -1,5 +1,7 @@
 #pragma once
 
+// A point locator's single queries, for use inside a kernel.
+
 #include "locators/detail/queries/nearest_points.hpp"
 #include "locators/point_locator.hpp"
 

@@ -13,7 +13,7 @@ namespace vtkm_lite::internal {
 
 struct Shape {
   int dimension;    ///< Negative for a type that is empty or unsupported.
-  int nodes;        ///< The least number, where it varies.
+  int nodes;        ///< The number of nodes, or its minimum if it varies.
   bool varies;      ///< Whether a cell may have more nodes.
   CellType linear;  ///< The type that the corners alone make. A cell is curved if it has more.
 };

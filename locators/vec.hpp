@@ -1,5 +1,7 @@
 #pragma once
 
+// Three-component vectors and axis-aligned boxes, for host and device code.
+
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite {

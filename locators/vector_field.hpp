@@ -8,7 +8,7 @@
 
 namespace vtkm_lite::internal {
 
-/// Of two or three floats or doubles.
+/// Vectors of two or three components, float or double.
 struct VectorField {
   const void* data;
   int components;

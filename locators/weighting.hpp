@@ -10,7 +10,7 @@
 
 namespace vtkm_lite::internal {
 
-/// A weight up to this is zero but for the error of parametric coordinates in `Real`.
+/// A weight up to this counts as zero: it is within the error of parametric coordinates in `Real`.
 template <class Real>
 inline constexpr double kNegligible = std::is_same_v<Real, float> ? 0x1p-18 : 1e-9;
 
@@ -19,7 +19,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_negligible(T weight) {
   return weight <= T(kNegligible<Real>) && weight >= T(-kNegligible<Real>);
 }
 
-/// A node with no weight must not pass on its NaN or infinity, so that counts as zero.
+/// Zero for a NaN or an infinity that has no weight, which would otherwise spoil the sum. Any other
+/// value is unchanged.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T unless_weightless(T value, bool weightless) {
   return weightless && value * T(0) != T(0) ? T(0) : value;

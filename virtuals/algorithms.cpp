@@ -1,3 +1,5 @@
+// Scans and radix sorts on host threads. A CUDA device's are passed on to CUB.
+
 #include "virtuals/algorithms.hpp"
 
 #include <algorithm>

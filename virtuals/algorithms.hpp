@@ -1,8 +1,8 @@
 #pragma once
 
 // Scans and sorts on any device, precompiled for std::uint32_t and std::uint64_t. Those that take
-// scratch neither allocate nor synchronise. It is in the device's memory, at the start of a Buffer
-// or at a multiple of 16 bytes into one.
+// scratch neither allocate nor synchronise. Scratch must be in the device's memory, at the start of
+// a Buffer or at a multiple of 16 bytes into one.
 //
 // Internal: this serves the layers above, and is not promised to users.
 
@@ -53,8 +53,8 @@ template <class T>
   return buffer;
 }
 
-/// Replaces each count with the sum of those before it, and returns the sum of all, for which the
-/// last element is only a place. Synchronises.
+/// Replaces each count with the sum of those before it, and returns the total. The last element is
+/// not a count: it only receives the total. Synchronises.
 template <class Count>
 Count counts_to_offsets(const Device& device, Buffer<Count>& counts) {
   const Span<Count> last = counts.span().subspan(counts.size() - 1, 1);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Shared read-only arrays, as meshes and fields hold them.
+
 #include <cstddef>
 #include <memory>
 #include <utility>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Device memory: owning it, copying it and filling it.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The basic definitions that every header needs.
+
 #include <cstddef>
 #include <cstdint>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The types whose layout is compared between host and device.
+//
 // Internal: this serves the layers above, and is not promised to users.
 
 #include <boost/mp11/list.hpp>

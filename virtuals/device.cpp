@@ -1,3 +1,5 @@
+// `Device` forwards to its back end.
+
 #include "virtuals/device.hpp"
 
 #include <utility>

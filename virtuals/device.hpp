@@ -1,5 +1,7 @@
 #pragma once
 
+// The choice of where work runs: CPU threads, a CUDA stream or the debug device.
+
 #include <cstdint>
 #include <memory>
 #include <string>

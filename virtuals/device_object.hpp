@@ -1,5 +1,7 @@
 #pragma once
 
+// Single objects that are constructed in a device's memory.
+
 #include <new>
 
 #include "virtuals/buffer.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The library's exceptions.
+
 #include <stdexcept>
 
 namespace vtkm_lite {

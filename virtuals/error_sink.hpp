@@ -1,5 +1,7 @@
 #pragma once
 
+// Errors that a kernel raises, and the host throws when it next synchronises.
+
 #include <cstdint>
 
 #include "virtuals/atomic.hpp"

@@ -1,3 +1,5 @@
+// Collects a graph's data and tasks, and hands each epoch to a runner.
+
 #include "virtuals/graph.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-// docs/graph.md is the guide to this header.
+// Task graphs, which order work by the data that it declares. docs/graph.md is the guide.
 
 #include <cstddef>
 #include <cstdint>
@@ -27,7 +27,7 @@ namespace virtuals_detail {
 struct CacheState;
 class GraphState;
 
-/// A functor of an index, or of a `GridThread`, and then of spans.
+/// Adapts a functor for `launch`, by passing the spans after its index or `GridThread`.
 template <class F, int DefaultBlockSize, class... Spans>
 struct WithSpans {
   static constexpr int kBlockSize = block_size_of<F, DefaultBlockSize>();

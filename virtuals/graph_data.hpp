@@ -1,5 +1,7 @@
 #pragma once
 
+// Handles on a graph's data, and the declarations of how a task uses it.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>

@@ -1,10 +1,12 @@
 #pragma once
 
+// Launches with an explicit number of blocks and threads.
+
 #include "virtuals/launch.hpp"
 
 namespace vtkm_lite {
 
-/// The shape of a launch that chooses its own: `threads` in each of `blocks`.
+/// The shape of a launch: `threads` in each of `blocks`.
 struct Grid {
   Id blocks;
   Id threads;

@@ -1,3 +1,5 @@
+// The host's parallel loop, on OpenMP threads, with exceptions and interrupts.
+
 #include "virtuals/host_loop.hpp"
 
 #include <omp.h>
@@ -36,7 +38,8 @@ class TaskQueue {
     }
   }
 
-  /// Only the caller's thread can notice an interrupt, so it keeps asking until the rest are done.
+  /// Only the caller's thread may poll for an interrupt, so when it runs out of tasks it keeps
+  /// polling until the other threads are done.
   void drain_interruptibly(Interruptible& caller) {
     const Interruptible::Worker worker(&caller);
     drain();

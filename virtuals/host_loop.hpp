@@ -32,8 +32,8 @@ void for_each_share(const Device& host, Id count, Id least,
 /// above call it, and so should any other loop that may take long. It costs tens of nanoseconds.
 void check_interrupt();
 
-/// Ends this thread's idle workers, which a forked child would wait for in vain. The next loop
-/// starts new ones.
+/// Ends this thread's idle OpenMP workers. A forked child does not inherit them, and would hang
+/// waiting for them. The next loop starts new ones.
 void release_host_threads();
 
 [[nodiscard]] constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {

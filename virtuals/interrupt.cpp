@@ -1,3 +1,5 @@
+// Tracks each thread's `Interruptible`, and limits how often it is polled.
+
 #include "virtuals/interrupt.hpp"
 
 #include <utility>

@@ -20,8 +20,8 @@ class Interrupted : public std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the call was interrupted"; }
 };
 
-/// While one lives, the calls of the thread that made it ask `wanted` every `kPeriod` or so, on
-/// that thread. Once it says yes, they throw `Interrupted`.
+/// While one lives, library calls on the thread that made it poll `wanted` about every `kPeriod`,
+/// on that thread. Once it returns true, they throw `Interrupted`.
 class Interruptible {
  public:
   static constexpr std::chrono::milliseconds kPeriod{50};
@@ -31,7 +31,7 @@ class Interruptible {
   Interruptible& operator=(const Interruptible&) = delete;
   ~Interruptible();
 
-  /// That of this thread, or of the thread that it works for. Null if there is none.
+  /// This thread's innermost one or, in a worker, that of the loop's caller. Null if there is none.
   [[nodiscard]] static Interruptible* current();
 
   /// Makes a worker of a parallel loop share the `Interruptible` of the loop's caller, if any.
@@ -46,7 +46,7 @@ class Interruptible {
     Interruptible* previous_;
   };
 
-  /// Any thread may ask, but only the owner's asking reaches `wanted`.
+  /// Any thread may call this, but only the owning thread polls `wanted`.
   [[nodiscard]] bool is_interrupted();
 
  private:

@@ -1,10 +1,12 @@
 #pragma once
 
+// The name and source location of a launch or a task.
+
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite {
 
-/// Names a launch in errors. Made from a string, it records the place where that happens.
+/// Names a launch in errors. It converts from a string, and records the caller's file and line.
 struct Label {
   Label(const char* text, const char* source_file = VTKM_LITE_CALLER_FILE,
         int source_line = VTKM_LITE_CALLER_LINE)

@@ -1,5 +1,7 @@
 #pragma once
 
+// `launch`, the parallel loop that runs a functor on any device.
+
 #include <type_traits>
 
 #include "virtuals/detail/dispatch.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// Compares layouts on the host and on a device, spelt out for people.
+// Compares the layouts of types on the host and on a device, and reports them in readable form.
 //
 // Internal: this serves the layers above, and is not promised to users.
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Which processors may dereference a pointer.
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>

@@ -27,8 +27,8 @@ enum class Verdict {
   not_c_layout,
 };
 
-/// Specialised for wrappers that are portable if the types in `type` are. One whose size does not
-/// settle its layout also has `hash_layout()`, for the fingerprint.
+/// Specialised for wrappers, such as `Span`, that are portable whenever the types in `type` are. A
+/// wrapper whose size does not determine its layout also has `hash_layout()`, for the fingerprint.
 template <class T>
 struct Contents {};
 

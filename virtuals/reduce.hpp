@@ -21,7 +21,7 @@ inline std::size_t reduce_scratch(Id count) {
 /// a GPU a warp does, so that its loads overlap.
 VTKM_LITE_HD VTKM_LITE_INLINE Id threads_of_part() { return in_lockstep() ? kWarpSize : 1; }
 
-/// Merges the values of a part's threads, for the first of them to store.
+/// Merges the values of a part's threads by warp shuffles. The first thread stores the result.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE void store_part(Span<T> parts, Id thread, T sum) {
   for (Id distance = threads_of_part() / 2; distance > 0; distance /= 2) {
@@ -30,6 +30,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE void store_part(Span<T> parts, Id thread, T sum) {
   if (thread % threads_of_part() == 0) parts[thread / threads_of_part()] = sum;
 }
 
+/// The first stage: maps the items, and reduces them to one value for each part.
 template <class T, class Map>
 struct ReduceParts {
   static constexpr int kBlockSize = 4 * kWarpSize;
@@ -56,6 +57,7 @@ struct ReduceParts {
   }
 };
 
+/// A later stage: merges the partial results, in place, into the first `survivors`.
 template <class T>
 struct FoldParts {
   static constexpr int kBlockSize = kWarpSize;
@@ -82,7 +84,7 @@ void reduce(const Device& device, const Label& label, Id count, const Map& map, 
   constexpr Id kFan = 64;
   const Id width = device.kind() == DeviceKind::cuda ? kWarpSize : 1;
   auto parts = static_cast<Id>(reduce_scratch(count));
-  // A launch of this many items is short on any GPU.
+  // Items in one launch: few enough to stay clear of a display's watchdog on any GPU.
   constexpr Id kChunk = 1 << 23;
   Id done = 0;
   do {

@@ -2,7 +2,8 @@
 
 // Launches whose indices may each take any time, such as a particle's path or a search among
 // equidistant cells. A GPU that drives a display is reset if a kernel runs for two seconds, so
-// there such work goes in slices of time; so it does wherever it must be `Interruptible`.
+// there the work is divided into time slices. It is also sliced on any GPU while an `Interruptible`
+// is active.
 //
 // Internal: this serves the layers above, and is not promised to users.
 
@@ -18,7 +19,7 @@ namespace virtuals_detail {
 /// What a GPU thread keeps from one slice to the next.
 template <class Progress>
 struct SavedProgress {
-  Id index;  ///< Negative if it has none.
+  Id index;  ///< The index in progress, or negative if there is none.
   Progress progress;
 };
 
@@ -104,8 +105,7 @@ inline namespace VTKM_LITE_COMPILER {
 /// - `kBudget`, a number of steps that a slow GPU takes in a few milliseconds at most. The debug
 ///   device pauses after every step instead;
 /// - optionally `kCompileTwice`, for a small kernel, which is up to 15% faster in a form that
-/// cannot
-///   pause.
+///   cannot pause.
 ///
 /// In slices, the call waits for the GPU, except while a graph is recorded.
 template <class F>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The non-owning array view that kernels take.
+
 #include <cstddef>
 #include <type_traits>
 #include <utility>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A tagged union that may be copied to a device, in place of virtual functions.
+
 #include <boost/variant2/variant.hpp>
 #include <boost/version.hpp>
 #include <cstddef>
@@ -36,8 +38,8 @@ class Variant {
   requires(std::is_same_v<T, Ts> || ...) VTKM_LITE_HD Variant(const T& value)
       : value_(boost::variant2::in_place_index_t<kIndexOf<T>>{}, value) {}
 
-  // The constructor is called from here and not from Boost's constexpr code, where nvcc would
-  // drop a host-only one without a word.
+  // Constructs here rather than in Boost's constexpr code, where nvcc would silently drop a call to
+  // a host-only constructor.
   template <class T, class... Args>
   VTKM_LITE_HD explicit Variant(std::in_place_type_t<T>, const Args&... args)
       : Variant(virtuals_detail::construct<T>(args...)) {}

@@ -33,7 +33,7 @@ struct ConstructVirtual {
   Arguments<Args...> arguments;
   VTKM_LITE_MEMBERS(place, base, arguments)
 
-  // Where the base lies within the object is also the device's to say.
+  // The device converts to `Base*` too, as the base's offset may differ from the host's.
   VTKM_LITE_HD void operator()(Id) const {
     base[0] = ::new (place) Derived(arguments.template make<Derived>());
   }

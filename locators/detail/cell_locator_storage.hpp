@@ -1,5 +1,7 @@
 #pragma once
 
+// What a cell locator owns, as the host sees it. Kernels see a `LocatorState`.
+
 #include <atomic>
 #include <memory>
 
@@ -24,8 +26,9 @@ class CellLocatorStorage {
   Buffer<LocatorState> state;
   std::unique_ptr<SearchBuilder> builder;
 
-  /// Batches are numbered, and the device keeps the highest number that left a point undecided.
-  /// That needs no reset, so it is safe among threads and in a replayed graph.
+  /// Finds are numbered, and `last_undecided` holds the highest number that left a point undecided,
+  /// so that the second kernel can usually return at once. Unlike a flag it needs no reset, which
+  /// makes it safe among threads and in a replayed graph.
   std::atomic<std::uint64_t> batches{0};
   Buffer<std::uint64_t> last_undecided;
 };

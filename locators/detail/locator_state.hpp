@@ -1,5 +1,7 @@
 #pragma once
 
+// The device-resident state of a cell locator, which a `CellLocatorView` points to.
+
 #include "locators/detail/search/bins.hpp"
 #include "locators/detail/search/box_tree.hpp"
 #include "locators/detail/search/far_query.hpp"

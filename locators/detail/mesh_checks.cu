@@ -45,11 +45,11 @@ enum class Fault : std::uint8_t { none, type, offsets, count, point_id, faces, f
 
 struct CheckResult {
   std::uint64_t first_fault;  ///< The cell in the high half, and the `Fault` in the low.
-  std::uint64_t hash;         ///< The sum of those of the runs.
+  std::uint64_t hash;         ///< The sum of the hashes of the runs, so their order is free.
   Id cells_of_type[kCellTypeLimit];
 };
 
-/// Of a sequence of numbers. It tells apart what differs by accident, and no more.
+/// Hashes a sequence of ids. It detects accidental differences, and is not cryptographic.
 struct Hash {
   std::uint64_t value;
 
@@ -59,6 +59,7 @@ struct Hash {
   }
 };
 
+/// Validates, counts and hashes the cells. Each index takes a run of `kRun`, to save atomics.
 struct CheckCells {
   static constexpr Id kRun = 64;
 

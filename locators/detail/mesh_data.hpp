@@ -1,5 +1,7 @@
 #pragma once
 
+// What a `Mesh` handle points to, and the checks that its factories run.
+
 #include <array>
 
 #include "locators/mesh.hpp"
@@ -19,7 +21,7 @@ struct MeshData {
   Cells cells;
   Array<std::uint8_t> ghosts;
   std::array<Id, kCellTypeLimit> cells_of_type{};
-  std::uint64_t cells_hash = 0;  ///< Of unstructured cells, however their arrays store them.
+  std::uint64_t cells_hash = 0;  ///< Hash of unstructured cells, independent of their storage.
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }
   [[nodiscard]] Mesh to_mesh() const { return Mesh(std::make_shared<const MeshData>(*this)); }
@@ -46,7 +48,7 @@ inline const void* data_of(const RealArray& array) {
 /// Ids beyond 32 bits become -1, which the checks then refuse.
 Array<Id> narrowed(const IdArray& ids);
 
-/// All three as one type: their own if they agree, or else double.
+/// Converts x, y and z to double if their types differ.
 Coordinates of_one_type(Coordinates coordinates);
 
 void check_axis(const RealArray& axis, char name);

@@ -1,4 +1,4 @@
-// Copies of a mesh's points, for those who must notice that a simulation has moved them in place.
+// Snapshots of a mesh's points, to detect that a simulation has moved them in place.
 
 #include "locators/detail/mesh_data.hpp"
 #include "locators/mesh_view.hpp"
@@ -17,7 +17,7 @@ struct FindDifference {
   Span<const T> copied;
   std::uint32_t* found;
 
-  /// Each index takes three numbers, so that the count of the largest mesh's fits an `Id`.
+  /// Each index compares three numbers, so that the launch's count fits an `Id` for any mesh.
   VTKM_LITE_HD void operator()(Id index) const {
     const std::size_t first = 3 * static_cast<std::size_t>(index);
     for (std::size_t i = first; i < lesser(first + 3, values.size()); ++i) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// What a point locator owns, as the host sees it. Kernels see a `PointSearch`.
+
 #include <optional>
 
 #include "locators/detail/resident_mesh.hpp"

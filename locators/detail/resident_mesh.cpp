@@ -1,3 +1,5 @@
+// Copies to a device those arrays of a mesh that it cannot read.
+
 #include "locators/detail/resident_mesh.hpp"
 
 #include "locators/detail/mesh_data.hpp"
@@ -36,7 +38,8 @@ void ResidentMesh::move_to(const Mesh& moved) {
   }
   data.frame = moved.frame();
   data.coordinates = resident(moved.coordinates());
-  // A graph cannot read ordinary host memory, and need not if the flags are those that it has.
+  // A graph cannot copy from ordinary host memory, so while one is recorded, flags that were
+  // already copied from the same address are kept.
   const bool same_ghosts = moved.ghosts().data() == copied_ghosts_ && !data.ghosts.empty();
   if (moved.ghosts().empty() || !same_ghosts || !device_.is_recording()) {
     data.ghosts = resident(moved.ghosts());

@@ -1,22 +1,26 @@
 #pragma once
 
+// A locator's handle on its mesh, which `rebuild` updates.
+
 #include <memory>
 
 #include "locators/mesh.hpp"
 
 namespace vtkm_lite::locators_detail {
 
-/// A mesh where a device can read it, whose points and ghost flags may be replaced.
+/// A mesh in memory that a device can read, whose points and ghost flags may be replaced.
 ///
-/// What it once had to copy it always copies, to the same place. So it neither allocates nor frees
-/// again, and the kernels that a graph has recorded go on reading the current values.
+/// Once an array has had to be copied, all its replacements are copied into the same buffer. So
+/// nothing is allocated or freed again, and the kernels of a recorded graph read the current
+/// values.
 class ResidentMesh {
  public:
   ResidentMesh(Device device, const Mesh& source);
 
   [[nodiscard]] const Mesh& get() const { return mesh_; }
 
-  /// Throws, having changed nothing, if `moved` differs in anything else.
+  /// Takes the points and ghost flags of `moved`. Throws, having changed nothing, if anything else
+  /// differs.
   void move_to(const Mesh& moved);
 
  private:

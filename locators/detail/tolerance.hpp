@@ -24,10 +24,10 @@ VTKM_LITE_HD inline double largest_coordinate(const Box& box) {
   return is_empty(box) ? 0 : greater(max_norm(box.low), max_norm(box.high));
 }
 
-/// The rule for one mesh.
+/// The tolerance of one locator.
 struct Tolerance {
   double given;            ///< Negative for the default.
-  double coordinate_size;  ///< Of the mesh that this one is a piece of, or else zero.
+  double coordinate_size;  ///< See `LocatorOptions::coordinate_size`.
   bool has_surfaces;
 
   static Tolerance of(const Mesh& mesh, const LocatorOptions& options) {
@@ -35,7 +35,7 @@ struct Tolerance {
             has_type(mesh, [](CellType type) { return shape_of(type).dimension == 2; })};
   }
 
-  /// The most that a cell allows along its normal, where none is larger than `cell_size`.
+  /// The largest tolerance along a normal, in a mesh with no cell larger than `cell_size`.
   [[nodiscard]] VTKM_LITE_HD double off_surfaces(const Box& bounds, double cell_size) const {
     if (given >= 0 || !has_surfaces) return 0;
     return lesser(kSurfaceShareOfCoordinates * greater(coordinate_size, largest_coordinate(bounds)),

@@ -1,3 +1,5 @@
+// What all back ends share: checks of arguments, and the reporting of errors from kernels.
+
 #include "virtuals/detail/backend.hpp"
 
 #include <algorithm>
@@ -86,7 +88,7 @@ void Backend::wait_and_report() {
 std::optional<ErrorState> Backend::take_raised_error() {
   ErrorState& state = error_state();
   const std::atomic_ref<std::uint32_t> stage(state.stage);
-  // Not `mutex_`, which a failing `wait` takes.
+  // A mutex of its own, because `wait` below locks `mutex_` if it fails.
   const std::lock_guard taking(error_mutex_);
   if (stage.load() == ErrorState::kFree) {
     const std::lock_guard lock(mutex_);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The interface that the CPU, debug and CUDA devices implement.
+
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -27,8 +29,8 @@ struct Capture {
   HostParts* parts = nullptr;  ///< Lives for as long as the graph may run.
 };
 
-/// Marks this thread as inside a graph's task. There no device allocates or synchronises, and every
-/// CUDA device sends its work to the capture, if there is one.
+/// While one lives, this thread is inside a graph's task: allocating and synchronising throw, and
+/// every CUDA device sends its work to the capture, if there is one.
 class StreamTask {
  public:
   explicit StreamTask(const Capture& capture);
@@ -92,7 +94,8 @@ class Backend {
   [[nodiscard]] bool checked() const { return checked_; }
   void set_checked(bool checked) { checked_ = checked; }
 
-  /// Notes work that may yet fail, so that the error can name it. In checked mode, waits for it.
+  /// Records an asynchronous launch, so that a later error can name it. In checked mode, waits for
+  /// it.
   void submitted(const Label& label, bool lambda = false);
   /// Throws `problem`, with the launches that may have caused it.
   [[noreturn]] void fail(const std::string& problem);

@@ -19,7 +19,7 @@ struct HostLoop {
 
 /// The first argument of every kernel. Its own layout is the same under any compiler.
 struct KernelHeader {
-  std::uint64_t fingerprint;  ///< The host's, of the functor.
+  std::uint64_t fingerprint;  ///< The functor's layout, as the host compiler sees it.
   const char* signature;      ///< Names the functor's type.
   ErrorState* errors;
   Id first;
@@ -48,8 +48,8 @@ struct KernelCall {
   const void* functor;
   Id count;
   int block_size;
-  bool divisible;  ///< Whether it may go as several launches, which a `Grid` may not.
-  /// Never read. A linker may drop an entry of the list that no code refers to.
+  bool divisible;  ///< Whether it may be split into several launches. A `Grid` may not.
+  /// Never read. It refers to the list's entry, which a linker might otherwise drop.
   const KnownKernel* known;
 };
 

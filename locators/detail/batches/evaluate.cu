@@ -9,7 +9,7 @@ namespace vtkm_lite {
 namespace locators_detail {
 namespace {
 
-/// Components that share one evaluation of the weights.
+/// How many components share one evaluation of the weights.
 constexpr int kChunk = 4;
 
 template <class Signed>
@@ -31,7 +31,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE double number_at(const Numbers& field, std::size
   }
 }
 
-/// Hits of either precision. One of the two is empty.
+/// Hits of either precision, so that one kernel serves both. One of the two spans is empty.
 struct AnyHits {
   Span<const Hit<float>> floats{};
   Span<const Hit<double>> doubles{};
@@ -94,7 +94,8 @@ struct Interpolate {
   }
 };
 
-/// Writes gradients, or without them the nearest nodes.
+/// Writes gradients or, if `components` is zero, nearest nodes. The two share a kernel to save
+/// compile time.
 struct GradientsOrNodes {
   static constexpr int kBlockSize = 64;
 

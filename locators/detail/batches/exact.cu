@@ -1,5 +1,5 @@
-// The batches that run the deciding test. Each kernel that holds it is slow to compile, so queries
-// share kernels, and choose among themselves at run time.
+// The batches that need the deciding test of predicates/closest.hpp. Every kernel that contains it
+// is slow to compile, so several queries share one kernel and are told apart at run time.
 
 #include <algorithm>
 
@@ -14,7 +14,8 @@ namespace vtkm_lite {
 namespace locators_detail {
 namespace {
 
-/// Settles most of what the first kernel leaves, in a tenth of the time of the deciding test.
+/// Tries again in double, with the shortcuts for points exactly on a boundary. That settles most of
+/// what the first kernel leaves, in a tenth of the time of the deciding test.
 VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry(const LocatorState& state, Vec3<double> point) {
   return state.structure.visit([&](const auto& search) -> Hit<double> {
     if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
@@ -25,7 +26,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry(const LocatorState& state, Vec
   });
 }
 
-/// One of the two batches is empty.
+/// The second kernel of a find: resolves the hits that are marked `kUndecided`. It serves both
+/// precisions, so one of the two batches is empty.
 struct DecideTheRest {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;
@@ -33,7 +35,7 @@ struct DecideTheRest {
   static constexpr int kBudget = 16;
 
   struct Progress {
-    std::uint32_t undecided;  ///< A bit for each of the thread's points. The lowest is in hand.
+    std::uint32_t undecided;  ///< A bit for each point still to do. The lowest is current.
     bool searching;
     OwnerSearch search;
   };
@@ -41,8 +43,8 @@ struct DecideTheRest {
   FindBatch<float> floats;
   FindBatch<double> doubles;
   Id threads;
-  Id share;
-  bool strided;
+  Id share;      ///< Points for each thread, at most 32.
+  bool strided;  ///< Whether adjacent threads take adjacent points, so that GPU loads coalesce.
 
   VTKM_LITE_HD void start(Id thread, Progress& progress) const {
     progress.undecided =
@@ -88,7 +90,8 @@ struct DecideTheRest {
     if (atomic_load(batch.last_undecided) < batch.number) return 0;
     const auto count = static_cast<Id>(batch.points.size());
     std::uint32_t bits = 0;
-    // Eight loads at a time, as they are all that most threads do.
+    // Most threads find nothing to do, so these loads are their whole cost. Unrolling overlaps
+    // them.
     for (int first = 0; first < share; first += 8) {
       VTKM_LITE_UNROLL
       for (int k = first; k < first + 8; ++k) {
@@ -110,7 +113,7 @@ void launch_decisions(const Device& device, const FindBatch<float>& floats,
                                  device.kind() == DeviceKind::cuda});
 }
 
-/// It runs the query whose results it has been given a place for.
+/// The kernel of every query but `find`. Whichever inputs and outputs are set select the query.
 struct Search {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;

@@ -1,4 +1,5 @@
-// The first kernel of a batch of finds: small, and specialised for the mesh.
+// The first kernel of a batch of finds. It runs only the floating-point filters, so it is small and
+// can be specialised for the mesh. What they cannot settle is left to exact.cu.
 
 #include "locators/detail/batches/find.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 template <class Reader, class Structure, class Real>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
-  /// Searches wait for memory, so more threads gain more than the spilled registers lose.
+  /// The search is bound by memory latency, so higher occupancy is worth some register spills.
   static constexpr int kMinBlocks =
       Reader::kCorners == 8 && Reader::kOneShape ? (sizeof(Real) == 4 ? 6 : 4) : 0;
 
@@ -48,7 +49,7 @@ template <class Real>
 void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batch,
                   Span<const Id> hints) {
   const MeshView& mesh = storage.view;
-  // Hinted queries have no bins to read.
+  // A query with a good hint never reads the bins, so sorting would gain nothing.
   const QuerySorter sorter(storage, hints.empty() ? AnyPoints::of(batch.points) : AnyPoints{});
   if (hints.empty() && find_in_lanes(storage, batch, sorter.order())) return;
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// What the two kernels of a batch of finds share.
+
 #include "locators/detail/batches/query_order.hpp"
 #include "virtuals/atomic.hpp"
 
@@ -10,8 +12,8 @@ struct FindBatch {
   const LocatorState* state;
   Span<const Vec3<Real>> points;
   Span<Hit<Real>> hits;
-  std::uint64_t* last_undecided;
-  std::uint64_t number;
+  std::uint64_t* last_undecided;  ///< See `CellLocatorStorage::batches`.
+  std::uint64_t number;           ///< This batch's serial number.
 
   VTKM_LITE_HD VTKM_LITE_INLINE void store(Id index, const Hit<Real>& hit) const {
     hits[index] = hit;

@@ -1,3 +1,5 @@
+// Detects a scattered batch of queries, and sorts it by bin or leaf.
+
 #include "locators/detail/batches/query_order.hpp"
 
 #include "virtuals/algorithms.hpp"
@@ -6,7 +8,8 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// The bin or leaf of each query, in one of the two locators, less its lowest bits.
+/// The sort key of a query: the index of its bin or leaf, without the lowest `shift` bits. Exactly
+/// one of the two locators is set.
 struct QueryKeys {
   const LocatorState* cells;
   const PointSearch* point_search;
@@ -27,19 +30,19 @@ constexpr std::size_t kFewestQueries = 1 << 16;
 /// A smaller structure stays in the device's cache.
 constexpr std::size_t kFewestCpuBytes = 2 << 20;
 constexpr std::size_t kFewestGpuBytes = 16 << 20;
-/// With fewer queries than one for this many bins or leaves, sorted ones share too little.
+/// With more leaves than this for each query, even sorted queries rarely read the same memory.
 constexpr std::uint32_t kMostLeavesPerQuery = 4;
 constexpr int kMostKeyBits = 20;
 
-/// The first counters. There are four, to keep the buckets that follow them aligned.
+/// The header of the counter buffer. It takes four words, to keep the buckets after it aligned.
 struct Counters {
   static constexpr std::size_t kWords = 4;
   static constexpr std::size_t kScattered = 0;
   static constexpr std::size_t kJumps = 1;
 };
 
-/// Calls a batch scattered if most of a sample of its queries are not much nearer to the next query
-/// than to any other.
+/// Tests a sample of the queries for coherence. A query is a jump if the next one is not much
+/// nearer to it than a random one is, and the batch is scattered if most are jumps.
 struct SampleJumps {
   static constexpr Id kSamples = 256;
 
@@ -71,8 +74,8 @@ struct StoreKeys {
   }
 };
 
-/// Counts the queries of each bucket or, given `indices`, writes them. Each thread takes several,
-/// so that few threads start only to find that there is nothing to do.
+/// One pass of a counting sort: counts each bucket's queries or, given `indices`, writes them. A
+/// thread takes several, so that the launch is cheap when the batch turns out to need no sort.
 struct PlaceQueries {
   static constexpr int kShare = 4;
 
@@ -101,7 +104,8 @@ struct PlaceQueries {
   }
 };
 
-/// A GPU's radix sort cannot be called off by a flag on the device, and its atomics are cheap.
+/// The GPU's sort. Unlike CUB's radix sort, it can be skipped by a flag in device memory, which the
+/// host then need not wait for.
 void sort_by_counting(const Device& device, const QueryKeys& key_of, QueryOrder order,
                       Span<std::uint32_t> cursors, Span<Id> indices) {
   Buffer<std::byte> scratch(device, scan_scratch_bytes(device, cursors.size()));
@@ -113,6 +117,7 @@ void sort_by_counting(const Device& device, const QueryKeys& key_of, QueryOrder 
          PlaceQueries{key_of, order, threads, cursors, indices});
 }
 
+/// The CPU's sort: a radix sort, which needs no atomics.
 Buffer<Id> sort_by_digits(const Device& device, const QueryKeys& key_of, int bits) {
   const auto count = static_cast<std::size_t>(key_of.points.size());
   Buffer<std::uint32_t> keys(device, 2 * count);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The order in which a batch runs its queries, which is chosen for locality of memory access.
+
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/point_locator_storage.hpp"
 
@@ -29,14 +31,14 @@ struct AnyPoints {
 
 /// The order in which a batch takes its queries.
 struct QueryOrder {
-  const std::uint32_t* scattered;  ///< Null, or zero, where the order given is as good.
+  const std::uint32_t* scattered;  ///< A device flag. Null or zero keeps the caller's order.
   Span<const Id> indices;
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_sorted() const {
     return scattered != nullptr && *scattered != 0;
   }
 
-  /// Of a sorted batch: the query that a CPU thread should start to fetch.
+  /// In a sorted batch, the query a few positions ahead, for a CPU thread to prefetch.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Id soon_after(Id position) const {
     return indices[lesser<std::size_t>(static_cast<std::size_t>(position) + 8, indices.size() - 1)];
   }

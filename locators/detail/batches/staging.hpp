@@ -1,7 +1,7 @@
 #pragma once
 
-// Runs a batch whose arrays may be anywhere. Those that the device cannot read go through it in
-// parts, so a batch may be larger than its memory.
+// Runs a batch whose arrays may be in host or device memory. Arrays that the device cannot read are
+// staged through a buffer in chunks, so a batch may be larger than the device's memory.
 
 #include <string>
 #include <type_traits>
@@ -27,6 +27,7 @@ class Staged {
   /// The bytes of device memory that each query of a part takes.
   [[nodiscard]] std::size_t staged_bytes() const { return resident_ ? 0 : width_ * sizeof(T); }
 
+  /// The device's span for these queries. An input is copied in now, and an output back by `leave`.
   Span<T> enter(std::size_t first, std::size_t count) {
     if (whole_.empty()) return {};
     part_ = whole_.subspan(first * width_, count * width_);
@@ -87,7 +88,8 @@ inline void require_distance(double distance, const char* what) {
   if (!(distance >= 0)) throw Error(std::string(what) + " must be zero or more");
 }
 
-/// Takes one query's answers. Without room for items, it counts them.
+/// Stores any number of answers for each query, in two passes. With `items` empty it counts them in
+/// `offsets`; in the second pass `offsets` holds where each query's answers start.
 template <class Item>
 struct ListWriter {
   Span<std::uint64_t> offsets;

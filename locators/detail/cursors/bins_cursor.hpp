@@ -19,7 +19,8 @@ class BinsCursor {
     return may_hit(state_, point) && enter_among(state_.structure.unsafe_get<Bins>(), point, field);
   }
 
-  /// `candidates` are the bins, or what they gave for this point.
+  /// `candidates` is the `Bins`, or a list already read from them for this point. The current cell
+  /// is skipped, as the point is taken to have left it.
   template <class Candidates>
   VTKM_LITE_HD VTKM_LITE_INLINE bool enter_among(const Candidates& candidates,
                                                  const Vec3<double>& point,
@@ -27,7 +28,8 @@ class BinsCursor {
     Id ids[kCorners];
     Id best = -1;
     bool found = false;
-    // On a face the lowest id wins, and a second pass takes that cell up again.
+    // A point on a face belongs to the lowest id, which is known only after all candidates have
+    // overwritten `map_`. A second pass then reloads that cell.
     for (Id chosen = -1; !found; chosen = best) {
       candidates.for_each_at(point, [&](Id cell) {
         if (found || cell == cell_ || (best >= 0 && cell > best) || cell < chosen) return;

@@ -11,7 +11,7 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// Whether a point is in a cell allows for this much rounding, in parametric coordinates.
+/// How far outside its cell, in parametric coordinates, a cursor still accepts a point.
 inline constexpr double kCursorSlack = 0x1p-46;
 
 /// The inverse of a matrix with these columns.
@@ -64,14 +64,14 @@ struct TetrahedronMap {
 struct HexahedronMap {
   using Reader = CellReader<Shapes::hexahedra, void>;
   static constexpr int kMinBlocks = 2;
-  static constexpr double kMildBend = 0.125;  ///< Below it, `Trilinear::step` converges quickly.
-  static constexpr double kSettled = 0x1p-50;
+  static constexpr double kMildBend = 0.125;   ///< Below it, `Trilinear::step` converges quickly.
+  static constexpr double kSettled = 0x1p-50;  ///< The error at which Newton's method stops.
 
   Vec3<double> origin;
   InverseFrame inverse;
   Vec3<double> centre;
   Trilinear<double> map;
-  double bend;  ///< How far the map is from an affine one.
+  double bend;  ///< A bound on the nonlinear terms of `map`. Zero if the cell is affine.
   Vec3<double> at;
   TrilinearField<double> values;
 

@@ -9,12 +9,12 @@ namespace vtkm_lite::locators_detail {
 
 template <class T>
 struct Voxel {
-  Vec3<T> corner;  ///< In steps of the grid.
-  Vec3<T> at;      ///< From the corner.
+  Vec3<T> corner;  ///< The voxel's lowest corner, in grid indices.
+  Vec3<T> at;      ///< The parametric coordinates of the current point.
   TrilinearField<T> values;
 };
 
-/// Of an image whose axes are the world's.
+/// The map from world coordinates to grid indices, for an axis-aligned image.
 template <class T>
 struct VoxelFrame {
   Vec3<T> origin;
@@ -55,7 +55,8 @@ class VoxelCursor {
   VTKM_LITE_HD VTKM_LITE_INLINE bool holds(const Vec3<double>& point) {
     const Vec3<double> at = voxel_.at =
         VoxelFrame<double>::of(grid_).steps_to(point) - voxel_.corner;
-    // As unsigned numbers, the bits of what is negative or NaN are large.
+    // Tests 0 <= at <= 1 in one comparison: read as unsigned integers, negative numbers and NaN
+    // exceed 1.0.
     return greater(greater(to_bits(at.x), to_bits(at.y)), to_bits(at.z)) <= to_bits(1.0);
   }
 

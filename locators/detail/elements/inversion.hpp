@@ -60,7 +60,8 @@ VTKM_LITE_HD inline Local parametric_centre(CellType type) {
   return strict(sum) * (Strict(1.0) / corners);
 }
 
-/// Moves from `at` towards the origin along `count` parametric `directions`, within the cell.
+/// Minimises the distance to the query by Gauss-Newton steps from `at`, along the first `count`
+/// parametric `directions` and within the cell. One direction searches an edge, two a face.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint descend_towards_origin(
     const LocalCell& cell, Local at, const Vec3<Local>& directions, int count) {
   CellPoint best = nowhere();
@@ -92,7 +93,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint descend_towards_origin(
   return best;
 }
 
-/// The best of descents from the centre and, until one reaches the origin, from near each corner.
+/// The parametric coordinates of the query. Starts from the centre and then, until a start reaches
+/// the query, from near each corner. Returns the nearest point found.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint invert(const LocalCell& cell) {
   const Shape shape = shape_of(cell.cell.type);
   const Local centre = parametric_centre(cell.cell.type);

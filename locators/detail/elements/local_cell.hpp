@@ -1,6 +1,7 @@
 #pragma once
 
-// A cell as seen from a query point.
+// A cell and its faces in coordinates whose origin is the query point, which keeps their precision
+// however far the mesh is from the world's origin.
 
 #include "locators/detail/elements/patch.hpp"
 #include "locators/detail/elements/shape_functions.hpp"
@@ -8,7 +9,7 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// A point of a cell.
+/// A point of a cell, with its position relative to the query and its squared distance from it.
 struct CellPoint {
   Local position;
   Local parametric;
@@ -46,7 +47,7 @@ struct LocalCell {
   Cell cell;
   Vec3<double> origin;
   Box box;       ///< Of the nodes, in world coordinates.
-  Strict slack;  ///< The distance at which the cell still contains the origin.
+  Strict slack;  ///< A query within this distance of the cell counts as contained.
 
   VTKM_LITE_HD LocalCell(const MeshView& whole, Id id, const Vec3<double>& query)
       : mesh(whole),
@@ -78,7 +79,8 @@ struct LocalCell {
   }
 };
 
-/// The corner of a face at corner 0 to 3 of its patch, when it has at most four.
+/// Which corner of a face serves as corner 0 to 3 of its patch. A face with fewer than four corners
+/// repeats some.
 VTKM_LITE_HD inline int patch_corner(const Face& face, int corner) {
   return face.count == 2 && corner == 3 ? 0 : lesser(corner, face.count - 1);
 }
@@ -179,7 +181,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Vec3<double> bulge_of(const MeshView& mes
     }
     stray = greater(stray, absolute(offset));
   }
-  // A bound on the sum of the absolute weights of the nodes that are not corners.
+  // Bounds the sum of the absolute weights of the non-corner nodes (docs/exactness.md).
   const bool simplex = simplex_axes(linear) == shape_of(linear).dimension;
   return plain(stray * Strict(simplex || linear == CellType::line ? 2.0 : 3.5));
 }

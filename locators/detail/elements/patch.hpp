@@ -40,6 +40,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline PatchPoint closest_on_segment(const Local
   return {u, v, squared(between(a, b, u))};
 }
 
+/// The closest point of the patch's straight line at constant `v`.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline PatchPoint closest_across(const Patch& patch, Strict v) {
   return closest_on_segment(between(patch.a, patch.d, v), between(patch.b, patch.c, v), v);
 }
@@ -77,11 +78,11 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void intersect_line(const Patch& patch,
   if (second < first) exchange(first, second);
 }
 
-/// How the distance changes with v, where u follows as the best it can be.
+/// The derivative by v of half the squared distance, where u is the best for each v.
 struct Slope {
   PatchPoint point;
   Strict value;
-  Strict steepness;
+  Strict steepness;  ///< The Gauss-Newton estimate of the second derivative.
 };
 
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Slope slope_at(const Patch& patch, Strict v) {
@@ -90,7 +91,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Slope slope_at(const Patch& patch, Strict
   const PatchPoint point = closest_on_segment(from, to, v);
   Local rise = between(patch.d - patch.a, patch.c - patch.b, point.u);
   if (point.u > 0.0 && point.u < 1.0) {
-    // In a sliver the part along the segment is nearly all of it, and holds only rounding noise.
+    // At the best u, the component along the segment contributes only rounding error. In a sliver
+    // that error would swamp the rest, so it is projected out.
     const Local along = to - from;
     rise = rise - along * (dot(rise, along) / squared(along));
   }
@@ -119,7 +121,8 @@ VTKM_LITE_HD inline PatchPoint minimum_between(const Patch& patch, const Slope& 
 
 /// For a patch whose `c` and `d` coincide.
 VTKM_LITE_HD inline PatchPoint closest_on_triangle(const Patch& patch) {
-  // Across the segments, the offset within the plane is linear in v.
+  // The lines of constant v are parallel to ab, so v follows from the height above ab. A second
+  // Gram-Schmidt pass keeps that accurate in a sliver.
   const Local base = patch.b - patch.a;
   const Local side = patch.c - patch.a;
   Local height = side;
@@ -133,8 +136,8 @@ VTKM_LITE_HD inline PatchPoint closest_on_triangle(const Patch& patch) {
 VTKM_LITE_HD inline PatchPoint closest_on_quad(const Patch& patch) {
   const Strict noise = 0x1p-52 * greater(greater(max_norm(patch.a), max_norm(patch.b)),
                                          greater(max_norm(patch.c), max_norm(patch.d)));
-  // The normal through the origin pierces the patch at the answer, if it is flat or the origin is
-  // on it. The other stops separate the minima of a warped one.
+  // If the patch is flat or the origin is on it, the answer is where the normal through the origin
+  // meets it. A warped patch can have several minima, so the other stops divide v into brackets.
   Strict stops[] = {0.0, 0.0, 0.5, 0.0, 1.0};
   intersect_line(patch, patch.normal(), stops[1], stops[3]);
   if (stops[1] > stops[2]) exchange(stops[1], stops[2]);

@@ -33,19 +33,20 @@ VTKM_LITE_HD inline Vec3<Dual> variables(const Local& at) {
   return {{at.x, {1.0, 0.0, 0.0}}, {at.y, {0.0, 1.0, 0.0}}, {at.z, {0.0, 0.0, 1.0}}};
 }
 
-/// The weight along one axis of a node at twice `place`: a line for an end, or else a parabola.
+/// A node's factor along one axis, where `place` is twice its coordinate: linear for an end node (0
+/// or 2), and a parabola for a middle one (1).
 template <class T>
 VTKM_LITE_HD T axis_weight(const T& t, int place) {
   if (place == 1) return 4.0 * (t * (1.0 - t));
   return place == 0 ? 1.0 - t : t;
 }
 
-/// The weight of a node of a type with a fixed number of them.
+/// The shape function of `node`, for a type with a fixed number of nodes.
 ///
-/// A linear weight is a product of factors: one for each barycentric coordinate of the simplex
-/// part, and one for each other axis. A middle node's factor is a parabola. Where a direction is
-/// quadratic, an end's factor f gains the term 2f - 1; serendipity types add up the shortfalls
-/// 2f - 2 of several directions in one such term, and only at corners.
+/// A linear shape function is a product of factors: one for each barycentric coordinate of the
+/// simplex part, and one for each other axis. A middle node's factor is a parabola. In a quadratic
+/// direction, an end node's factor f is multiplied by 2f - 1. Serendipity types instead multiply
+/// their corners once, by 1 plus the sum of 2f - 2 over the directions.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_NOINLINE T node_weight(CellType type, int node, const Vec3<T>& at) {
   using C = CellType;

@@ -9,8 +9,9 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// A tetrahedron of the cell's mean, a face's mean and an edge, with barycentric coordinates in it.
-/// Those of a polyhedron carry its interpolant, which is therefore exact for linear fields.
+/// One of the tetrahedra into which a polyhedron is divided: it joins the mean of the cell's nodes,
+/// the mean of a face and an edge of that face. Interpolation is linear in each, and so exact for
+/// linear fields.
 struct Sector {
   int face;
   int edge;
@@ -67,7 +68,8 @@ VTKM_LITE_HD void for_each_weight(const MeshView& mesh, const Cell& cell,
       return weight.value;
     }
   };
-  // Every rule is a mix of the mean of all nodes, the mean of a face, and a run of its corners.
+  // Without shape functions, the weight is divided among the mean of all nodes, the mean of one
+  // face and a run of that face's corners.
   T cell_share = 0.0;
   T face_share = 0.0;
   Vec3<T> run{1.0 - at.x - at.y, at.x, at.y};
@@ -94,7 +96,7 @@ VTKM_LITE_HD void for_each_weight(const MeshView& mesh, const Cell& cell,
   }
   const int nodes = fixed || is_polyhedral(cell.type) ? cell.count : 0;
   const int mean_corners = is_polyhedral(cell.type) || face.count > 4 ? face.count : 0;
-  // One call of `take`, as it is the user's code and is inlined.
+  // One loop with a single call site, because `take` is the user's code and is inlined at each.
   for (int k = 0; k < nodes + mean_corners + run_length; ++k) {
     const int corner = k - nodes;
     const int in_run = corner - mean_corners;

@@ -8,21 +8,23 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// Whether a mesh stores its points, and all its cells are of one of the two single shapes.
+/// Whether a mesh has explicit points and only cells of `shape`, which is tetrahedra or hexahedra.
 inline bool has_only(const MeshView& mesh, Shapes shape) {
   const bool stored = mesh.kind == MeshKind::unstructured || mesh.kind == MeshKind::curvilinear;
   return stored && mesh.only_type ==
                        (shape == Shapes::tetrahedra ? CellType::tetrahedron : CellType::hexahedron);
 }
 
-/// What the filters may assume of a mesh. `Coordinate` is void where it is known only at run time.
+/// Reads and classifies cells, specialised for the shapes and the coordinate type of a mesh.
+/// `Coordinate` is void where it is known only at run time.
 template <Shapes kShapes, class Coordinate>
 struct CellReader {
   static constexpr bool kOneShape = kShapes == Shapes::tetrahedra || kShapes == Shapes::hexahedra;
   static constexpr bool kCurved = kShapes == Shapes::all;
   static constexpr int kCorners = kShapes == Shapes::tetrahedra ? 4 : 8;
 
-  /// With one rounding, in the wider of the two types, before it is narrowed to `Real`.
+  /// A point relative to the query. It subtracts in the wider type and only then narrows to `Real`,
+  /// so the error is relative to the difference, as the filters' bounds assume.
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<Real> relative(const MeshView& mesh, Id point,
                                                            const Vec3<Real>& query) {
@@ -102,7 +104,7 @@ struct CellReader {
     }
   }
 
-  /// The linear cell that the corners of any cell make.
+  /// Classifies against the linear cell that the corners make, even if the cell is curved.
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify_corners(const MeshView& mesh,
                                                                     const Cell& cell,
@@ -128,7 +130,8 @@ struct CellReader {
   }
 
  protected:
-  /// Completes the corners of a wedge, pyramid, triangle or quad to a hexahedron around it.
+  /// Extends the corners of a wedge, pyramid, triangle or quad to a hexahedron that contains it, so
+  /// that one filter serves them all. A surface is extruded both ways along its normal.
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Embedding embed(const Shape& shape, Vec3<Real> (&p)[8]) {
     Embedding embedding{simplex_axes(shape.linear) == 2, false};
@@ -142,7 +145,8 @@ struct CellReader {
       p[2] = p[1] + (p[2] - p[0]);
     }
     if (shape.dimension == 3) return embedding;
-    // Only in an axis plane is it certain that the query lies exactly on the surface.
+    // The query is certainly in the surface's plane only if all corners share one of its
+    // coordinates. Otherwise the filter can prove it outside, but never inside.
     const Vec3<Real> extent = extent_of(p);
     embedding.sheet = extent.x != 0 && extent.y != 0 && extent.z != 0;
     const Vec3<Real> normal = cross(p[2] - p[0], p[3] - p[1]);
@@ -156,8 +160,8 @@ struct CellReader {
   }
 };
 
-/// The filter for several shapes is long. A kernel that meets cells in several places calls one
-/// copy.
+/// A reader whose `classify` is not inlined. The filter for mixed shapes is long, and a kernel may
+/// call it from several places.
 template <Shapes kShapes, class Coordinate>
 struct CompactCellReader : CellReader<kShapes, Coordinate> {
   template <class Real>

@@ -1,19 +1,22 @@
 #pragma once
 
-// The deciding test: the point of a cell that is closest to the query. The cell contains the query
-// if that point is within its slack.
+// The deciding test, which settles whatever the filters cannot. It finds the point of a cell that
+// is closest to the query; the cell contains the query if that point is within `LocalCell::slack`.
 
 #include "locators/detail/elements/inversion.hpp"
 #include "locators/detail/predicates/parity.hpp"
 
 namespace vtkm_lite::locators_detail {
 
-/// Improves on `best` with the points of a straight face that are within `limit`. If the origin is
-/// between the layers of a fold, whose order only rounding decides, `ray_origin` leads off them.
+/// Updates `best` with the nearest point of a linear cell's face, if that is within `limit`.
+///
+/// The patches of a flat concave face overlap outside its outline. If the query lies on such an
+/// overlap, rounding would decide the ray parity, so `ray_origin` is set to a point just off it.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surface, Strict limit,
                                                             CellPoint& best, Local& ray_origin) {
   const LocalCell& cell = surface.owner;
-  // The outline of a fan comes first: a point on it must take its values from the outline alone.
+  // The outline of a fan is tried first, so that a point on an edge is interpolated from that
+  // edge's ends alone.
   for (int pass = surface.is_fan() ? 0 : 1; pass < 2; ++pass) {
     for (int k = 0; k < surface.patch_count() && !cell.touches(best); ++k) {
       const Patch patch = surface.patch(k);
@@ -36,7 +39,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surfa
   }
 }
 
-/// Whether the straight faces of a solid enclose `at`.
+/// Whether `at` is inside a linear solid, by the parity of a ray's crossings with its faces.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at) {
   bool inside = false;
   for (int face = 0; face < face_count(cell.mesh, cell.cell); ++face) {
@@ -62,7 +65,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_straight(const Local
   if (is_polyhedral(cell.cell.type)) return {Local{}, cell.place_in_box(Local{}), 0.0};
 
   best = invert(cell);
-  // Newton's method can stall beside a collapsed edge or face, which is then near enough.
+  // Newton's method can stall beside a collapsed edge or face. The nearest point of the boundary
+  // then gives the better parametric coordinates.
   for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
     closest_on_face(Surface(cell, face), kInfinity, best, ray_origin);
   }
@@ -96,8 +100,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_curved(const LocalCe
   return best;
 }
 
-/// Its distance is zero if the cell contains the origin. If it exceeds `limit`, it may be too
-/// large.
+/// The closest point of any cell. Its distance is zero if the cell contains the query. A distance
+/// above `limit` may be overestimated, as faces beyond the limit are skipped.
 template <bool kCurved>
 VTKM_LITE_HD CellPoint closest_in_cell(const LocalCell& cell, double limit) {
   const Strict reach = greater(Strict(limit), cell.slack);

@@ -1,8 +1,8 @@
 #pragma once
 
-// Where a segment from the origin first touches a cell. Seen along the segment, the question is
-// which points of the faces are within rounding of the axis. Edges are tested on their own, so
-// nothing slips between two faces.
+// Where a segment from the origin first touches a cell. The faces are projected along the segment,
+// which reduces it to a point, and a crossing is a point of a face within the slack of that. Edges
+// are tested on their own, so no segment slips between two faces.
 
 #include "locators/detail/predicates/closest.hpp"
 
@@ -20,7 +20,7 @@ class CrossingSearch {
     margin_ = cell.slack * root(squared(along_));
   }
 
-  /// Above one if the segment misses.
+  /// The result of `run`: how far along the segment the cell begins. Infinite for a miss.
   Strict fraction = kInfinity;
   Local parametric{};
 
@@ -57,7 +57,8 @@ class CrossingSearch {
     return {projected(patch.a), projected(patch.b), projected(patch.c), projected(patch.d)};
   }
 
-  /// The four edges, then the interior, which a line can pierce twice.
+  /// The points of a projected patch that may be crossings: 0 to 3 are on its edges, 4 is its
+  /// closest point, and 5 and 6 are the two roots that a warped patch can have.
   VTKM_LITE_HD static PatchPoint candidate(const Patch& flat, int index) {
     if (index < 4) return closest_on_edge(flat, index);
     if (index == 4) return closest_on_patch(flat);
@@ -121,6 +122,7 @@ class CrossingSearch {
     }
   }
 
+  /// Newton's method from `at` along `count` parametric `directions`. Records the crossing, if any.
   VTKM_LITE_HD VTKM_LITE_NOINLINE void refine_crossing(Local at, const Vec3<Local>& directions,
                                                        int count) {
     VTKM_LITE_NO_UNROLL
@@ -142,7 +144,7 @@ class CrossingSearch {
   }
 
   const LocalCell& cell_;
-  Local along_;
+  Local along_;  ///< Its dot product with a position is the fraction along the segment.
   Local right_{};
   Local up_{};
   Strict margin_{};

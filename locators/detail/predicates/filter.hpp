@@ -1,9 +1,13 @@
 #pragma once
 
-// Quick tests, in float or double and with any fusing, that bound their own error. They answer only
-// where the deciding test of closest.hpp is certain to agree, which is everywhere but near a face.
-// All take corners relative to the query. "Outside" means farther than `reach` and the slack.
-// Their number type may be `Lanes`, for several cells at once; so they branch only through `any`.
+// Floating-point filters: quick containment tests that bound their own error, in float or double
+// and with or without fused multiply-adds. They answer only where rounding cannot change the
+// answer, and leave the rest to the deciding test of closest.hpp. docs/exactness.md derives the
+// bounds.
+//
+// All take corners relative to the query. "Outside" means farther from the cell than `reach` plus
+// the slack. The number type may be `Lanes`, for several cells at once, so they branch only on
+// `any`.
 
 #include "locators/detail/predicates/strict.hpp"
 
@@ -11,7 +15,7 @@ namespace vtkm_lite::locators_detail {
 
 enum class Containment : int { outside, inside, unsure };
 
-/// Unsure where it is neither.
+/// A filter's answer, for one cell or for each lane. Where neither is set, it is unsure.
 template <class T>
 struct CertainContainment {
   using Truth = decltype(T{} < T{});
@@ -31,6 +35,7 @@ struct LimitsOf<Several<T>> : std::numeric_limits<T> {};
 
 /// A bound on the error of a determinant of three corners, where `extent` bounds the corners'
 /// coordinates. It includes the volume that moving the query by `reach` and the slack can add.
+/// docs/exactness.md derives the 64, the 8 and the 32.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T volume_error(const Vec3<T>& extent, T reach) {
   using Limits = LimitsOf<T>;
@@ -50,6 +55,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> extent_of(const Vec3<T> (&corners)[kCount]
   return extent;
 }
 
+/// Each w is six times the signed volume that the query makes with one face. The query is inside if
+/// all have one sign, and outside if two differ.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_tetrahedron(
     const Vec3<T> (&corners)[4], T reach, Vec3<T>& parametric) {
@@ -68,8 +75,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_tetrahedron(
   return certain;
 }
 
-/// A hexahedron's map from [-1, 1]^3, after the inverse of its derivative at the centre. The query
-/// is where `at == step(at)`.
+/// The inversion of a hexahedron's map from [-1, 1]^3, as a fixed-point problem: the query's
+/// coordinates satisfy `at == step(at)`. The members are the map's constant and nonlinear
+/// coefficients, multiplied by the negated inverse of its Jacobian at the centre.
 template <class T>
 struct Trilinear {
   Vec3<T> centre;
@@ -93,9 +101,9 @@ struct Trilinear {
     return Vec3<T>{dot(miss, normal), -dot(c, turn), dot(b, turn)} * (1 / dot(a, normal));
   }
 
-  /// Newton's method from `at`, where `open`. After a move m the error is below `curvature` times
-  /// |m|^2, and it stops once that is below `precision`. Returns where it has not converged.
-  /// `kConfined` keeps it in the cell, for a query that is known to be there.
+  /// Newton's method from `at`, in the lanes where `open` is set. After a move m the error is below
+  /// `curvature` * |m|^2, and it stops once that is below `precision`. Returns the lanes that have
+  /// not converged. `kConfined` clamps to the cell, for a query that is known to be in it.
   template <bool kConfined, class Truth>
   VTKM_LITE_HD VTKM_LITE_INLINE Truth refine(Vec3<T>& at, Truth open, T curvature,
                                              T precision) const {
@@ -113,14 +121,15 @@ struct Trilinear {
   }
 };
 
-/// How a shape sits in a hexahedron.
+/// Which part of a hexahedron stands for another shape. See `CellReader::embed`.
 struct Embedding {
   bool half;   ///< It is the part where r + s <= 1.
   bool sheet;  ///< It is the surface t = 1/2.
 };
 
-/// Where `Trilinear::step` is a contraction, the map is one to one and the last move bounds the
-/// distance to the answer. Strongly distorted cells are left unsure, unless the query is far off.
+/// Iterates `Trilinear::step`. Where that is a contraction, the map is one to one and the last move
+/// bounds the distance to the solution. A strongly distorted cell is left unsure, unless the query
+/// is well outside it.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Vec3<T> (&p)[8],
                                                                         T reach,
@@ -143,7 +152,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
                          mapped((rise[3] + rise[2]) - (rise[1] + rise[0])),
                          mapped((sum[3] - sum[2]) - (sum[1] - sum[0])),
                          mapped((rise[3] - rise[2]) - (rise[1] - rise[0]))};
-  // The sums above are 8 times the coefficients, and the error counts for each of the 8.
+  // Each sum is at most 8 extents, and 8 sums contribute: 8^3 * 8 = 16^3 (docs/exactness.md).
   const T precision = 8 * LimitsOf<T>::epsilon();
   const T error = volume_error(extent_of(p) * T(16), 2 * reach) * absolute(scale) + precision;
   auto open = error < T(1e30F);
@@ -151,12 +160,14 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
   const Vec3<T> bend = absolute(map.rs) + absolute(map.rt) + absolute(map.st);
   CertainContainment<T> certain{
       open && largest(absolute(map.centre) - bend - absolute(map.rst)) > 1 + error, {}};
+  // A Lipschitz constant of `step` on the cube, in the maximum norm (docs/exactness.md).
   const T contraction = largest(bend * T(2) + absolute(map.rst) * T(3));
   open = open && !certain.outside && contraction < T(0.9375);
   if (!any(open)) return certain;
 
   const T gain = 1 / (1 - contraction);
   Vec3<T> at = map.confined(map.centre);
+  // Bounds the distance from `free` to the solution, apart from rounding (docs/exactness.md).
   T doubt = 0;
   VTKM_LITE_NO_UNROLL
   for (int step = 0; step <= 32 && any(open); ++step) {

@@ -7,7 +7,8 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// The side of the edge ab on which the ray passes. A ray that meets it is nudged along x, then y.
+/// The side of the edge ab on which the ray passes. A ray that meets the edge is perturbed
+/// symbolically, along x and then y, so that both faces of the edge break the tie alike.
 VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {
   const Strict side = area != 0.0 ? area : (a.y != b.y ? a.y - b.y : b.x - a.x);
   return side > 0.0 ? 1 : (side < 0.0 ? -1 : 0);
@@ -15,7 +16,7 @@ VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {
 
 struct RayTriangleTest {
   bool crosses;
-  Strict volume;  ///< Of the triangle and the origin, times six.
+  Strict volume;  ///< Six times the signed volume of the triangle and the origin.
 };
 
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline RayTriangleTest test_triangle(const Local& a, const Local& b,
@@ -33,8 +34,10 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool ray_crosses(const Patch& patch) {
   if (low.x > 0.0 || low.y > 0.0 || high.x < 0.0 || high.y < 0.0 || high.z < 0.0) return false;
   const RayTriangleTest abc = test_triangle(a, b, c);
   if (c == d) return abc.crosses;
-  // The patch divides its corners' tetrahedron where the two products of opposite barycentric
-  // coordinates are equal. The two triangles beyond it, seen from the origin, have its parity.
+  // The patch cuts its corners' tetrahedron in two, along the surface where the products of
+  // opposite barycentric coordinates are equal. Each half is closed by a pair of triangles. The
+  // half that does not hold the origin is crossed an even number of times, so its pair has the
+  // patch's parity.
   const RayTriangleTest acd = test_triangle(a, c, d);
   const RayTriangleTest abd = test_triangle(a, b, d);
   const RayTriangleTest bcd = test_triangle(b, c, d);

@@ -30,7 +30,8 @@ struct Strict {
 /// A position relative to the query, which keeps the precision at any offset of the mesh.
 using Local = Vec3<Strict>;
 
-/// The rounding that containment allows for, as a share of a cell's reach from the query.
+/// A query this close to a cell is contained in it, as a share of the largest coordinate of the
+/// cell's nodes relative to the query. docs/exactness.md says what it covers.
 inline constexpr double kSlack = 0x1p-47;
 
 using internal::absolute;
@@ -46,7 +47,8 @@ VTKM_LITE_HD inline Local between(const Local& a, const Local& b, Strict t) {
   return a * (1.0 - t) + b * t;
 }
 
-/// What rounding took from `a * b` (Dekker). Not `fma`, which some C libraries get wrong.
+/// The rounding error of `a * b`, by Dekker's product. It avoids `fma`, which some C libraries get
+/// wrong.
 VTKM_LITE_HD inline Strict product_error(Strict a, Strict b) {
   const auto upper_half = [](Strict x) {
     const Strict scaled = x * (0x1p27 + 1);

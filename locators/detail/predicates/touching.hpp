@@ -8,7 +8,8 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// Reads any mesh. It knows that a point on an edge, or in a face in an axis plane, is inside.
+/// A reader for any mesh that extends the filters with two exact cases: a point on an edge, and a
+/// point in a face that lies in an axis plane. Both are inside.
 struct TouchingCell : CellReader<Shapes::all, void> {
   using Filter = CellReader<Shapes::all, void>;
 
@@ -47,7 +48,8 @@ struct TouchingCell : CellReader<Shapes::all, void> {
       const Vec3<double>& b = corners[to] = nodes[face.node(to)];
       const double length2 = dot(b - a, b - a);
       const Vec3<double> turn = cross(a, b);
-      // Within these lengths, a product is zero only if it is negligible.
+      // Between these lengths nothing overflows, and a cross product that rounds or underflows to
+      // zero puts the query within the slack of the edge.
       if (turn.x == 0 && turn.y == 0 && turn.z == 0 && dot(a, b) <= 0 && length2 > 1e-200 &&
           length2 < 1e200) {
         parametric = place(from) + (place(to) - place(from)) * (dot(a, a - b) / length2);

@@ -26,7 +26,9 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE CellPoint distance_to_cell(const LocalCell& loca
   if (containment == Containment::outside) return nowhere();
   CellPoint found{Local{}, strict(parametric), 0.0};
   if (containment == Containment::unsure || curved) found = closest_in_cell<kCurved>(local, limit);
-  // The last bits of the answer must not depend on the limit, which other cells may have set.
+  // With a limit, the filter is unsure of more points, and the deciding test rounds their
+  // coordinates differently. The limit depends on the cells visited earlier, so take the
+  // coordinates that the filter gives without one.
   if (!curved && limit > 0 && found.distance2 == 0.0 &&
       filter_cell(local, 0, parametric) == Containment::inside) {
     found.parametric = strict(parametric);

@@ -9,7 +9,8 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// Keeps the best ranked of the candidates that are not certainly beside the point.
+/// Keeps the best ranked candidate that the filter does not rule out. If the filter is unsure of
+/// that one, the hit is `kUndecided`.
 template <class Reader, class Real>
 struct QuickOwner {
   using Rank = decltype(Reader::rank(MeshView{}, 0));
@@ -58,24 +59,25 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool may_hit(const LocatorState& state, const Vec3
   return overlap(state.bounds, {wide, wide});
 }
 
-/// The deciding search, a candidate at a time. Its first pass finds the least distance. If that is
-/// not zero, several cells may tie for it within rounding, and a second pass ranks them; one pass
-/// would depend on their order.
+/// Finds a point's owner with the deciding test, one candidate for each `advance`. The first pass
+/// finds the least distance. If that is not zero, several cells may tie for it within rounding, and
+/// a second pass ranks them; a single pass would depend on the order of the candidates.
 struct OwnerSearch {
   Traversal traversal;
   Hit<double> hit;
   std::uint64_t best_rank;
-  double least;
+  double least;  ///< The least distance to a cell so far.
   double radius;
   double given;  ///< The tolerance, or a negative number for the default.
-  double step;   ///< The default, as a share of a cell's largest coordinate.
+  double step;   ///< The default tolerance, as a share of a cell's largest coordinate.
   bool second_pass;
-  bool may_tie;
+  bool may_tie;  ///< Whether a second cell has come within the limit.
 
   VTKM_LITE_HD void start(const LocatorState& state, const Vec3<double>& point, bool float_query) {
     const PulledIn query = state.horizon.pull_in(point);
     step = kToleranceSteps * (float_query || !state.mesh.doubles ? kFloatStep : kDoubleStep);
     given = state.tolerance;
+    // With `kBoxPadding`, this radius covers any cell's default tolerance (docs/exactness.md).
     radius = (given >= 0 ? given : 1.25 * step * max_norm(point)) - query.skipped;
     if (given >= 0) given = greater(0.0, radius);
     hit = no_hit<double>();

@@ -23,7 +23,7 @@ struct PointQuery {
   VTKM_LITE_HD VTKM_LITE_INLINE void start(const Horizon& horizon, const Vec3<double>& point,
                                            double radius) {
     from = horizon.pull_in(point);
-    // It must certainly include the radius, however the distances are rounded.
+    // Slightly enlarged, so that rounding cannot prune a point at exactly the radius.
     const double rest = radius * (1 + 0x1p-50) - from.skipped;
     limit = is_finite(point) && rest >= 0 ? lesser(kLargest, rest * rest) : -1;
     cursor = {};
@@ -68,7 +68,8 @@ struct NearestPoint {
   }
 };
 
-/// Fills `best`, whose distances are squared until the end.
+/// The k nearest points, kept sorted in `best` by insertion. Their distances are squared until the
+/// search ends.
 struct NearestPoints {
   PointQuery query;
   std::size_t count;

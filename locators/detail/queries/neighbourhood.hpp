@@ -66,7 +66,8 @@ struct ClosestSearch {
     return true;
   }
 
-  /// Makes the distances of cells that tie rise with their ids.
+  /// Adds the distance that the horizon skipped. Tied cells are in order of id, so their distances
+  /// may be out of order by a rounding error; those are lowered to keep the list sorted.
   VTKM_LITE_HD void finish(Span<ClosestCell> found) const {
     double next = kInfinity;
     for (std::size_t k = found.size(); k-- > 0;) {

@@ -1,18 +1,19 @@
 #pragma once
 
 // Which surface cell takes a point that lies just off it, as points do when they or the mesh were
-// saved with six digits. The allowance is along the normal alone, so a surface's edges stay strict.
+// saved with six digits. This tolerance applies only along the normal, so it does not extend a
+// surface beyond its edges.
 
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/queries/cell_distance.hpp"
 
 namespace vtkm_lite::locators_detail {
 
-/// A point's nearest place in a surface cell.
+/// The point of a surface cell that is closest to the query.
 struct SurfaceProjection {
   Hit<double> hit;
   double distance;  ///< Infinite if there is none.
-  double allowed;   ///< The distance that the cell allows.
+  double allowed;   ///< The cell's tolerance along its normal.
   /// The part of the distance that is not along the normal, beyond what rounding explains. It is
   /// positive only where the point is beside the cell.
   double tangential;
@@ -43,7 +44,7 @@ VTKM_LITE_HD inline Local normal_at(const LocalCell& local, const Local& paramet
     const bool fan = type == CellType::polygon;
     return Surface(local, fan ? 0 : part).patch(fan ? part : 0).normal();
   }
-  // A little way in, as a collapsed edge has no normal.
+  // Evaluated slightly towards the centre, because a collapsed edge has no normal.
   const Tangents at = tangents_at(local, between(parametric, parametric_centre(type), 0x1p-20));
   return cross(at.along.x, at.along.y);
 }
@@ -79,11 +80,11 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline SurfaceProjection project_onto(const Loca
           normal};
 }
 
-/// For a point that no cell holds within rounding. `traversal` is scratch.
+/// Finds the surface cell for a point that no cell holds within rounding. `traversal` is scratch.
 ///
-/// The nearest surface cell takes a point that is over it. One that is beside it goes to the
-/// nearest that it is over, if there is one. Otherwise it may be over a ridge, in the wedge between
-/// the normals of two cells; that is as wide as the distance times the sine of their angle.
+/// If the point projects into the nearest cell, that cell takes it. Otherwise a second pass looks
+/// for the nearest cell that it does project into. Failing that, it may be over a ridge, in the
+/// wedge between two cells' normals, whose width is the distance times the sine of their angle.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> surface_under(const LocatorState& state,
                                                                  Vec3<double> point, double step,
                                                                  Traversal& traversal) {

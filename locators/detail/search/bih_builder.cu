@@ -1,3 +1,5 @@
+// Builds and refits the bounding interval hierarchy of a mesh's cells.
+
 #include "locators/detail/search/box_tree_builder.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
@@ -15,6 +17,7 @@ struct StoreBoxes {
   VTKM_LITE_HD void operator()(Id cell) const { stored[cell] = boxes(cell); }
 };
 
+/// Bounds each leaf, and encodes its cells' boxes relative to that bound.
 template <class Boxes>
 struct FitLeaves {
   Boxes boxes;

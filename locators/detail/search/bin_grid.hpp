@@ -1,7 +1,8 @@
 #pragma once
 
-// The integer geometry of adaptive bins. Positions are fixed-point numbers, with the index of a
-// root bin above 32 bits of fraction, so that building and searching cannot round differently.
+// The integer geometry of adaptive bins. A position is a fixed-point number: the index of its root
+// bin, then 32 bits of fraction. Everything after that one conversion is exact, so building and
+// searching agree on a point's bin at every level.
 
 #include <cstdint>
 
@@ -44,7 +45,8 @@ struct BinFrame {
     VTKM_LITE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const double bins = clamped((point[axis] - origin[axis]) * scale[axis], 0.0, last[axis]);
-      // The sum's mantissa is the fixed-point number, without a slow conversion.
+      // Doubles from 2^20 to 2^21 are 2^-32 apart, so the sum's mantissa is the fixed-point number.
+      // That avoids a slow conversion to an integer.
       result[axis] = static_cast<Fixed>(to_bits(bins + 0x1p20) - to_bits(0x1p20));
     }
     return result;
@@ -54,7 +56,8 @@ struct BinFrame {
     return {fixed(box.low), fixed(box.high)};
   }
 
-  /// Holds every position that maps into `box`.
+  /// A world box that holds every position of the bounds that maps into `box`. docs/exactness.md
+  /// derives the margins.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Box world(const FixedBox& box) const {
     Box result{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -67,8 +70,9 @@ struct BinFrame {
   }
 };
 
-/// How a bin divides: three bits for the log of its children along each axis, and above them an
-/// eighth of its first child's index after the roots. Zero for a bin that does not.
+/// How a bin is subdivided, or zero if it is not. Bits 0 to 8 hold log2 of the number of children
+/// along each axis, in three bits each. The rest hold the first child's index, counted from the end
+/// of the roots and divided by `kAlignment`.
 struct Split {
   static constexpr int kAlignment = 8;
   static constexpr std::uint32_t kMostChildren = kAlignment << 23;
@@ -89,7 +93,7 @@ struct Split {
 struct BinGrid {
   std::uint32_t first;
   Vec3<Id> size;
-  Vec3<int> shift;  ///< The log of a bin's fixed-point width.
+  Vec3<int> shift;  ///< log2 of a bin's width in fixed-point steps.
   Vec3<Fixed> origin;
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<Id> index_of(const Vec3<Fixed>& at) const {
@@ -129,8 +133,11 @@ struct BinGrid {
   }
 };
 
-/// A box within a bin, in 30 bits: five for each low side, then five for 31 less each high side.
-/// A low side of zero means that the box begins before the bin.
+/// A box quantised to 32 slots along each axis of a bin, in six fields of five bits: the three low
+/// sides, then 31 minus each high side. Storing the high sides reversed makes all six tests of
+/// overlap the same comparison.
+///
+/// A low side of 0 is reserved for a box that begins before the bin, so slot 0 is stored as 1.
 struct BoxCode {
   static constexpr int kBits = 5;
   static constexpr int kTop = 31;

@@ -27,7 +27,7 @@ struct Bins {
     return splits == nullptr ? Split{} : splits[bin];
   }
 
-  /// A point's place among the bins.
+  /// A bin, and a point's position within it as 32-bit fractions.
   struct Place {
     std::uint32_t bin;
     Vec3<std::uint32_t> fraction;
@@ -71,7 +71,8 @@ struct Bins {
     return place.bin;
   }
 
-  /// Which of the entries from `base`, a multiple of the group, up to `end` meet the query.
+  /// A bit for each of up to 32 entries from `base` to `end`, set where its box meets the query.
+  /// `base` is a multiple of `kGroup`.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t matches(std::uint32_t base,
                                                                     std::uint32_t end,
                                                                     std::uint32_t query) const {
@@ -128,6 +129,7 @@ struct Bins {
     }
   }
 
+  /// One step of a traversal: a candidate cell, `kNoCellYet` or `kEndOfTraversal`.
   VTKM_LITE_HD Id next(Traversal& traversal) const {
     if (traversal.is_new()) {
       traversal.window = frame.fixed(traversal.region.window);
@@ -141,7 +143,8 @@ struct Bins {
       if (!BoxCode::meets(code, traversal.window_code)) continue;
       const Box box = frame.world(BoxCode::unpack(code, traversal.corner, traversal.shift));
       if (!(traversal.region.bound(box) <= traversal.region.limit)) continue;
-      // The first time is in the bin of the lowest corner that the box and the window share.
+      // A cell is listed in every bin that it meets. To report it once, count only the bin that
+      // holds the lowest corner of its box's overlap with the window.
       traversal.first = true;
       for (int axis = 0; axis < 3; ++axis) {
         const bool both_begin_before =
@@ -153,6 +156,7 @@ struct Bins {
     return kNoCellYet;
   }
 
+  /// Moves to the next bin that may matter, depth first. False if none is left.
   VTKM_LITE_HD bool enter_next_bin(Traversal& traversal) const {
     for (; traversal.depth >= 0; --traversal.depth) {
       Traversal::Level& level = traversal.levels[traversal.depth];

@@ -1,3 +1,6 @@
+// Builds adaptive bins: measures the cells, sizes the root grid, subdivides crowded bins, and fills
+// them by a count, a scan and a write.
+
 #include <cmath>
 
 #include "locators/detail/search/bins_coarsening.hpp"
@@ -14,13 +17,15 @@ namespace {
 
 /// The width of a bin in typical cell sizes. Wider bins take less memory, and longer to scan.
 constexpr double kBinWidth = 1.25;
-/// Children come in powers of two, so they are between this and twice this.
+/// The least width of a child bin, in typical cell sizes. Their number is a power of two, so they
+/// may be up to twice as wide.
 constexpr double kLeastChildWidth = 1.0;
 constexpr double kMostRootsAcrossCell = 16;
 constexpr std::uint64_t kMostEntriesOfCell = 16;
 constexpr std::uint64_t kMostEntries = (1U << 31) - 1024;
 
-/// Only the padding of the cells gives such an axis a length, so dividing it separates nothing.
+/// Whether the mesh's extent along an axis is only the padding of its boxes. Dividing such an axis
+/// would separate no cells.
 bool is_flat(const BoxStatistics& statistics, int axis) {
   return statistics.bounds.high[axis] - statistics.bounds.low[axis] <=
          4 * kBoxPadding * largest(statistics.most);
@@ -60,7 +65,8 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   void rebuild(const BuildTarget& target) override {
-    // A graph keeps the addresses of the storage, for as long as it likes.
+    // A recorded graph holds the buffers' addresses and may be replayed at any time, so once there
+    // is one they are never reallocated.
     in_a_graph_ = in_a_graph_ || target.device.is_recording();
     if (in_a_graph_) return rebuild_in_place(target);
     recount(target);
@@ -88,8 +94,8 @@ class BinsBuilder final : public SearchBuilder {
     });
   }
 
-  /// False if the cells meet too many bins, which wider ones may mend. `measured` is `statistics`
-  /// in the device's memory.
+  /// False if the cells meet too many bins, in which case the caller tries wider ones. `measured`
+  /// is the device's copy of `statistics`.
   bool build(const BuildTarget& target, const BoxStatistics& statistics,
              const BoxStatistics* measured, double coarseness) {
     const Device& device = target.device;
@@ -101,7 +107,7 @@ class BinsBuilder final : public SearchBuilder {
     outgrown_ = Buffer<bool>(device, 1);
     divide(target, statistics, measured, coarseness);
 
-    // The last start is spare, and receives the total.
+    // One more start than the search needs, which receives the total from the scan.
     starts_ = Buffer<std::uint32_t>(device, bin_count_ + 2);
     scan_scratch_ = Buffer<std::byte>(device, scan_scratch_bytes(device, starts_.size()));
     const std::uint64_t budget = lesser(kMostEntries, kMostEntriesOfCell * cell_count + 4096);
@@ -111,7 +117,8 @@ class BinsBuilder final : public SearchBuilder {
     const std::uint64_t total = counted_entries(target);
     if (total > budget) return false;
 
-    // Room for every cell in a single bin, which is the last resort, and for use as scratch.
+    // There must be room for every cell in one bin, which is where coarsening ends, and for the
+    // reductions that borrow these buffers as scratch.
     const auto wanted = static_cast<std::size_t>(
         clamped<double>(static_cast<double>(total) * (1 + headroom_), cell_count, kMostEntries));
     const std::size_t scratch = greater(reduce_scratch(cell_count) * sizeof(BoxStatistics),
@@ -136,7 +143,8 @@ class BinsBuilder final : public SearchBuilder {
     return statistics.data();
   }
 
-  /// Leaves every decision to the device.
+  /// Rebuilds without allocating or waiting. Kernels find out whether the entries fit, and coarsen
+  /// the bins if they do not.
   void rebuild_in_place(const BuildTarget& target) {
     const Device& device = target.device;
     const BoxStatistics* statistics = recount(target);
@@ -145,7 +153,8 @@ class BinsBuilder final : public SearchBuilder {
     bool* const outgrown = outgrown_.data();
     launch(device, "check the room for bins", 1,
            CheckRoom{entry_budget(target, capacity()), total.data(), outgrown});
-    // The host's launches are complete, so it knows already.
+    // Launches on the host have finished, so the flag can be read here. On a GPU the kernels read
+    // it.
     if (device.kind() == DeviceKind::cuda || *outgrown) {
       const Span<CoarseEntries> entries = scratch_in<CoarseEntries>(codes_, target.mesh.cell_count);
       reduce(device, "count the entries of coarser bins", target.mesh.cell_count,
@@ -161,17 +170,19 @@ class BinsBuilder final : public SearchBuilder {
     write(target);
   }
 
-  /// For a reduction of `count` values, in entries that are about to be replaced.
+  /// Borrows entries that are about to be rewritten, as scratch for a reduction of `count` values.
   template <class T, class Entry>
   static Span<T> scratch_in(Buffer<Entry>& entries, Id count) {
     return {reinterpret_cast<T*>(entries.data()), reduce_scratch(count)};
   }
 
+  /// Writes the current bins into the `LocatorState`, where the builder's kernels read them too.
   void publish(const BuildTarget& target, const BoxStatistics* measured) const {
     construct_state(target, bins(), &measured->bounds, &measured->most);
   }
 
-  /// After `count` and `scan`. If counting gave up, it is more than the limit that it had.
+  /// The number of entries, after `count` and `scan`. If counting ran out of budget, the result
+  /// exceeds that budget.
   [[nodiscard]] std::uint64_t counted_entries(const BuildTarget& target) const {
     std::uint32_t total = 0;
     copy<std::uint32_t>(target.device, starts_.span().subspan(bin_count_ + 1, 1),
@@ -192,7 +203,8 @@ class BinsBuilder final : public SearchBuilder {
             splits_.data(),          codes_.data(), cells_.data()};
   }
 
-  /// What all cells take without paying, plus the limit, fits in 32 bits.
+  /// Each cell may add up to a batch of entries uncharged. The batch is small enough that all of
+  /// those, plus the limit, fit in a 32-bit count.
   EntryBudget entry_budget(const BuildTarget& target, std::uint64_t limit) {
     const std::uint64_t batch = kMostEntries / greater(1, target.mesh.cell_count);
     return {spent_.data(), limit, static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};

@@ -1,9 +1,9 @@
 #pragma once
 
-// The kernels that keep bins right when a moved mesh outgrows their storage and they cannot have
-// more, as in a graph. The bins give up their divisions, and the roots are halved along every axis
-// until the entries fit. A single root always does. Unless the storage was outgrown, all but the
-// first kernel return at once.
+// The kernels that keep bins correct when a moved mesh outgrows their storage and no more can be
+// allocated, as in a graph. Subdivisions are dropped, and the number of roots is halved along every
+// axis until the entries fit, as they always do in a single root. If the storage was not outgrown,
+// the kernels after `CheckRoom` do nothing.
 
 #include "locators/detail/search/bins_placement.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
@@ -32,13 +32,13 @@ struct CheckRoom {
   }
 };
 
-/// No fewer than the entries that each number of halvings leaves.
+/// For each number of halvings, an upper bound on the entries that the bins would need.
 struct CoarseEntries {
   static constexpr int kChoices = 12;
 
   double count[kChoices];
 
-  /// One more halving than there are choices leaves a single root.
+  /// The root grid after `halvings`. The last resort, `kChoices`, is a single root.
   VTKM_LITE_HD static Vec3<Id> roots(const Vec3<Id>& size, int halvings) {
     if (halvings == kChoices) return splat<Id>(1);
     return greater(splat<Id>(1), {size.x >> halvings, size.y >> halvings, size.z >> halvings});
@@ -66,7 +66,7 @@ struct CoarseEntriesOfCell {
       const Vec3<Id> size = CoarseEntries::roots(frame.size, halvings);
       double bins = 1;
       for (int axis = 0; axis < 3; ++axis) {
-        // The margin, in bins, is far more than the coarser frame can round otherwise.
+        // The margin, in bins, covers the coarser frame's different rounding (docs/exactness.md).
         const auto index = [&](Fixed at, double margin) {
           const double place = 0x1p-32 * static_cast<double>(at) * size[axis] / frame.size[axis];
           return std::floor(clamped(place + margin, 0.0, size[axis] - 1.0));

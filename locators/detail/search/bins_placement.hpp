@@ -8,8 +8,9 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// Bounds the work and the count when cells meet very many bins. Cells pay for their entries in
-/// batches, so ordinary ones never touch it.
+/// Stops the counting pass early when cells meet very many bins, which bounds its time and keeps
+/// the counts from overflowing. A cell adds to `spent` only after each `batch` of its entries, so
+/// ordinary cells never touch that shared counter.
 struct EntryBudget {
   std::uint64_t* spent;
   std::uint64_t limit;
@@ -36,7 +37,7 @@ struct PlaceCells {
     if (is_empty(world) || is_empty(state->bounds)) return;
     const Bins& bins = state->structure.template unsafe_get<Bins>();
     FixedBox box = bins.frame.fixed(world);
-    // Wide enough for a query that is mapped with a fused multiply and add, or without.
+    // Two steps cover a query that is rounded differently from the box (docs/exactness.md).
     box = {greater(splat<Fixed>(0), box.low - splat<Fixed>(2)), box.high + splat<Fixed>(2)};
     const BinGrid roots = bins.roots();
     const IndexRange range = roots.range(box);
@@ -68,13 +69,15 @@ struct PlaceCells {
     }
   }
 
-  /// For one entry. False once the allowance is spent.
+  /// Charges one entry to the budget. False once the budget is spent.
   VTKM_LITE_HD VTKM_LITE_INLINE bool charge(std::uint32_t& uncharged) const {
     if (kWrite || ++uncharged != entry_budget.batch) return true;
     uncharged = 0;
     return atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
   }
 
+  /// Adds a cell to the bins that it meets under a subdivided root, depth first. False once the
+  /// budget is spent.
   VTKM_LITE_HD VTKM_LITE_INLINE bool add_to_children(Id cell, const FixedBox& box, const Bins& bins,
                                                      const Vec3<Id>& root,
                                                      std::uint32_t& uncharged) const {

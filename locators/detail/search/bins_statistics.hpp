@@ -36,23 +36,23 @@ struct MeasureCell {
   }
 };
 
-/// Of the cells that were sampled in one bin. Sizes count in 64ths of the bin.
+/// Statistics of the cells that were sampled in one bin. Sizes are in 64ths of the bin's width.
 struct BinSample {
   static constexpr int kSizeBits = 6;
   static constexpr int kSumBits = 29;
   static constexpr Id kMostSamples = 1 << 21;
 
   std::uint64_t count;
-  std::uint64_t moments[3];  ///< The sum of the sizes, and above it the sum of their squares.
+  std::uint64_t moments[3];  ///< Low bits: the sum of the sizes. High bits: of their squares.
 
-  /// The mean size, where each cell counts by its size: that of the cell at a random place.
+  /// The mean size weighted by size, which is the expected size of the cell at a random point.
   [[nodiscard]] VTKM_LITE_HD float typical_size(int axis) const {
     return static_cast<float>(moments[axis] >> kSumBits) /
            static_cast<float>(moments[axis] & ((1U << kSumBits) - 1));
   }
 };
 
-/// Adds one cell of each run of `stride` to its bin, if that is at the deepest level so far.
+/// Samples one cell in every `stride`, and adds it to its bin if that is on the newest level.
 template <class Boxes>
 struct SampleBins {
   Boxes boxes;
@@ -62,12 +62,13 @@ struct SampleBins {
   Span<BinSample> samples;
 
   VTKM_LITE_HD void operator()(Id sample) const {
-    // A scrambled place in the run, as meshes repeat with short periods.
+    // A pseudo-random cell of the run, as a fixed stride would alias with a mesh's regular pattern.
     const std::uint64_t scrambled = static_cast<std::uint64_t>(sample) * 0x9E3779B97F4A7C15U;
     const Box box = boxes(sample * stride +
                           static_cast<Id>(static_cast<std::uint32_t>(scrambled >> 40) % stride));
     if (is_empty(box)) return;
-    // And in the cell, as a bin that long cells cross may hold none of their centres.
+    // A pseudo-random point of its box, as a bin that long cells cross may hold none of their
+    // centres.
     Vec3<double> point = box.low;
     for (int axis = 0; axis < 3; ++axis) {
       const auto share = static_cast<int>((scrambled >> (16 + 8 * axis)) & 255);
@@ -84,7 +85,7 @@ struct SampleBins {
     }
     BinSample& sampled = samples[place.bin - first_bin];
     const FixedBox fixed = bins.frame.fixed(box);
-    // A cell that is longer than the bin stands for those that were sampled in its neighbours.
+    // A cell that spans n bins is sampled in only one of them, so it counts n times there.
     std::uint64_t weight = 1;
     for (int axis = 0; axis < 3; ++axis) {
       weight *= static_cast<std::uint64_t>(clamped<Fixed>(
@@ -100,7 +101,8 @@ struct SampleBins {
 
 /// Divides the bins whose cells are much smaller than they are.
 struct ChooseSplits {
-  /// With four bits an axis at each level, the deepest bins keep room for a `BoxCode`.
+  /// At four bits an axis for each level, the deepest bins still have the five that a `BoxCode`
+  /// needs.
   static constexpr int kMostBits = 4;
   static constexpr std::uint64_t kFewestCells = 24;
 

@@ -9,7 +9,7 @@
 namespace vtkm_lite::locators_detail {
 
 struct BoxTree {
-  const Box* boxes;  ///< Of each `HeapNode`.
+  const Box* boxes;  ///< Indexed by `HeapNode::index`.
   const Id* items;
   Id count;
   int depth;
@@ -28,7 +28,8 @@ struct BoxTree {
   }
 };
 
-/// A tree of cells, with the box of each so that few are read in vain.
+/// A `BoxTree` of cells. It also keeps each cell's quantised box, to reject most of a leaf's cells
+/// without reading their points.
 struct Bih {
   BoxTree tree;
   /// Each cell's box within its leaf's, in the form of a `BoxCode`. Cells that own no point have
@@ -85,6 +86,7 @@ struct Bih {
       }
       tree.leaf_items(leaf, traversal.at, traversal.end);
       const Box& window = traversal.region.window;
+      // The query's sides are swapped, so that `meets` compares each low side with a high one.
       traversal.window_code = code_of(tree.boxes[leaf.index], window.high, window.low);
     }
     while (traversal.at < traversal.end) {

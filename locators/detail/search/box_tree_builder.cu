@@ -1,3 +1,5 @@
+// Builds a `BoxTree` from the top down, with one radix sort for each level.
+
 #include "locators/detail/search/box_tree_builder.hpp"
 
 #include "virtuals/algorithms.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The host's side of a `BoxTree`, which the cell and point locators share.
+
 #include "locators/detail/search/box_tree.hpp"
 #include "virtuals/buffer.hpp"
 

@@ -22,16 +22,16 @@ class SearchBuilder {
  public:
   virtual ~SearchBuilder() = default;
 
-  /// For the same cells at other points. In a graph, it neither allocates nor synchronises.
+  /// Refits the structure to moved points. In a graph, it neither allocates nor synchronises.
   virtual void rebuild(const BuildTarget& target) = 0;
   [[nodiscard]] virtual std::size_t size_bytes() const = 0;
-  /// Of all levels. Zero for a structure other than bins.
+  /// The number of bins on all levels, or zero for another structure.
   [[nodiscard]] virtual std::uint32_t bin_count() const { return 0; }
 };
 
 /// Null if the image's spacing is zero along an axis that has cells.
 std::unique_ptr<SearchBuilder> build_uniform(const BuildTarget& target);
-/// Throws for such an image.
+/// Throws for an image that `build_uniform` would refuse.
 void require_spacing(const MeshView& image);
 std::unique_ptr<SearchBuilder> build_rectilinear(const BuildTarget& target);
 /// Null if `may_decline`, and the mesh does not suit bins.
@@ -39,6 +39,7 @@ std::unique_ptr<SearchBuilder> build_bins(const BuildTarget& target, double head
                                           bool may_decline);
 std::unique_ptr<SearchBuilder> build_bih(const BuildTarget& target);
 
+/// Constructs the `LocatorState` on the device, so that the host need not wait for the bounds.
 template <class Structure>
 struct ConstructState {
   LocatorState* state;

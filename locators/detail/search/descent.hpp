@@ -1,7 +1,7 @@
 #pragma once
 
-// The one pruned traversal of a binary tree, nearest half first. It keeps a trail of bits where
-// others keep a stack, so it is small enough to suspend, and to nest.
+// Pruned depth-first traversal of a binary tree, nearer child first. It keeps a trail of bits
+// instead of a stack, so its state is two words: cheap to save in a pause, and to nest.
 
 #include <cstdint>
 
@@ -23,7 +23,8 @@ struct HeapNode {
   }
 };
 
-/// A block of a grid, ends included, as the tree that halving its longest side makes.
+/// A block of grid indices, ends included. It is a node of the implicit tree that comes from
+/// repeatedly halving the longest side.
 struct IndexRange {
   Vec3<Id> low;
   Vec3<Id> high;
@@ -58,7 +59,7 @@ struct IndexRange {
 };
 
 struct Descent {
-  std::uint64_t path;     ///< A one, then the half taken at each level. Zero before the start.
+  std::uint64_t path;     ///< A leading 1, then a bit for each child taken. Zero at first.
   std::uint64_t pending;  ///< For each of those levels, whether the other half is still to come.
 
   /// Finds the next leaf whose `bound` is at most `limit`, which is finite and may fall meanwhile.

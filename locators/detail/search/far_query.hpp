@@ -1,8 +1,8 @@
 #pragma once
 
-// Queries from very far away. Seen from 2^26 extents of a mesh, the distances to its parts differ
-// from those seen from infinity by less than their rounding. From farther they only lose the bits
-// that tell the parts apart, and their squares overflow. So a search starts from that distance.
+// Queries from very far away. Beyond 2^26 extents of a mesh, moving farther changes the differences
+// between distances by less than their rounding. It only loses the bits that tell the cells apart,
+// until the squares overflow. So such a query is moved in to that distance first.
 
 #include "locators/detail/predicates/strict.hpp"
 #include "locators/detail/search/search_region.hpp"
@@ -23,7 +23,7 @@ struct Horizon {
   VTKM_LITE_HD static Horizon around(const Box& bounds) {
     if (is_empty(bounds)) return {{}, kInfinity};
     const Vec3<double> centre = bounds.low * 0.5 + bounds.high * 0.5;
-    // A single point has no extent.
+    // The lower limit serves a mesh that is a single point. docs/exactness.md derives the 2^26.
     const double extent = greater(largest(bounds.high - bounds.low), 0x1p-20 * max_norm(centre));
     return {centre, 0x1p26 * (extent > 0 ? extent : 1)};
   }

@@ -1,7 +1,8 @@
 #pragma once
 
-// Images and rectilinear meshes, where each axis is searched alone. `locate` agrees with the
-// deciding test, and leaves to it the points that are a rounding step beyond a plane.
+// The search of images and rectilinear meshes, one axis at a time. `locate` agrees with the
+// deciding test. A point just above a grid plane may still belong to the cell below, which has the
+// lower id, so it is left undecided.
 
 #include "locators/detail/search/traversal.hpp"
 #include "locators/mesh_view.hpp"
@@ -12,10 +13,11 @@ namespace vtkm_lite::locators_detail {
 /// The cell of a hit that the quick tests could not decide.
 inline constexpr Id kUndecided = -2;
 
-/// The share of a cell's size, or more, beyond which the slack of containment cannot reach.
+/// A point farther than this share of a cell's size from a plane is out of reach of the slack of
+/// the cell across it (docs/exactness.md).
 inline constexpr double kGridMargin = 0x1p-44;
 
-/// Parametric coordinates belong to the axes that have more than one point.
+/// The hit in the cell at `index`. A flat grid's parametric coordinates skip its axes of one point.
 template <class Real>
 VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> grid_hit(const MeshView& mesh, const Vec3<Id>& index,
                                                  Vec3<Real> at) {
@@ -26,7 +28,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> grid_hit(const MeshView& mesh, const Vec
   return {mesh.is_ghost(cell) ? kUndecided : cell, at};
 }
 
-/// Within the range of the traversal's first level.
+/// One step of a traversal of a grid, over the cells in `traversal.levels[0].range`.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Traversal& traversal) {
   Traversal::Level& level = traversal.levels[0];
   const auto bound = [&](const IndexRange& range) {
@@ -41,13 +43,13 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Id next_in_grid(const MeshView& mesh, Tra
 
 struct UniformGrid {
   Vec3<double> origin;
-  Vec3<Vec3<double>> rows;  ///< From an offset to indices.
+  Vec3<Vec3<double>> rows;  ///< The matrix from an offset from `origin` to grid indices.
   Vec3<double> spacing;
   Vec3<double> cells;  ///< Zero along an axis with one point.
-  Vec3<double> doubt;  ///< How far rounding can move an index.
+  Vec3<double> doubt;  ///< How far rounding can move an index (docs/exactness.md).
   Vec3<double> reach;  ///< How far outside, in indices, a point may still find a cell.
-  double margin;
-  bool aligned;  ///< Then the planes are known exactly.
+  double margin;       ///< `kGridMargin` as a world distance.
+  bool aligned;  ///< Whether the axes are the world's, so that planes can be compared exactly.
 
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> locate(const MeshView& mesh,
@@ -65,6 +67,8 @@ struct UniformGrid {
       const double plane = shifted - 0x1p52;
       double beyond = steps - plane;
       bool above = beyond > 0;
+      // Near a plane or outside the grid, compare with the plane as `MeshView::grid_point` rounds
+      // it.
       if (!(absolute(beyond) > doubt[axis]) || !(steps > 0 && steps < cells[axis])) {
         double gap = point[axis] - (origin[axis] + unfused_multiply(spacing[axis], plane));
         if (spacing[axis] < 0) gap = -gap;
@@ -99,10 +103,11 @@ struct UniformGrid {
   }
 };
 
-/// The planes along one axis of a rectilinear mesh, negated if they decrease.
+/// The planes along one axis of a rectilinear mesh, negated if they decrease. A guide table over
+/// equal slots of the axis narrows each binary search to a few planes.
 struct GridAxis {
   const double* planes;
-  const Id* guide;  ///< The first plane in or after each of the equal slots, and the end.
+  const Id* guide;  ///< The first plane in or after each slot, and the end.
   Id count;
   Id slots;
   double sign;

@@ -1,3 +1,5 @@
+// Builds the search structures of images and rectilinear meshes.
+
 #include <array>
 #include <optional>
 
@@ -7,6 +9,7 @@
 namespace vtkm_lite::locators_detail {
 namespace {
 
+/// Empty if the map from indices to positions cannot be inverted.
 std::optional<UniformGrid> uniform_grid(const MeshView& mesh, const Tolerance& tolerance) {
   UniformGrid grid{mesh.frame.origin, {}, mesh.frame.spacing, {}, {}, {}, 0, true};
   Vec3<Vec3<double>> edges{};

@@ -11,7 +11,8 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// A copy of a point, stored beside its neighbours.
+/// A copy of a point and its id. Those of one bin or leaf are contiguous, so a search reads them in
+/// order.
 struct StoredPoint {
   Vec3<double> position;
   std::int64_t id;
@@ -26,7 +27,7 @@ struct StoredPoint {
 
 /// Where a search of points has got to. Zero before the start.
 struct PointCursor {
-  Descent descent;     ///< Through the grid's far bins.
+  Descent descent;     ///< For the grid's bins beyond the nearest 27.
   std::uint32_t node;  ///< The tree's next node. For the grid, whether its near bins are done.
   std::uint32_t pending;
 };
@@ -52,8 +53,9 @@ struct PointGrid {
     const BinGrid grid = bins();
     const Vec3<Fixed> at = frame.fixed(query);
     const Vec3<Id> home = grid.index_of(at);
-    // The squared distances to the nearer and the farther of the neighbouring bins, along each
-    // axis.
+    // Lower bounds on the squared distances to the nearer and the farther neighbouring bin along
+    // each axis, and to any bin `beyond` those. docs/exactness.md derives the margins of 4 and 10
+    // steps.
     Vec3<double> nearer{};
     Vec3<double> farther{};
     Vec3<Id> side{};
@@ -73,7 +75,9 @@ struct PointGrid {
       beyond = lesser(beyond, lesser(distance2(0x1p32 + gap, 2), distance2(0x1p33 - 10 - gap, -2)));
     }
 
-    // The rows of the 27 bins around the query, the most likely first; then any others.
+    // First the 27 bins around the query, as nine rows along x, nearest first; then any others.
+    // Each hexadecimal digit below is a row's offset: 0 for none, 1 to the nearer side, 2 to the
+    // farther.
     const IndexRange block{home - splat<Id>(1), home + splat<Id>(1)};
     VTKM_LITE_NO_UNROLL
     for (int row = cursor.node == 0 ? 0 : 9;; ++row) {
@@ -122,10 +126,11 @@ struct PointGrid {
   }
 };
 
-/// The facing sides of a node's two halves, along the axis that parts them best. One load reads it.
+/// Where a node's lower child ends and its upper child begins, along the axis that separates them
+/// best. It is 16 bytes, so that one load reads it.
 struct ClipPlanes {
   double lower_end;
-  float width;  ///< Rounded down. Negative where the halves overlap.
+  float width;  ///< The gap between them, rounded down. Negative where they overlap.
   int axis;
 
   VTKM_LITE_HD static ClipPlanes between(const Box& lower, const Box& upper) {
@@ -143,23 +148,23 @@ struct ClipPlanes {
   }
 };
 
-/// A hierarchy, for points that cluster. It steers by divides, and reads a box only where they let
-/// a node pass, which is quicker than a `Descent` by boxes.
+/// A tree, for clustered points. It descends by clip planes, and reads a node's box only if they
+/// fail to prune it, which is quicker than a `Descent` by boxes.
 struct PointTree {
   Horizon horizon;
   BoxTree tree;
-  const ClipPlanes* clip_planes;  ///< Of each `HeapNode` above the leaves.
+  const ClipPlanes* clip_planes;  ///< For each inner node, by `HeapNode::index`.
   const StoredPoint* stored_points;
 
   VTKM_LITE_HD static VTKM_LITE_INLINE double along(const Vec3<double>& query, int axis) {
     if (in_lockstep()) return query[axis];
-    // A CPU would mispredict the choice.
+    // An indexed load, because a CPU would mispredict the branches of `query[axis]`.
     const double values[] = {query.x, query.y, query.z};
     return values[axis];
   }
 
-  /// The leaf below `node` that the divides lead to. For each level, it adds a bit to `pending`
-  /// that says whether the other half may matter.
+  /// The leaf below `node` that is on the query's side of every clip plane. For each level, it
+  /// appends a bit to `pending` that says whether the other child may matter.
   VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t descend(std::uint32_t node, const Vec3<double>& query,
                                                       double limit, std::uint32_t& pending) const {
     VTKM_LITE_NO_UNROLL
@@ -212,8 +217,8 @@ struct PointTree {
         const int up = lowest_bit(pending);
         node = (node >> up) ^ 1;
         pending = (pending >> up) ^ 1;
-        // The divide only saves reading the box. On a GPU, that second way round the loop keeps a
-        // warp's threads apart, and takes twice the time.
+        // The clip planes only save reading the box. On a GPU the extra branch makes a warp
+        // diverge, which doubles the time.
         if (!in_lockstep()) {
           const auto clip = load_aligned<ClipPlanes>(clip_planes + node / 2);
           if (!is_within(clip.gap_to(node % 2 != 0, along(query, clip.axis)), limit)) continue;

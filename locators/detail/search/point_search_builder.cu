@@ -1,3 +1,5 @@
+// Builds the point locator: a uniform grid, or a tree if the points would crowd the grid's bins.
+
 #include <new>
 
 #include "locators/detail/mesh_data.hpp"
@@ -63,6 +65,8 @@ struct PlacePoints {
   }
 };
 
+/// The sum of the squares of the bins' counts. Divided by the number of points, it is the number in
+/// the typical point's bin.
 struct Pairs {
   std::uint64_t count;
 

@@ -10,8 +10,8 @@ namespace vtkm_lite::locators_detail {
 
 inline constexpr double kLargest = (std::numeric_limits<double>::max)();
 
-/// A cell's box is widened by this share of its size, which covers the slack of containment and
-/// the part of the default tolerance that depends on the cell.
+/// A cell's box is widened by this share of its size, which covers the slack of containment and the
+/// part of the default tolerance that depends on the cell (docs/exactness.md).
 inline constexpr double kBoxPadding = 0x1p-20;
 
 VTKM_LITE_HD VTKM_LITE_INLINE Box padded(const Box& box) {
@@ -43,7 +43,8 @@ struct SearchRegion {
     return {Kind::segment, window, from, direction, start, 1};
   }
 
-  /// No more than the squared distance or the fraction of anything in the box.
+  /// A lower bound on the squared distance to the box, or on the fraction at which the segment
+  /// enters it. Infinite if the box cannot matter.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE double bound(const Box& box) const {
     if (!overlap(box, window) || is_empty(box)) return kInfinity;
     if (kind != Kind::segment) return kind == Kind::box ? 0 : squared_gap(box, origin);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The state of a search for candidate cells, in any structure.
+
 #include "locators/detail/search/bin_grid.hpp"
 #include "locators/detail/search/search_region.hpp"
 
@@ -9,8 +11,8 @@ namespace vtkm_lite::locators_detail {
 inline constexpr Id kEndOfTraversal = -1;
 inline constexpr Id kNoCellYet = -2;
 
-/// A suspended search of any structure. Queries pull candidates from it a step at a time, so the
-/// traversals are compiled once, and a long query can pause.
+/// Queries pull candidates from a traversal one step at a time, instead of passing a callback. So
+/// each structure's traversal is compiled once for all queries, and a long query can pause.
 struct Traversal {
   struct Level {
     Descent descent;
@@ -29,15 +31,15 @@ struct Traversal {
   [[nodiscard]] VTKM_LITE_HD bool is_new() const { return levels[0].descent.path == 0; }
 
   SearchRegion region;
-  /// Bins may give a cell several times. Of a cell that meets the window, just one time is `first`,
-  /// provided that the region's limit does not hide it.
+  /// Bins may yield a cell several times. For a cell that meets the window, this is true exactly
+  /// once, unless the region's limit prunes that bin.
   bool first;
   std::uint32_t at;  ///< What remains of the current leaf's entries.
   std::uint32_t end;
   int depth;
   Level levels[kBinLevels];
 
-  // Of bins alone.
+  // Only bins use these: the window in fixed point, and the current bin's corner and width.
   FixedBox window;
   Vec3<Fixed> corner;
   Vec3<int> shift;

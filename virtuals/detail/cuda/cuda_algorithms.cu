@@ -1,3 +1,5 @@
+// Scans and sorts on a CUDA device, by CUB.
+
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <utility>

@@ -1,3 +1,5 @@
+// The CUDA back end: memory, copies and kernel launches on one stream.
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -17,8 +19,8 @@
 namespace vtkm_lite::virtuals_detail {
 namespace {
 
-/// On a GPU with a watchdog, a launch gives each multiprocessor at most this many indices. Two
-/// double operations a cycle then finish them in about half a second, at 50,000 operations each.
+/// On a GPU with a watchdog, a launch gives each multiprocessor at most this many indices. At
+/// 50,000 operations an index and two double operations a cycle, they take about half a second.
 constexpr Id kIndicesPerMultiprocessor = 1 << 15;
 constexpr std::chrono::milliseconds kDefaultSlice{100};
 
@@ -29,7 +31,7 @@ int attribute(cudaDeviceAttr name, int gpu) {
 }
 
 bool has_watchdog(int gpu) {
-  // The driver is slow to answer this one, and a device is made for many a call.
+  // Cached, because the driver is slow to answer and callers often make a new device for each call.
   static std::mutex mutex;
   static auto* const known = new std::map<int, bool>;
   const std::lock_guard lock(mutex);
@@ -111,7 +113,7 @@ class Resources {
  private:
   static constexpr std::size_t kBatch = 128;
 
-  /// So that a leak checker shows only real leaks.
+  /// Runs at exit, so that a leak checker shows only real leaks.
   void free_unused_states() {
     const std::lock_guard lock(mutex_);
     if (spare_states_.size() < batches_.size() * kBatch) return;
@@ -264,8 +266,9 @@ class CudaBackend final : public Backend {
     if (cudaFree(memory) != cudaSuccess) cudaGetLastError();
   }
 
-  /// A graph can free only what it has allocated, and its earlier nodes may use any other memory at
-  /// every launch. That lives as long as our graph does, or, for the caller's, as this device.
+  /// Defers a free during capture, and returns whether it did. A graph can free only what it has
+  /// allocated itself, and its earlier nodes may use other memory at every launch. Such memory
+  /// lives as long as our graph or, in a capture of the caller's, as long as this device.
   bool keep_for_graph(void* memory) {
     const std::lock_guard lock(graph_memory_mutex_);
     if (made_by_graph_.erase(memory) > 0 || !capturing()) return false;

@@ -15,7 +15,8 @@
 
 namespace vtkm_lite::virtuals_detail {
 
-/// Also clears the runtime's record of the error, which a caller's own check would trip over.
+/// The message for an error. It also clears the runtime's last error, so that the application's own
+/// checks do not see it.
 inline std::string take_error(cudaError_t status) {
   cudaGetLastError();
   std::string text =
@@ -53,8 +54,8 @@ class OutsideCapture {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-/// What the graph that this thread is recording will allocate. Until the graph runs, CUDA takes
-/// those addresses for ordinary host memory.
+/// The address ranges that the graph being recorded on this thread will allocate. Until the graph
+/// runs, CUDA reports them as ordinary host memory.
 class GraphAllocations {
  public:
   GraphAllocations() { current_ = &ranges_; }

@@ -1,3 +1,5 @@
+// Switches CUDA contexts, classifies pointers, and explains why a GPU is unusable.
+
 #include "virtuals/detail/cuda/cuda_context.hpp"
 
 #include <cuda.h>
@@ -17,8 +19,8 @@ namespace vtkm_lite {
 namespace virtuals_detail {
 namespace {
 
-/// The few calls of the driver that the runtime has no form of. A program must start without a
-/// driver, so they are looked up and not linked.
+/// The driver calls that have no equivalent in the runtime. They are looked up rather than linked,
+/// so that a program can start on a machine without a driver.
 struct Driver {
   /// Null until something in the process has loaded the driver.
   static const Driver* get() {
@@ -157,7 +159,8 @@ MemoryPlace place_of(const void* pointer) {
   void* values[] = {&type, &managed, &gpu, &mapped};
   const auto address = reinterpret_cast<CUdeviceptr>(pointer);
   if (driver->pointer_attributes(std::size(names), names, values, address) != CUDA_SUCCESS) {
-    // A forked child cannot ask, and would crash on the GPU memory that it inherits.
+    // The query fails in a forked child, which would crash on an inherited GPU pointer. So test
+    // whether the address is readable.
     return {used_a_gpu && !is_readable(pointer) ? Kind::device : Kind::ordinary, gpu};
   }
   if (managed != 0) return {Kind::managed, gpu};

@@ -14,11 +14,11 @@ struct Gpu {
   int number;
   CUctx_st* context;
 
-  /// This thread's current one.
+  /// This thread's current GPU.
   [[nodiscard]] static Gpu current();
-  /// With this thread's context if that is on the GPU, or else with the GPU's primary one.
+  /// The GPU `number`, with this thread's context if that is on it, or else its primary context.
   [[nodiscard]] static Gpu numbered(int number);
-  /// The current one, for a default stream.
+  /// The GPU of a stream. For a default stream, that is the current GPU.
   [[nodiscard]] static Gpu of(cudaStream_t stream);
 };
 
@@ -41,7 +41,7 @@ struct MemoryPlace {
   int gpu;
 };
 
-/// Neither starts CUDA nor creates a context.
+/// What kind of memory a pointer is in. Neither starts CUDA nor creates a context.
 [[nodiscard]] MemoryPlace place_of(const void* pointer);
 
 /// Throws `GpuUnusable`, with the reason, unless the library's kernels can start there.

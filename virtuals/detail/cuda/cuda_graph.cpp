@@ -15,7 +15,7 @@
 namespace vtkm_lite::virtuals_detail {
 namespace {
 
-/// A cache may outlive its graphs, and end on any thread.
+/// Remembers the GPU, because a cache may outlive its graphs and be destroyed on any thread.
 struct ExecDestroyer {
   Gpu gpu;
 
@@ -174,7 +174,8 @@ class CudaRunner final : public EpochRunner {
     std::vector<Nodes> ends;
     GraphAllocations allocations;
     for (const Step& step : steps) {
-      // An update pairs edges by their order, which must not depend on addresses.
+      // cudaGraphExecUpdate matches edges by their order, so this must not be a set sorted by
+      // address.
       Nodes after;
       for (const std::size_t earlier : step.after) {
         for (cudaGraphNode_t node : ends[earlier]) {
@@ -191,7 +192,7 @@ class CudaRunner final : public EpochRunner {
     }
   }
 
-  /// Those that a recording which has failed still holds.
+  /// Frees the temporaries that a failed recording still holds.
   void free_temporaries(Recording& recording) {
     const StreamTask in_graph({capture_.get(), &recording.host});
     for (const Step& step : recording.epoch->steps()) {
@@ -247,7 +248,8 @@ class CudaRunner final : public EpochRunner {
     return cached.front().exec.get();
   }
 
-  /// The shape only narrows the search: CUDA has the last word on whether the two match.
+  /// Tries to update a cached executable to the last recording. Equal shapes are only a hint: CUDA
+  /// decides whether the two match.
   bool update(Executable& candidate) const {
     if (candidate.shape != last_.shape) return false;
     cudaGraphExecUpdateResultInfo info{};

@@ -1,3 +1,5 @@
+// Host nodes of CUDA graphs, pinned staging memory, and their deferred release.
+
 #include "virtuals/detail/cuda/cuda_host_parts.hpp"
 
 #include <algorithm>
@@ -35,7 +37,7 @@ struct Shared {
 
   Shared() { std::atexit(free_spares); }
 
-  /// So that a leak checker shows only real leaks.
+  /// Runs at exit, so that a leak checker shows only real leaks.
   static void free_spares() {
     const std::lock_guard lock(get().mutex);
     for (const auto& [size, spare] : std::exchange(get().spare_staging, {})) {
@@ -82,7 +84,8 @@ void HostParts::call(cudaStream_t capture, std::function<void()> function) {
         "add a host node to a graph");
 }
 
-// CUDA does not promise to touch ordinary memory in the graph's order, so host nodes do that.
+// CUDA does not promise to access pageable memory in the graph's order, so host nodes copy it to
+// and from a pinned staging buffer.
 void HostParts::copy(cudaStream_t capture, const void* from, void* to, std::size_t bytes) {
   const bool stage_in = is_ordinary(from);
   const bool stage_out = is_ordinary(to);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The host resources that must live as long as a CUDA graph may run.
+
 #include <cuda_runtime_api.h>
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Where memory is, and copies for host devices that are handed a GPU's.
+// Finds which device a pointer belongs to, and copies or fills GPU memory for a host device.
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda/cuda_calls.hpp"

@@ -1,4 +1,5 @@
-// A file of its own, so that asking whether a GPU has our code loads next to nothing.
+// An empty kernel, to test whether a GPU can run this build's code. CUDA loads code a file at a
+// time, so in a file of its own the test is cheap.
 
 #include "virtuals/detail/cuda/cuda_context.hpp"
 

@@ -1,3 +1,5 @@
+// The host's side of time slices: whether a launch needs them, and when they are done.
+
 #include "virtuals/detail/cuda/time_slices.hpp"
 
 #include <algorithm>

@@ -14,7 +14,7 @@ namespace vtkm_lite::virtuals_detail {
 /// What the slices of one call share, in device memory. It starts as zeros.
 struct SliceCounters {
   std::uint64_t next_index;
-  std::uint64_t began[2];  ///< When the even and the odd slice did, or zero.
+  std::uint64_t began[2];  ///< The start times of the even and the odd slice, or zero.
   std::int32_t needed;     ///< The number of the last slice that is known to be needed.
 };
 
@@ -23,14 +23,14 @@ struct TimeSlice {
   std::uint64_t nanoseconds;
   Id count;
   std::int32_t number;
-  ErrorSink overrun;  ///< Of the last slice that a graph holds. For any other it drops the error.
+  ErrorSink overrun;  ///< Reports unfinished work. Set only in a graph's last slice.
 
 #ifdef __CUDA_ARCH__
   [[nodiscard]] __device__ bool is_needed() const {
     return atomic_load(&counters->needed) >= number;
   }
 
-  /// Returns when the slice ends. Its first thread to run starts the clock.
+  /// Returns the slice's deadline. The first thread to arrive starts the clock.
   [[nodiscard]] __device__ std::uint64_t begin(Id thread) const {
     if (thread == 0) counters->began[(number + 1) % 2] = 0;
     std::uint64_t* const began = &counters->began[number % 2];

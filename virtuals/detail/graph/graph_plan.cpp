@@ -1,3 +1,5 @@
+// Plans an epoch: inserts allocations and copies, and orders the steps by their reads and writes.
+
 #include "virtuals/detail/graph/graph_plan.hpp"
 
 #include <algorithm>
@@ -12,10 +14,10 @@
 namespace vtkm_lite::virtuals_detail {
 namespace {
 
-/// Who has used one place of one piece of data so far.
+/// The steps that have so far used one copy of one piece of data, its home or its mirror.
 struct History {
-  bool current = false;
-  bool allocated = false;  ///< By a step.
+  bool current = false;    ///< Whether this copy holds the latest values.
+  bool allocated = false;  ///< Whether a step of this epoch has allocated it.
   std::optional<std::size_t> writer;
   std::vector<std::size_t> readers;  ///< Since the writer.
 };
@@ -107,7 +109,7 @@ class Planner {
   std::unordered_map<const DataState*, std::array<History, 2>> histories_;
 };
 
-/// Tasks on two names for one piece of memory would not be ordered.
+/// Dependencies are tracked by handle, so tasks on two handles for the same memory would race.
 void require_distinct_memory(std::vector<DataState*> data) {
   const auto begin = [](const DataState* d) {
     return reinterpret_cast<std::uintptr_t>(d->at(Place::home));
@@ -163,7 +165,7 @@ std::uint64_t Epoch::shape() const {
   std::uint64_t hash = 0;
   for (const Step& step : steps_) {
     hash = mix(hash, static_cast<std::uint64_t>(step.kind) + 1);
-    // The place in the source, since a label may well hold the number of the time step.
+    // Hashes the source line and not the name, which may change with every time step.
     if (step.task != nullptr) hash = mix(hash, static_cast<std::uint64_t>(step.task->line));
     for (const std::size_t earlier : step.after) hash = mix(hash, earlier);
   }

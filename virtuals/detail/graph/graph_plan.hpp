@@ -16,7 +16,8 @@
 
 namespace vtkm_lite::virtuals_detail {
 
-/// Data has its home, and may have a mirror for the tasks that cannot reach the home.
+/// The two copies of a piece of data. Its home is the caller's memory, or the device's for a
+/// temporary. A mirror on the other side serves the tasks that cannot access the home.
 enum class Place : std::uint8_t { home, mirror };
 
 struct FreeHost {
@@ -70,7 +71,8 @@ struct Step {
   std::vector<std::size_t> after;  ///< Earlier steps, in ascending order.
 };
 
-/// Each epoch starts and ends with its data at home, so it can be run any number of times.
+/// The plan for the tasks between two fences. It starts and ends with all data at home, so it can
+/// be run any number of times.
 class Epoch {
  public:
   explicit Epoch(std::vector<std::shared_ptr<const Task>> tasks);

@@ -1,3 +1,5 @@
+// Runs an epoch one step at a time, and checks that tasks touch only the data that they declare.
+
 #include "virtuals/detail/graph/graph_run.hpp"
 
 #include <algorithm>
@@ -20,8 +22,9 @@ const Use* find_use(const Task& task, const DataState* data) {
   return use == task.uses.end() ? nullptr : &*use;
 }
 
-/// Catches a task that reaches data through a pointer of its own. While it lives, data that the
-/// task did not declare is full of NaN; afterwards all that the task may not write is as it was.
+/// Catches a task that bypasses its declarations through a raw pointer. While this lives,
+/// undeclared data is filled with NaN. Afterwards, all data that the task may not write is
+/// restored.
 class AccessChecker {
  public:
   AccessChecker(const Epoch& epoch, const Task& task) {
@@ -71,7 +74,7 @@ class AccessChecker {
   std::vector<Watched> watched_;
 };
 
-/// The allowed order that is farthest from the written one, which shows up a missing declaration.
+/// A topological order that runs later steps as early as it can, to expose a missing declaration.
 std::vector<std::size_t> latest_first(const std::vector<Step>& steps) {
   std::vector<std::vector<std::size_t>> followers(steps.size());
   std::vector<std::size_t> waiting_for(steps.size());

@@ -1,5 +1,7 @@
 #pragma once
 
+// The two ways to run an epoch: step by step, or as a CUDA graph.
+
 #include <memory>
 #include <mutex>
 

@@ -1,3 +1,5 @@
+// The back ends that run on the host: the CPU device and the debug device.
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -81,7 +83,7 @@ class CpuBackend final : public HostBackend {
   void deallocate(void* memory) noexcept override { HostPool::shared().deallocate(memory); }
 
  private:
-  /// The most grains between two looks for an interrupt.
+  /// How many grains a thread runs between checks for an interrupt.
   static constexpr std::int64_t kGrainsPerCheck = 16;
 
   void run_loop(const Label&, const HostLoop& loop) override {
@@ -130,7 +132,7 @@ class DebugBackend final : public HostBackend {
     std::iota(indices.begin(), indices.end(), 0);
     if (order_ == DebugOrder::reversed) std::reverse(indices.begin(), indices.end());
     if (order_ == DebugOrder::shuffled) {
-      // The same order on every run, so that a failure can be had again under a debugger.
+      // A fixed seed, so that a failure can be reproduced under a debugger.
       std::shuffle(indices.begin(), indices.end(), std::minstd_rand(1));
     }
     const BoundsCheckScope bounds(true);

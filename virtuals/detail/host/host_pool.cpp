@@ -1,3 +1,5 @@
+// Reuses large blocks of host memory.
+
 #include "virtuals/detail/host/host_pool.hpp"
 
 #include <algorithm>

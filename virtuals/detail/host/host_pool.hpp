@@ -1,5 +1,7 @@
 #pragma once
 
+// The allocator of the CPU device.
+
 #include <cstddef>
 #include <map>
 #include <mutex>
@@ -14,7 +16,7 @@ class HostPool {
   static constexpr std::size_t kLeastBytesOfBlock = std::size_t{1} << 20;
   static constexpr std::size_t kMostSpareBytes = std::size_t{256} << 20;
 
-  /// That of all CPU devices.
+  /// The pool that all CPU devices share.
   static HostPool& shared();
 
   HostPool() { spare_.reserve(kMostSpareBytes / kLeastBytesOfBlock); }
@@ -38,7 +40,7 @@ class HostPool {
 
   std::mutex mutex_;
   std::map<void*, std::size_t> used_;
-  std::vector<Block> spare_;  ///< The oldest first. It never outgrows its room.
+  std::vector<Block> spare_;  ///< Oldest first. Reserved in full, so freeing never allocates.
   std::size_t spare_bytes_ = 0;
 };
 

@@ -11,8 +11,8 @@ namespace vtkm_lite::virtuals_detail {
 /// `for_each_task`, for a back end, which has no `Device` of its own.
 void run_on_threads(int threads, std::size_t tasks, const std::function<void(std::size_t)>& work);
 
-/// The indices that a thread claims at a time: few enough to even out uneven work, and enough that
-/// claiming them costs nothing.
+/// How many indices a thread claims at a time: few enough to balance uneven work, and enough that
+/// the cost of claiming is negligible.
 [[nodiscard]] inline int share_of(int count, int least, int threads) {
   constexpr int kSharesPerThread = 32;
   return (std::max)({1, least, count / (threads * kSharesPerThread)});

@@ -1,3 +1,5 @@
+// The operating-system calls of platform.hpp, for Windows and for POSIX.
+
 #include "virtuals/detail/host/platform.hpp"
 
 #include <cstdlib>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Carries constructor arguments to a device, and constructs an object from them there.
+
 #include <type_traits>
 
 #include "virtuals/portable.hpp"
@@ -54,8 +56,8 @@ struct Arguments<First, Rest...> {
   VTKM_LITE_MEMBERS(first, rest)
 };
 
-/// As a defaulted template argument, gives a member function of a shared class one name under nvcc
-/// and another under a plain compiler.
+/// A defaulted template argument of this type gives a member function different symbols under nvcc
+/// and under a plain compiler, so that the linker cannot substitute one body for the other.
 inline namespace VTKM_LITE_COMPILER {
 struct ThisCompiler {};
 }  // namespace VTKM_LITE_COMPILER

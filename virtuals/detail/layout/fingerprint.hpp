@@ -25,11 +25,11 @@ VTKM_LITE_HD VTKM_LITE_INLINE std::size_t bytes_between(const volatile void* fro
                                   static_cast<const volatile char*>(from));
 }
 
-/// Which bytes of a `T` its `index()` reads, as the value that it gives when each byte holds its
-/// own offset.
+/// Finds where a variant stores its index: fills a `T` with bytes that hold their own offsets, and
+/// returns what `index()` then reads.
 template <class T, std::size_t... Offsets>
 VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t locate_index(std::index_sequence<Offsets...>) {
-  // A prime, so that no move by a multiple of an alignment goes unseen.
+  // The modulus is prime, so that a shift by a multiple of an alignment changes the bytes.
   const unsigned char bytes[] = {static_cast<unsigned char>(Offsets % 251)...};
   Unconstructed<T> room;
   memcpy(static_cast<void*>(&room), bytes, sizeof(T));

@@ -46,7 +46,8 @@ constexpr bool is_lambda() {
 
 template <class F>
 constexpr bool require_portable_captures() {
-  // That wrapper is never trivial, so nvcc's device pass alone can ask this.
+  // nvcc's host pass wraps a lambda in a class that is never trivial, so under nvcc only the device
+  // pass can check this.
 #if !defined(__CUDACC__) || defined(__CUDA_ARCH__)
   static_assert(std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F>,
                 "vtkm_lite: this lambda captures a polymorphic object or one that owns memory. "

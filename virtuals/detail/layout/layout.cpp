@@ -1,3 +1,5 @@
+// Formats layouts and type names, and runs the layout check of every kernel.
+
 #include "virtuals/detail/layout/layout.hpp"
 
 #include <string_view>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Layouts spelt out for people. Launches compare only the fingerprints.
+// Sizes and offsets in readable form, for diagnostics. Launches compare only the fingerprints.
 
 #include <cstdint>
 #include <string>

@@ -91,7 +91,8 @@ BOOST_PP_REPEAT_FROM_TO(1, 33, VTKM_LITE_GUESS, )
 #undef VTKM_LITE_GUESS
 #undef VTKM_LITE_BRACES
 
-/// How many `{}` the aggregate takes. A C array takes one, where it would take many values.
+/// How many `{}` initialisers the aggregate accepts, by binary search. Braces count a C array as
+/// one member, whereas plain values would count each of its elements.
 template <class T, std::size_t Low = 0, std::size_t High = kMostMembers>
 VTKM_LITE_HD constexpr std::size_t count_braces() {
   constexpr std::size_t kMiddle = (Low + High + 1) / 2;
@@ -109,7 +110,8 @@ VTKM_LITE_HD constexpr bool takes_values(std::index_sequence<I...>) {
   return requires { T{First{}, AnyValue<I>{}...}; };
 }
 
-/// How many values the aggregate takes, for one that has a member with no default.
+/// How many values the aggregate accepts. This is the fallback where a member cannot be initialised
+/// from `{}`.
 template <class T, std::size_t N = kMostMembers + 1>
 VTKM_LITE_HD constexpr std::size_t count_values() {
   if constexpr (N == 0) {
