@@ -152,7 +152,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
                          mapped((rise[3] + rise[2]) - (rise[1] + rise[0])),
                          mapped((sum[3] - sum[2]) - (sum[1] - sum[0])),
                          mapped((rise[3] - rise[2]) - (rise[1] - rise[0]))};
-  // Each sum is at most 8 extents, and 8 sums contribute: 8^3 * 8 = 16^3 (docs/exactness.md).
+  // The sums above reach 8 extents. Doubling that covers their many roundings (docs/exactness.md).
   const T precision = 8 * LimitsOf<T>::epsilon();
   const T error = volume_error(extent_of(p) * T(16), 2 * reach) * absolute(scale) + precision;
   auto open = error < T(1e30F);
