@@ -1,5 +1,7 @@
 #pragma once
 
+// The types whose layout is compared between host and device.
+//
 // Internal: this serves the layers above, and is not promised to users.
 
 #include <boost/mp11/list.hpp>
@@ -15,8 +17,8 @@ using LocatorCrossingTypes =
                          Neighbor, locators_detail::Numbers, MeshView, locators_detail::UniformGrid,
                          locators_detail::RectilinearGrid, locators_detail::Bins,
                          locators_detail::Bih, locators_detail::LocatorState, CellLocatorView<>,
-                         locators_detail::Site, locators_detail::Divide, locators_detail::PointGrid,
-                         locators_detail::PointTree, locators_detail::PointSearch,
-                         PointLocatorView>;
+                         locators_detail::StoredPoint, locators_detail::ClipPlanes,
+                         locators_detail::PointGrid, locators_detail::PointTree,
+                         locators_detail::PointSearch, PointLocatorView>;
 
 }  // namespace vtkm_lite::internal

@@ -1,5 +1,7 @@
 #pragma once
 
+// What a point locator owns, as the host sees it. Kernels see a `PointSearch`.
+
 #include <optional>
 
 #include "locators/detail/resident_mesh.hpp"
@@ -33,9 +35,9 @@ class PointLocatorStorage {
   Device device_;
   ResidentMesh mesh_;
   Buffer<PointSearch> search_;
-  Buffer<Site> sites_;
+  Buffer<StoredPoint> stored_points_;
   std::optional<BoxTreeStorage> tree_;
-  Buffer<Divide> divides_;
+  Buffer<ClipPlanes> clip_planes_;
 
   Vec3<Id> size_{};
   Buffer<Box> bounds_;

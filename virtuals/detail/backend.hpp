@@ -1,5 +1,7 @@
 #pragma once
 
+// The interface that the CPU, debug and CUDA devices implement.
+
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -27,8 +29,8 @@ struct Capture {
   HostParts* parts = nullptr;  ///< Lives for as long as the graph may run.
 };
 
-/// Marks this thread as inside a graph's task. There no device allocates or synchronises, and every
-/// CUDA device sends its work to the capture, if there is one.
+/// While one lives, this thread is inside a graph's task: allocating and synchronising throw, and
+/// every CUDA device sends its work to the capture, if there is one.
 class StreamTask {
  public:
   explicit StreamTask(const Capture& capture);
@@ -92,7 +94,8 @@ class Backend {
   [[nodiscard]] bool checked() const { return checked_; }
   void set_checked(bool checked) { checked_ = checked; }
 
-  /// Notes work that may yet fail, so that the error can name it. In checked mode, waits for it.
+  /// Records an asynchronous launch, so that a later error can name it. In checked mode, waits for
+  /// it.
   void submitted(const Label& label, bool lambda = false);
   /// Throws `problem`, with the launches that may have caused it.
   [[noreturn]] void fail(const std::string& problem);
@@ -101,7 +104,7 @@ class Backend {
   virtual void wait() {}
 
  private:
-  struct Suspect {
+  struct PendingLaunch {
     std::string name;
     const char* file;
     int line;
@@ -110,13 +113,13 @@ class Backend {
 
   void wait_and_report();
   [[nodiscard]] std::optional<ErrorState> take_raised_error();
-  [[nodiscard]] std::string take_suspects();
+  [[nodiscard]] std::string take_pending_launches();
 
   std::atomic<bool> checked_;
   std::mutex error_mutex_;
   std::mutex mutex_;
-  std::vector<Suspect> suspects_;  ///< Distinct launches since the last good synchronisation.
-  bool suspects_dropped_ = false;
+  std::vector<PendingLaunch> pending_;  ///< Distinct launches since the last good synchronisation.
+  bool pending_dropped_ = false;
 };
 
 /// "'name' (file:line)".

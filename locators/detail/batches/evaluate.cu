@@ -9,7 +9,7 @@ namespace vtkm_lite {
 namespace locators_detail {
 namespace {
 
-/// Components that share one evaluation of the weights.
+/// How many components share one evaluation of the weights.
 constexpr int kChunk = 4;
 
 template <class Signed>
@@ -31,7 +31,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE double number_at(const Numbers& field, std::size
   }
 }
 
-/// Hits of either precision. One of the two is empty.
+/// Hits of either precision, so that one kernel serves both. One of the two spans is empty.
 struct AnyHits {
   Span<const Hit<float>> floats{};
   Span<const Hit<double>> doubles{};
@@ -94,8 +94,9 @@ struct Interpolate {
   }
 };
 
-/// Writes gradients, or without them the nearest nodes.
-struct Examine {
+/// Writes gradients or, if `components` is zero, nearest nodes. The two share a kernel to save
+/// compile time.
+struct GradientsOrNodes {
   static constexpr int kBlockSize = 64;
 
   MeshView mesh;
@@ -193,7 +194,7 @@ void differentiate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> 
   const Device& device = storage.device;
   const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Vec3<double>> out) {
     launch(device, "differentiate", count,
-           Examine{storage.view, AnyHits::of(in), {}, field.numbers(), components, out});
+           GradientsOrNodes{storage.view, AnyHits::of(in), {}, field.numbers(), components, out});
   };
   in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, gradients, components));
   field.finish();
@@ -205,7 +206,8 @@ void find_nearest_nodes(const CellLocatorStorage& storage, Span<const Hit<Real>>
   require_size(points.size(), hits.size(), "point ids");
   const Device& device = storage.device;
   const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Id> out) {
-    launch(device, "find the nearest nodes", count, Examine{storage.view, AnyHits::of(in), out});
+    launch(device, "find the nearest nodes", count,
+           GradientsOrNodes{storage.view, AnyHits::of(in), out});
   };
   in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, points));
 }

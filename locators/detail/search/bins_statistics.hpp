@@ -9,65 +9,66 @@
 namespace vtkm_lite::locators_detail {
 
 /// The cells' bounds, and the sizes of their boxes along each axis.
-struct Survey {
+struct BoxStatistics {
   Box bounds;
   Vec3<double> sum;
   Vec3<double> sum_of_squares;
   Vec3<double> least;
   Vec3<double> most;
 
-  VTKM_LITE_HD static Survey none() { return {empty_box(), {}, {}, splat(kInfinity), {}}; }
+  VTKM_LITE_HD static BoxStatistics none() { return {empty_box(), {}, {}, splat(kInfinity), {}}; }
 
-  VTKM_LITE_HD friend Survey merged(const Survey& a, const Survey& b) {
+  VTKM_LITE_HD friend BoxStatistics merged(const BoxStatistics& a, const BoxStatistics& b) {
     return {merged(a.bounds, b.bounds), a.sum + b.sum, a.sum_of_squares + b.sum_of_squares,
             lesser(a.least, b.least), greater(a.most, b.most)};
   }
 };
 
 template <class Boxes>
-struct SurveyCell {
+struct MeasureCell {
   Boxes boxes;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE Survey operator()(Id cell) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE BoxStatistics operator()(Id cell) const {
     const Box box = boxes(cell);
-    if (is_empty(box)) return Survey::none();
+    if (is_empty(box)) return BoxStatistics::none();
     const Vec3<double> size = box.high - box.low;
     return {box, size, {size.x * size.x, size.y * size.y, size.z * size.z}, size, size};
   }
 };
 
-/// Of the cells that were sampled in one bin. Sizes count in 64ths of the bin.
-struct Crowd {
+/// Statistics of the cells that were sampled in one bin. Sizes are in 64ths of the bin's width.
+struct BinSample {
   static constexpr int kSizeBits = 6;
   static constexpr int kSumBits = 29;
   static constexpr Id kMostSamples = 1 << 21;
 
   std::uint64_t count;
-  std::uint64_t moments[3];  ///< The sum of the sizes, and above it the sum of their squares.
+  std::uint64_t moments[3];  ///< Low bits: the sum of the sizes. High bits: of their squares.
 
-  /// The mean size, where each cell counts by its size: that of the cell at a random place.
+  /// The mean size weighted by size, which is the expected size of the cell at a random point.
   [[nodiscard]] VTKM_LITE_HD float typical_size(int axis) const {
     return static_cast<float>(moments[axis] >> kSumBits) /
            static_cast<float>(moments[axis] & ((1U << kSumBits) - 1));
   }
 };
 
-/// Adds one cell of each run of `stride` to its bin, if that is at the deepest level so far.
+/// Samples one cell in every `stride`, and adds it to its bin if that is on the newest level.
 template <class Boxes>
-struct SampleCrowds {
+struct SampleBins {
   Boxes boxes;
   const LocatorState* state;
   Id stride;
   std::uint32_t first_bin;
-  Span<Crowd> crowds;
+  Span<BinSample> samples;
 
   VTKM_LITE_HD void operator()(Id sample) const {
-    // A scrambled place in the run, as meshes repeat with short periods.
+    // A pseudo-random cell of the run, as a fixed stride would alias with a mesh's regular pattern.
     const std::uint64_t scrambled = static_cast<std::uint64_t>(sample) * 0x9E3779B97F4A7C15U;
     const Box box = boxes(sample * stride +
                           static_cast<Id>(static_cast<std::uint32_t>(scrambled >> 40) % stride));
     if (is_empty(box)) return;
-    // And in the cell, as a bin that long cells cross may hold none of their centres.
+    // A pseudo-random point of its box, as a bin that long cells cross may hold none of their
+    // centres.
     Vec3<double> point = box.low;
     for (int axis = 0; axis < 3; ++axis) {
       const auto share = static_cast<int>((scrambled >> (16 + 8 * axis)) & 255);
@@ -75,49 +76,50 @@ struct SampleCrowds {
     }
     const Bins& bins = state->structure.template unsafe_get<Bins>();
     Bins::Place place = bins.root_place(point);
-    Vec3<int> shift = splat(kFractionBits - Crowd::kSizeBits);
+    Vec3<int> shift = splat(kFractionBits - BinSample::kSizeBits);
     while (place.bin < first_bin) {
       const Split divided = bins.splits[place.bin];
       if (divided.word == 0) return;
       place = bins.child_place(place, divided);
       shift = shift - Vec3<int>{divided.bits(0), divided.bits(1), divided.bits(2)};
     }
-    Crowd& crowd = crowds[place.bin - first_bin];
+    BinSample& sampled = samples[place.bin - first_bin];
     const FixedBox fixed = bins.frame.fixed(box);
-    // A cell that is longer than the bin stands for those that were sampled in its neighbours.
+    // A cell that spans n bins is sampled in only one of them, so it counts n times there.
     std::uint64_t weight = 1;
     for (int axis = 0; axis < 3; ++axis) {
       weight *= static_cast<std::uint64_t>(clamped<Fixed>(
-          (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] + Crowd::kSizeBits), 1, 16));
+          (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] + BinSample::kSizeBits), 1, 16));
       const Fixed halves = (fixed.high[axis] - fixed.low[axis]) >> (shift[axis] - 1);
-      const auto size =
-          static_cast<std::uint64_t>(clamped<Fixed>((halves + 1) / 2, 1, 1 << Crowd::kSizeBits));
-      atomic_add(&crowd.moments[axis], size | (size * size) << Crowd::kSumBits);
+      const auto size = static_cast<std::uint64_t>(
+          clamped<Fixed>((halves + 1) / 2, 1, 1 << BinSample::kSizeBits));
+      atomic_add(&sampled.moments[axis], size | (size * size) << BinSample::kSumBits);
     }
-    atomic_add(&crowd.count, weight);
+    atomic_add(&sampled.count, weight);
   }
 };
 
 /// Divides the bins whose cells are much smaller than they are.
 struct ChooseSplits {
-  /// With four bits an axis at each level, the deepest bins keep room for a `BoxCode`.
+  /// At four bits an axis for each level, the deepest bins still have the five that a `BoxCode`
+  /// needs.
   static constexpr int kMostBits = 4;
   static constexpr std::uint64_t kFewestCells = 24;
 
-  Span<const Crowd> crowds;
+  Span<const BinSample> samples;
   Span<Split> splits;
   Id stride;
   Vec3<float> widths;  ///< The least width of a bin, in typical sizes. Huge along a flat axis.
   std::uint64_t* child_count;
 
   VTKM_LITE_HD void operator()(Id bin) const {
-    const Crowd& crowd = crowds[bin];
-    const std::uint64_t cells = crowd.count * static_cast<std::uint64_t>(stride);
+    const BinSample& sampled = samples[bin];
+    const std::uint64_t cells = sampled.count * static_cast<std::uint64_t>(stride);
     splits[bin] = {};
     if (cells < kFewestCells) return;
     Vec3<int> bits{};
     for (int axis = 0; axis < 3; ++axis) {
-      const float fit = (1 << Crowd::kSizeBits) / (widths[axis] * crowd.typical_size(axis));
+      const float fit = (1 << BinSample::kSizeBits) / (widths[axis] * sampled.typical_size(axis));
       bits[axis] = clamped(bit_width(static_cast<std::uint32_t>(fit)) - 1, 0, kMostBits);
     }
     while ((std::uint64_t{1} << (bits.x + bits.y + bits.z)) > cells) --bits[largest_axis(bits)];
