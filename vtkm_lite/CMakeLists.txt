@@ -69,7 +69,7 @@ vtkm_lite_add_library(vtkm_lite
   rendering/image.cpp
   rendering/detail/projection.cpp
   rendering/detail/annotation/lettering.cpp
-  rendering/detail/volume/open_faces.cu
+  rendering/detail/volume/boundary_faces.cu
   rendering/detail/color/paraview_preset.cpp
   rendering/detail/surface/prepare_surface.cpp
   rendering/detail/volume/prepare_volume.cpp

@@ -211,12 +211,12 @@ TEST(SideTable, TellsSidesWithOneHashApart) {
   const detail::SideTable table = detail::SideIndex(device, sides).make_table(device, entries);
   int pairs = 0;
   for (Id number = 0; number < 4 * mesh.cell_count(); ++number) {
-    const detail::SideName side{number / 4, number % 4};
-    const auto same = [&](const detail::SideName& other) {
+    const detail::SideId side{number / 4, number % 4};
+    const auto same = [&](const detail::SideId& other) {
       return sides.same(sides.key(side.cell, side.index), side.cell, side.index, other.cell,
                         other.index);
     };
-    pairs += table.meet(side, 0, 0, same).cell >= 0 ? 1 : 0;
+    pairs += table.find_or_insert(side, 0, 0, same).cell >= 0 ? 1 : 0;
   }
   EXPECT_EQ(pairs, (4 * 48 - 48) / 2);
 }

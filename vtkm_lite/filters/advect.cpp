@@ -72,7 +72,7 @@ StepRules rules_over(const std::vector<double>& times, AdvectOptions options) {
 /// The fields at vertices that lie between the window's two times.
 std::vector<Field> sample_between(const Device& host, const std::vector<TimeWindow::Step>& steps,
                                   Span<const Vertex> vertices, const ProbeOptions& options) {
-  const Mesh places = places_of(vertices);
+  const Mesh places = vertex_mesh(vertices);
   const auto at = [&](const TimeWindow::Step& step) {
     return naming([&] { return fmt::format("at time {}", step.flow.time()); },
                   [&] { return samples_of(probe(*step.locator, step.data, places, options)); });
@@ -153,7 +153,8 @@ Traces streamlines(const Device& device, const DataSet& data, const std::string&
   result.ends = detail::ends_of(rules, particles);
   std::vector<Field> samples;
   if (sampled) {
-    samples = detail::samples_of(probe(locator, data, detail::places_of(vertices), {trace.fields}));
+    samples =
+        detail::samples_of(probe(locator, data, detail::vertex_mesh(vertices), {trace.fields}));
   }
   result.lines =
       detail::join_lines(internal::host_of(device), result.ends, vertices, std::move(samples));

@@ -7,7 +7,7 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/filters/detail/topology/face_shapes.hpp"
-#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
+#include "vtkm_lite/filters/detail/topology/match_sides.hpp"
 
 namespace vtkm_lite {
 namespace detail {
@@ -43,13 +43,13 @@ struct MarkedMesh {
 struct HideSharedFaces {
   MarkedMesh marked;
 
-  [[nodiscard]] VTKM_LITE_HD bool takes(Id cell) const {
+  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const {
     return marked.dimension(cell) == 3 && marked.covers(cell);
   }
-  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     marked.marks_of(first.cell)[first.index] = kHiddenFace;
     marked.marks_of(side.cell)[side.index] = kHiddenFace;
   }
@@ -60,11 +60,11 @@ struct HideListedFaces {
   std::uint8_t* marks;
   std::size_t faces;
 
-  VTKM_LITE_HD static bool takes(Id) { return true; }
-  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static bool includes(Id) { return true; }
+  VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     marks[first.cell * faces + first.index] = kHiddenFace;
     marks[side.cell * faces + side.index] = kHiddenFace;
   }
@@ -145,7 +145,7 @@ struct ListFaces {
 };
 
 /// Counts the points of each face, or writes the face once the counts are offsets.
-struct ShapeFaces {
+struct BuildFaces {
   MarkedMesh marked;
   bool straighten;
   Span<const Id> cells;
@@ -160,7 +160,7 @@ struct ShapeFaces {
     const MeshView& mesh = marked.sides.mesh;
     const Cell cell = mesh.cell(cells[i]);
     const bool writing = connectivity != nullptr;
-    NewCell made{writing ? connectivity + starts[i] : nullptr};
+    CellWriter made{writing ? connectivity + starts[i] : nullptr};
     const bool whole = indices[i] == kWholeCell;
     if (whole && !(straighten && is_curved(cell.type))) {
       made.copy(cell);
@@ -169,10 +169,10 @@ struct ShapeFaces {
       made.type = CellType::poly_line;
     } else {
       const std::uint8_t* marks = marked.marks_of(cell.id);
-      const bool turned = writing && !whole &&
-                          is_inside_out(mesh, cell, marks) !=
-                              (marks != nullptr && (marks[indices[i]] & kTurnedFace) != 0);
-      made.trace(cell, face_of(mesh, cell, whole ? 0 : indices[i]), turned, straighten);
+      const bool flipped = writing && !whole &&
+                           is_inside_out(mesh, cell, marks) !=
+                               (marks != nullptr && (marks[indices[i]] & kFlippedFace) != 0);
+      made.add_face(cell, face_of(mesh, cell, whole ? 0 : indices[i]), flipped, straighten);
     }
     if (!writing) {
       starts[i] = static_cast<std::uint64_t>(made.count);
@@ -225,8 +225,8 @@ class SurfaceBuilder {
     marks_ = filled<std::uint8_t>(device_, index_->side_count(), 0);
     marked_.first_sides = index_->first_sides();
     marked_.marks = marks_.data();
-    const auto hide = [&](const auto& meeting) {
-      meet_sides(device_, "hide shared faces", marked_.sides, meeting, &*index_);
+    const auto hide = [&](const auto& matcher) {
+      match_sides(device_, "hide shared faces", marked_.sides, matcher, &*index_);
     };
     if (const int faces = marked_.sides.listed_faces;
         faces > 0 && marked_.sides.mesh.ghosts == nullptr) {
@@ -253,14 +253,14 @@ class SurfaceBuilder {
     launch(device_, "list external faces", faces == 0 ? 0 : runs, list);
   }
 
-  Mesh shape_faces(bool straighten) {
+  Mesh build_faces(bool straighten) {
     const auto faces = static_cast<Id>(cells_.size());
     Buffer<std::uint64_t> starts(device_, cells_.size() + 1);
     auto offsets = filled<Id>(device_, starts.size(), 0);
     Buffer<std::uint8_t> types(device_, cells_.size());
     auto numbers =
         filled<std::uint32_t>(device_, static_cast<std::size_t>(mesh_.point_count()) + 1, 0);
-    ShapeFaces shape{marked_, straighten,     cells_.span(), indices_.span(), starts.span(),
+    BuildFaces shape{marked_, straighten,     cells_.span(), indices_.span(), starts.span(),
                      nullptr, offsets.span(), types.span(),  numbers.span()};
     launch(device_, "measure faces", faces, shape);
     const Id corners = checked_id(counts_to_offsets(device_, starts), "corners of faces");
@@ -317,7 +317,7 @@ DataSet external_faces(const Device& device, const DataSet& data, const SurfaceO
   detail::SurfaceBuilder builder(device, whole.mesh());
   builder.hide_shared_faces();
   builder.list_faces(options.keep_other_cells);
-  DataSet surface(builder.shape_faces(options.straighten));
+  DataSet surface(builder.build_faces(options.straighten));
   builder.add_fields(whole, surface);
   surface.metadata() = whole.metadata();
   return surface;

@@ -92,8 +92,8 @@ Field lyapunov_exponents(const Device& device, const BasisFlow& flow) {
     detail::fail("a flow map is an image with a displacement of 3 components, and a validity of 1");
   }
   return {"ftle", Association::point,
-          Array<double>(detail::stretching_rates(device, map.mesh(), displacement.as<double>(),
-                                                 valid.as<std::uint8_t>(), duration))};
+          Array<double>(detail::compute_ftle(device, map.mesh(), displacement.as<double>(),
+                                             valid.as<std::uint8_t>(), duration))};
 }
 
 }  // namespace vtkm_lite

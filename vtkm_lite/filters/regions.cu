@@ -3,7 +3,7 @@
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/seams.hpp"
-#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
+#include "vtkm_lite/filters/detail/topology/match_sides.hpp"
 
 namespace vtkm_lite {
 namespace detail {
@@ -11,7 +11,7 @@ namespace {
 
 /// A lock-free union-find. A parent is never above its child, so a set's root is its lowest member.
 /// What takes no part has the parent -1.
-struct Forest {
+struct UnionFind {
   Id* parents;
 
   [[nodiscard]] VTKM_LITE_HD bool has(Id item) const { return atomic_load(parents + item) >= 0; }
@@ -66,12 +66,12 @@ struct Labels {
 
   [[nodiscard]] VTKM_LITE_HD std::uint64_t hash(Id item) const {
     std::uint64_t sum = 0;
-    for (int k = 0; k < components; ++k) sum = scrambled(scrambled(sum + word(item, k)) >> 16);
+    for (int k = 0; k < components; ++k) sum = mix_bits(mix_bits(sum + word(item, k)) >> 16);
     return sum;
   }
 };
 
-struct Plant {
+struct MakeSets {
   static constexpr Id kGrain = 4096;
 
   const std::uint8_t* ghosts;
@@ -86,10 +86,10 @@ struct JoinInGrid {
   Vec3<Id> size;
   int most_axes;  ///< Along how many axes two neighbours may differ.
   Labels labels;
-  Forest forest;
+  UnionFind sets;
 
   VTKM_LITE_HD void operator()(Id i) const {
-    if (!forest.has(i)) return;
+    if (!sets.has(i)) return;
     const Vec3<Id> at = MeshView::unflatten(i, size);
     // The 13 neighbours that come earlier.
     VTKM_LITE_UNROLL
@@ -101,7 +101,7 @@ struct JoinInGrid {
         continue;
       }
       const Id other = MeshView::flatten(to, size);
-      if (labels.equal(i, other) && forest.has(other)) forest.join(i, other);
+      if (labels.equal(i, other) && sets.has(other)) sets.join(i, other);
     }
   }
 };
@@ -110,44 +110,44 @@ struct JoinInGrid {
 struct JoinAtPoints {
   MeshView mesh;
   Span<Id> first_cells;
-  Forest forest;
+  UnionFind sets;
 
   VTKM_LITE_HD void operator()(Id id) const {
-    if (!forest.has(id)) return;
+    if (!sets.has(id)) return;
     const Cell cell = mesh.cell(id);
     for (int node = 0; node < cell.count; ++node) {
       Id* place = &first_cells[cell.ids[node]];
       Id other = atomic_load(place);
       if (other < 0) other = atomic_compare_exchange(place, -1, id);
-      if (other >= 0) forest.join(id, other);
+      if (other >= 0) sets.join(id, other);
     }
   }
 };
 
 struct JoinAtSides {
   Labels labels;
-  Forest forest;
+  UnionFind sets;
 
-  [[nodiscard]] VTKM_LITE_HD bool takes(Id cell) const { return forest.has(cell); }
-  [[nodiscard]] VTKM_LITE_HD bool alike(Id cell, Id other) const {
+  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const { return sets.has(cell); }
+  [[nodiscard]] VTKM_LITE_HD bool can_match(Id cell, Id other) const {
     return labels.equal(cell, other);
   }
   [[nodiscard]] VTKM_LITE_HD std::uint64_t hash(Id cell) const { return labels.hash(cell); }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
-    if (side.cell != first.cell) forest.join(side.cell, first.cell);
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
+    if (side.cell != first.cell) sets.join(side.cell, first.cell);
   }
 };
 
 struct MarkRoots {
   static constexpr Id kGrain = 4096;
 
-  Forest forest;
+  UnionFind sets;
   Span<Id> roots;
   Span<std::uint32_t> marks;
 
   VTKM_LITE_HD void operator()(Id i) const {
-    roots[i] = forest.has(i) ? forest.root(i) : -1;
+    roots[i] = sets.has(i) ? sets.root(i) : -1;
     marks[i] = roots[i] == i ? 1 : 0;
   }
 };
@@ -173,7 +173,7 @@ struct NumberRegions {
 };
 
 void join_all(const Device& device, const Mesh& mesh, Association items, Through through,
-              const Labels& labels, const Forest& forest) {
+              const Labels& labels, const UnionFind& sets) {
   const MeshView view = view_of(mesh);
   if (mesh.kind() != MeshKind::unstructured) {
     const Vec3<Id> points = mesh.dimensions();
@@ -181,14 +181,13 @@ void join_all(const Device& device, const Mesh& mesh, Association items, Through
     const int dimension = int{points.x > 1} + int{points.y > 1} + int{points.z > 1};
     const int most_axes = greater(1, dimension - static_cast<int>(through));
     launch(device, "join neighbours", size.x * size.y * size.z,
-           JoinInGrid{size, most_axes, labels, forest});
+           JoinInGrid{size, most_axes, labels, sets});
   } else if (through == Through::points && labels.components == 0) {
     auto first_cells = filled<Id>(device, static_cast<std::size_t>(mesh.point_count()), 0xFF);
     launch(device, "join cells at points", mesh.cell_count(),
-           JoinAtPoints{view, first_cells.span(), forest});
+           JoinAtPoints{view, first_cells.span(), sets});
   } else {
-    meet_sides(device, "join cells at sides", Sides::of(view, through),
-               JoinAtSides{labels, forest});
+    match_sides(device, "join cells at sides", Sides::of(view, through), JoinAtSides{labels, sets});
   }
 }
 
@@ -199,14 +198,14 @@ Regions label_regions(const Device& device, const Mesh& mesh, Association items,
   if (count == 0) return {{"RegionId", items, Array<Id>()}, {}};
   const auto size = static_cast<std::size_t>(count);
   Buffer<Id> parents(device, size);
-  const Forest forest{parents.data()};
+  const UnionFind sets{parents.data()};
   launch(device, "start regions", count,
-         Plant{of_cells ? view_of(mesh).ghosts : nullptr, parents.span()});
-  join_all(device, mesh, items, through, labels, forest);
+         MakeSets{of_cells ? view_of(mesh).ghosts : nullptr, parents.span()});
+  join_all(device, mesh, items, through, labels, sets);
 
   Buffer<Id> ids(device, size);
   Buffer<std::uint32_t> numbers(device, size + 1);
-  launch(device, "mark regions", count, MarkRoots{forest, ids.span(), numbers.span()});
+  launch(device, "mark regions", count, MarkRoots{sets, ids.span(), numbers.span()});
   auto sizes = filled<Id>(device, counts_to_offsets(device, numbers), 0);
   launch(device, "number regions", (count - 1) / NumberRegions::kRun + 1,
          NumberRegions{numbers.span(), ids.span(), sizes.span()});

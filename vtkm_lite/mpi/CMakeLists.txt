@@ -1,6 +1,6 @@
 vtkm_lite_add_library(mpi
   distributed.cpp
-  detail/common_form.cpp
+  detail/common_schema.cpp
   detail/communicator.cpp
   detail/cover.cpp
   detail/piece_map.cpp

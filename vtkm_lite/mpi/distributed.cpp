@@ -12,13 +12,13 @@
 #include "vtkm_lite/filters/detail/flow/lines.hpp"
 #include "vtkm_lite/filters/nearest.hpp"
 #include "vtkm_lite/io/detail/shares.hpp"
-#include "vtkm_lite/mpi/detail/common_form.hpp"
+#include "vtkm_lite/mpi/detail/common_schema.hpp"
 #include "vtkm_lite/mpi/detail/router.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-struct Arrival {
+struct FinishedParticle {
   ParticleEnd end;
   Id seed;
   int home;
@@ -32,13 +32,13 @@ LocatorOptions for_piece(const Router& router, LocatorOptions options) {
 }
 
 /// One rank's part in a distributed data set. Its calls are for use within `together`.
-class Participant {
+class LocalRank {
  public:
-  Participant(Communicator& ranks, const Device& device, const DataSet& piece,
-              const LocatorOptions& options)
+  LocalRank(Communicator& ranks, const Device& device, const DataSet& piece,
+            const LocatorOptions& options)
       : ranks_(ranks),
         host_(host_of(device)),
-        piece_(in_common_form(ranks, host_, piece)),
+        piece_(with_common_schema(ranks, host_, piece)),
         router_(ranks, host_, piece_.mesh(), options),
         locator_(device, piece_.mesh(), for_piece(router_, options)) {}
 
@@ -101,26 +101,27 @@ class Participant {
     const Buffer<PieceNode> tree(tracer.device(), router_.tree());
     std::vector<Particle> particles = particles_at(seeds, ranks_.rank());
     std::vector<Vertex> vertices;
-    std::vector<Arrival> arrivals;
+    std::vector<FinishedParticle> finished_particles;
     while (ranks_.any(!particles.empty())) {
       particles = sent_to_owners(std::move(particles));
       trace(tracer, particles, kept.lines ? &vertices : nullptr,
             {tree.span(), ranks_.rank(), router_.dimension()});
       for (const Particle& p : particles) {
-        if (p.phase == Phase::ended) arrivals.push_back({tracer.rules().end_of(p), p.seed, p.home});
+        if (p.phase == Phase::ended)
+          finished_particles.push_back({tracer.rules().end_of(p), p.seed, p.home});
       }
       std::erase_if(particles, [](const Particle& p) { return p.phase == Phase::ended; });
     }
 
     Traces result{std::vector<ParticleEnd>(seeds.size()), {}};
-    for (const Arrival& arrival :
-         ranks_.scatter(arrivals, [&](std::size_t i) { return arrivals[i].home; })) {
-      result.ends[arrival.seed] = arrival.end;
+    for (const FinishedParticle& particle : ranks_.scatter(
+             finished_particles, [&](std::size_t i) { return finished_particles[i].home; })) {
+      result.ends[particle.seed] = particle.end;
     }
     if (!kept.lines) return result;
     vertices = ranks_.scatter(vertices, [&](std::size_t i) { return vertices[i].home; });
     std::vector<Field> samples;
-    if (sampled) samples = samples_of(probe(places_of(vertices), {kept.fields}));
+    if (sampled) samples = samples_of(probe(vertex_mesh(vertices), {kept.fields}));
     result.lines = join_lines(host_, result.ends, vertices, std::move(samples));
     return result;
   }
@@ -134,19 +135,19 @@ class Participant {
   }
 
   void require_agreement(const std::vector<Field>& samples) const {
-    std::string form;
-    for (const Field& sample : samples) form += sample.name + ',' + type_name(sample.values);
+    std::string schema;
+    for (const Field& sample : samples) schema += sample.name + ',' + type_name(sample.values);
     std::uint32_t hash = 0;
-    for (const char c : form) hash = hash * 31 + static_cast<unsigned char>(c);
+    for (const char c : schema) hash = hash * 31 + static_cast<unsigned char>(c);
     require_same(hash);
   }
 
   [[nodiscard]] Plane plane() const {
     if (router_.dimension() != 2) return {};
-    const Outline own = outline_of(router_.piece_on_host());
+    const SpanningPoints own = spanning_points_of(router_.piece_on_host());
     const std::vector<double> roundings = ranks_.gather_all(std::vector{own.rounding});
-    return plane_of(Outline{ranks_.gather_all(own.points),
-                            *std::max_element(roundings.begin(), roundings.end())});
+    return plane_of(SpanningPoints{ranks_.gather_all(own.points),
+                                   *std::max_element(roundings.begin(), roundings.end())});
   }
 
   /// A particle whose query nobody owns stays where it is, and learns that.
@@ -209,7 +210,7 @@ struct DistributedDataSet::State {
   explicit State(MPI_Comm communicator) : ranks(communicator) {}
 
   detail::Communicator ranks;
-  std::optional<detail::Participant> own;
+  std::optional<detail::LocalRank> own;
 };
 
 DistributedDataSet::DistributedDataSet(MPI_Comm communicator, const Device& device,

@@ -20,9 +20,9 @@ namespace detail {
 namespace {
 
 /// One number for each point or cell, in host memory.
-class Shown {
+class ScalarField {
  public:
-  Shown(const Device& host, const DataSet& data, const std::string& name) : host_(host) {
+  ScalarField(const Device& host, const DataSet& data, const std::string& name) : host_(host) {
     const FieldChoice choice = find_field(data, name);
     const Field& field = choice.field != nullptr ? *choice.field : data.field(name);
     if (choice.component >= field.components) {
@@ -108,15 +108,15 @@ void check_style(const Style& style) {
 
 /// Sets the actor's table, and gives the field's places in it.
 Scalars color_by_field(const Device& host, const DataSet& data, Style& style) {
-  const Shown shown(host, data, style.field);
+  const ScalarField field(host, data, style.field);
   style.log_scale |= style.colors.log_scale;
-  if (!style.range) style.range = shown.range(style.log_scale);
-  if (!style.range && style.log_scale && shown.range(false))
+  if (!style.range) style.range = field.range(style.log_scale);
+  if (!style.range && style.log_scale && field.range(false))
     fail("a log scale needs values above 0, and field {} has none", excerpt(style.field));
   const ValueRange range =
       style.range.value_or(style.log_scale ? ValueRange{1, 10} : ValueRange{0, 1});
   style.colors = style.colors.rescaled(with_width(range, style.log_scale), style.log_scale);
-  return shown.scalars(style.colors);
+  return field.scalars(style.colors);
 }
 
 void color_plainly(Style& style, bool only_lines) {
@@ -178,7 +178,7 @@ Array<Vec3<double>> positions_of(const Device& host, const Mesh& mesh) {
 std::optional<ValueRange> range_of(const Device& device, const DataSet& data,
                                    const std::string& field, bool positive) {
   device.synchronize();
-  return detail::Shown(internal::host_of(device), data, field).range(positive);
+  return detail::ScalarField(internal::host_of(device), data, field).range(positive);
 }
 
 Actor::Actor(const Device& device, const DataSet& data, const Style& style) {

@@ -17,9 +17,10 @@ double length(const Vec3<double>& v) { return std::hypot(v.x, v.y, v.z); }
 Vec3<double> unit(const Vec3<double>& v) { return v * (1 / length(v)); }
 
 /// The points that must lie between two opposite sides of the view, along one axis of the picture.
-class Wedge {
+class FrustumSides {
  public:
-  Wedge(double low_slope, double high_slope) : low_slope_(low_slope), high_slope_(high_slope) {}
+  FrustumSides(double low_slope, double high_slope)
+      : low_slope_(low_slope), high_slope_(high_slope) {}
 
   void add(double across, double depth) {
     low_ = lesser(low_, across - low_slope_ * depth);
@@ -65,8 +66,8 @@ Camera Camera::fitted(const Box& box, double aspect, double right_margin) const 
   const Vec3<double> centre = box.low * 0.5 + box.high * 0.5;
   const Vec3<double> half = box.high * 0.5 - box.low * 0.5;
   const double side = axes.slope * aspect;
-  Wedge across(-side * kFilled, side * (kFilled * (1 - right_margin) - right_margin));
-  Wedge along(-axes.slope * kFilled, axes.slope * kFilled);
+  FrustumSides across(-side * kFilled, side * (kFilled * (1 - right_margin) - right_margin));
+  FrustumSides along(-axes.slope * kFilled, axes.slope * kFilled);
   double nearest = 0;
   for (int corner = 0; corner < 8; ++corner) {
     Vec3<double> offset = half;

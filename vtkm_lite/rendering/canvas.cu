@@ -105,9 +105,9 @@ Span<T> reserve(const Device& device, Buffer<T>& buffer, std::size_t size) {
   return buffer.span().subspan(0, size);
 }
 
-class Painter {
+class Renderer {
  public:
-  Painter(const Device& device, Id width, Id height, const CanvasOptions& options)
+  Renderer(const Device& device, Id width, Id height, const CanvasOptions& options)
       : device_(device), width_(width), height_(height), options_(options) {
     check_size(width, height);
     check_color(options.background, "the background");
@@ -116,7 +116,7 @@ class Painter {
                   std::to_string(options.samples));
     }
     const auto pixels = static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
-    paints_ = Buffer<Paint>(device, pixels);
+    colors_ = Buffer<PackedColor>(device, pixels);
     depths_ = Buffer<float>(device, pixels);
     if (options.samples > 1) sums_ = Buffer<std::uint64_t>(device, pixels);
   }
@@ -125,17 +125,17 @@ class Painter {
     const Projection projection(camera, width_, height_);
     const Scene scene = scene_of(actors, projection);
     projection_ = projection;
-    Layers layers{paints_.span(), depths_.span(), {}, {}};
+    Layers layers{colors_.span(), depths_.span(), {}, {}};
     if (scene.has_strokes) {
-      layers.line_limits = reserve(device_, line_limits_, paints_.size());
-      layers.marks = reserve(device_, marks_, paints_.size());
+      layers.line_limits = reserve(device_, line_limits_, colors_.size());
+      layers.fragments = reserve(device_, fragments_, colors_.size());
     }
     if (scene.volumes.size() > 1) construct_volumes(scene);
 
     const Color& back = options_.background;
     const float opacity = 255 * back.opacity;
-    const Paint background =
-        paint_of(Vec3<float>{back.red, back.green, back.blue} * opacity, opacity);
+    const PackedColor background =
+        pack_color(Vec3<float>{back.red, back.green, back.blue} * opacity, opacity);
     const int samples = actors.empty() ? 1 : options_.samples;
     for (int sample = 0; sample < samples; ++sample) {
       const View view = projection.view(sample, samples);
@@ -144,16 +144,17 @@ class Painter {
       blend_volumes(scene, view, layers);
       if (samples > 1 || back.opacity < 1) {
         launch(device_, "add a sample", pixels(),
-               AddSample{layers.paints, sums_.span(), sample, samples});
+               AddSample{layers.colors, sums_.span(), sample, samples});
       }
     }
   }
 
   [[nodiscard]] Image image() const {
-    Image result{width_, height_, std::vector<Pixel>(paints_.size())};
-    static_assert(sizeof(Pixel) == sizeof(Paint) && std::endian::native == std::endian::little);
-    copy<Paint>(device_, paints_.span(),
-                {reinterpret_cast<Paint*>(result.pixels.data()), paints_.size()});
+    Image result{width_, height_, std::vector<Pixel>(colors_.size())};
+    static_assert(sizeof(Pixel) == sizeof(PackedColor) &&
+                  std::endian::native == std::endian::little);
+    copy<PackedColor>(device_, colors_.span(),
+                      {reinterpret_cast<PackedColor*>(result.pixels.data()), colors_.size()});
     device_.synchronize();
     return result;
   }
@@ -240,7 +241,7 @@ class Painter {
                            layers});
       }
     }
-    if (scene.has_strokes) launch(device_, "merge lines", pixels(), MergeMarks{layers});
+    if (scene.has_strokes) launch(device_, "merge lines", pixels(), MergeLineFragments{layers});
   }
 
   void blend_volumes(const Scene& scene, const View& view, const Layers& layers) {
@@ -261,11 +262,11 @@ class Painter {
   Id height_;
   CanvasOptions options_;
   Projection projection_{Camera(), 1, 1};
-  Buffer<Paint> paints_;
+  Buffer<PackedColor> colors_;
   Buffer<float> depths_;
   Buffer<std::uint64_t> sums_;
   Buffer<float> line_limits_;
-  Buffer<std::uint64_t> marks_;
+  Buffer<std::uint64_t> fragments_;
   Buffer<AnyVolume> volumes_;
   std::vector<Buffer<ViewPoint>> projected_;  ///< For each actor.
 };
@@ -274,7 +275,7 @@ class Painter {
 }  // namespace detail
 
 struct Canvas::State {
-  detail::Painter painter;
+  detail::Renderer renderer;
 };
 
 Canvas::Canvas(const Device& device, Id width, Id height, const CanvasOptions& options)
@@ -289,11 +290,11 @@ Canvas::~Canvas() = default;
 void Canvas::draw(const Camera& camera, const std::vector<Actor>& actors) {
   std::vector<const detail::ActorData*> prepared;
   for (const Actor& actor : actors) prepared.push_back(actor.data_.get());
-  state_->painter.draw(camera, prepared);
+  state_->renderer.draw(camera, prepared);
 }
 
-Image Canvas::image() const { return state_->painter.image(); }
+Image Canvas::image() const { return state_->renderer.image(); }
 
-std::vector<double> Canvas::depths() const { return state_->painter.depths(); }
+std::vector<double> Canvas::depths() const { return state_->renderer.depths(); }
 
 }  // namespace vtkm_lite

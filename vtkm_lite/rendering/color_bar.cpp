@@ -136,14 +136,14 @@ void add_color_bar(Image& image, const ColorTable& colors, std::string_view titl
   for (Id row = top - 1; row <= top + length; ++row) {
     for (Id column = left - 1; column <= right; ++column) {
       const bool inside = row >= top && row < top + length && column >= left && column < right;
-      detail::cover(image, column, row, inside ? shades[top + length - 1 - row] : ink,
-                    inside ? 1 : 0.5);
+      detail::blend_pixel(image, column, row, inside ? shades[top + length - 1 - row] : ink,
+                          inside ? 1 : 0.5);
     }
   }
   for (const detail::Tick& tick : ticks) {
     const Id row = top + pixels((1 - tick.position) * (length - 1));
     for (Id column = right; column < right + pixels(0.4 * letter); ++column)
-      detail::cover(image, column, row, ink, 1);
+      detail::blend_pixel(image, column, row, ink, 1);
     detail::draw_text(image, tick.label, right + 0.8 * letter, row + pixels(letter / 2) + 0.4,
                       letter, ink);
   }

@@ -11,8 +11,8 @@ namespace vtkm_lite::detail {
 
 /// The types of advection and of the topology filters that cross to a device.
 using FilterCrossingTypes =
-    boost::mp11::mp_list<FaceNeighborsView, SideName, SideTable, Sides, ParticleEnd, Particle,
-                         Vertex, VertexLog, Velocity, PieceNode, FlowLayer, AnyFlow, AnyIntegrator,
+    boost::mp11::mp_list<FaceNeighborsView, SideId, SideTable, Sides, ParticleEnd, Particle, Vertex,
+                         VertexLog, Velocity, PieceNode, FlowLayer, AnyFlow, AnyIntegrator,
                          StepRules, Stepper>;
 
 }  // namespace vtkm_lite::detail

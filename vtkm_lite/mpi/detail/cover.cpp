@@ -46,7 +46,7 @@ Boxes binned_boxes(const Device& host, const Mesh& mesh, const CellBoxes& box_of
 }
 
 /// A volume, of which a flat box has some too.
-struct Measure {
+struct BoxVolume {
   double extent;
 
   double operator()(const Box& box) const {
@@ -62,7 +62,7 @@ void sort_along(Boxes& boxes, int axis) {
 }
 
 /// Sorts the boxes, and returns the cut that leaves the least volume for each box to share.
-std::size_t best_cut(Boxes& boxes, const Measure& volume) {
+std::size_t best_cut(Boxes& boxes, const BoxVolume& volume) {
   double least = kInfinity;
   std::size_t cut = 1;
   Boxes best = boxes;
@@ -89,7 +89,7 @@ std::size_t best_cut(Boxes& boxes, const Measure& volume) {
 }
 
 /// One cut may gain nothing where two do, as in a ring, so it cuts first and judges afterwards.
-Boxes cover_of(Boxes boxes, const Measure& volume, int depth) {
+Boxes cover_of(Boxes boxes, const BoxVolume& volume, int depth) {
   Box whole = empty_box();
   for (const Box& box : boxes) whole = merged(whole, box);
   if (depth == 0 || boxes.size() == 1) return {whole};
@@ -138,7 +138,7 @@ std::vector<Box> cover(const Device& host, const Mesh& mesh, const Tolerance& to
              [&](const auto& box_of) { boxes = binned_boxes(host, mesh, box_of, bounds); });
   if (boxes.empty()) return {};
   const double extent = largest(bounds.high - bounds.low);
-  boxes = cover_of(std::move(boxes), Measure{extent > 0 ? extent : 1}, kDepth);
+  boxes = cover_of(std::move(boxes), BoxVolume{extent > 0 ? extent : 1}, kDepth);
   for (Box& box : boxes) {
     const double rounding = 0x1p-40 * greater(max_norm(box.low), max_norm(box.high));
     box = widened(box, tolerance.reach_beyond(box) * (1 + 0x1p-20) + rounding);

@@ -18,7 +18,7 @@ struct Summary {
   int dimension;
 };
 
-struct Question {
+struct CellQuery {
   Vec3<double> point;
   Id cell;
 };
@@ -70,7 +70,7 @@ Dispatch send_points(Communicator& ranks, const Device& host, const PieceMap& pi
 }  // namespace
 
 /// A cell that was found for a point for which another piece found one too.
-struct Router::Claim {
+struct Router::Candidate {
   Id point;
   Id slot;
   int rank;
@@ -114,7 +114,7 @@ Owners Router::decide(const RealArray& triples, const Dispatch& dispatch,
   for (std::size_t i = 0; i < count; ++i)
     give(i, dispatch.slots.data()[i], dispatch.ranks.data()[i]);
 
-  std::vector<Claim> claims;
+  std::vector<Candidate> candidates;
   for (const auto& [point, slot, rank] : dispatch.further) {
     if (cells.data()[slot] < 0) continue;
     const int rival = owners.ranks.data()[point];
@@ -124,59 +124,59 @@ Owners Router::decide(const RealArray& triples, const Dispatch& dispatch,
     }
     // The first finder joins the contest once, however many others there are.
     if (const Id first = std::exchange(owners.slots.data()[point], -1); first >= 0) {
-      claims.push_back({point, first, rival, cells.data()[first]});
+      candidates.push_back({point, first, rival, cells.data()[first]});
     }
-    claims.push_back({point, slot, rank, cells.data()[slot]});
+    candidates.push_back({point, slot, rank, cells.data()[slot]});
   }
-  std::sort(claims.begin(), claims.end(),
-            [](const Claim& a, const Claim& b) { return a.slot < b.slot; });
-  settle_contests(triples, claims, owners);
+  std::sort(candidates.begin(), candidates.end(),
+            [](const Candidate& a, const Candidate& b) { return a.slot < b.slot; });
+  choose_owners(triples, candidates, owners);
   return owners;
 }
 
-void Router::settle_contests(const RealArray& triples, const std::vector<Claim>& claims,
-                             Owners& owners) const {
-  if (!ranks_.any(!claims.empty())) return;
-  std::vector<Question> questions;
+void Router::choose_owners(const RealArray& triples, const std::vector<Candidate>& candidates,
+                           Owners& owners) const {
+  if (!ranks_.any(!candidates.empty())) return;
+  std::vector<CellQuery> queries;
   std::vector<std::uint64_t> counts(static_cast<std::size_t>(ranks_.size()));
-  for (const Claim& claim : claims) {
+  for (const Candidate& candidate : candidates) {
     const auto point = [&](const auto& xyz) {
-      return vec_cast<double>(as_points(xyz)[claim.point]);
+      return vec_cast<double>(as_points(xyz)[candidate.point]);
     };
-    questions.push_back({std::visit(point, triples), claim.cell});
-    ++counts[claim.rank];
+    queries.push_back({std::visit(point, triples), candidate.cell});
+    ++counts[candidate.rank];
   }
   const Routes routes = ranks_.routes(std::move(counts));
-  questions = ranks_.exchange(routes, questions);
-  std::vector<CellRank> standings(questions.size());
+  queries = ranks_.exchange(routes, queries);
+  std::vector<CellRank> rankings(queries.size());
   const MeshView mesh = view_of(piece_);
   const auto answer = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      standings[i] = CellRank::of(mesh, questions[i].cell, questions[i].point, bounds_);
+      rankings[i] = CellRank::of(mesh, queries[i].cell, queries[i].point, bounds_);
     }
   };
-  for_each_range(host_, questions.size(), answer, 256);
-  standings = ranks_.exchange(routes.reversed(), standings);
+  for_each_range(host_, queries.size(), answer, 256);
+  rankings = ranks_.exchange(routes.reversed(), rankings);
 
   // The nearest cell wins. Of those that tie, the highest dimension, and then the lowest id.
-  std::vector<std::size_t> order(claims.size());
+  std::vector<std::size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(claims[a].point, standings[a].distance) <
-           std::pair(claims[b].point, standings[b].distance);
+    return std::pair(candidates[a].point, rankings[a].distance) <
+           std::pair(candidates[b].point, rankings[b].distance);
   });
   for (auto next = order.begin(); next != order.end();) {
     std::size_t best = *next;
-    const double least = standings[best].distance;
-    const auto merit = [&](std::size_t i) {
-      return std::pair(standings[i].dimension, -claims[i].rank);
+    const double least = rankings[best].distance;
+    const auto priority = [&](std::size_t i) {
+      return std::pair(rankings[i].dimension, -candidates[i].rank);
     };
-    for (; next != order.end() && claims[*next].point == claims[best].point; ++next) {
-      const CellRank& other = standings[*next];
+    for (; next != order.end() && candidates[*next].point == candidates[best].point; ++next) {
+      const CellRank& other = rankings[*next];
       const bool ties = other.distance <= (least == 0 ? 0 : least + other.slack);
-      if (ties && merit(*next) > merit(best)) best = *next;
+      if (ties && priority(*next) > priority(best)) best = *next;
     }
-    const Claim& winner = claims[best];
+    const Candidate& winner = candidates[best];
     owners.slots.data()[winner.point] = winner.slot;
     owners.ranks.data()[winner.point] = winner.rank;
     owners.cells.data()[winner.point] = first_cells_[winner.rank] + winner.cell;

@@ -48,9 +48,9 @@ class Router {
                               Span<const Id> found) const;
 
  private:
-  struct Claim;
-  void settle_contests(const RealArray& triples, const std::vector<Claim>& claims,
-                       Owners& owners) const;
+  struct Candidate;
+  void choose_owners(const RealArray& triples, const std::vector<Candidate>& candidates,
+                     Owners& owners) const;
 
   Communicator& ranks_;
   Device host_;

@@ -41,7 +41,7 @@ struct CellParts {
   Array<Vec3<double>> points;
   Scalars scalars;
   FacetBvh boundary;
-  Array<SideName> entries;
+  Array<SideId> entries;
 };
 
 struct ActorData {

@@ -12,7 +12,8 @@ namespace vtkm_lite::detail {
 /// The kernels of rendering, and what their spans and pointers lead to.
 using RenderingCrossingTypes =
     boost::mp11::mp_list<ColorMapView, ColorFunction, ColorPoint, OpacityPoint, ViewPoint, Facet,
-                         TreeNode, Stroke, MediumBin, AnyVolume, ClearLayers, MergeMarks, AddSample,
-                         ProjectPoints, TraceSurface, DrawStrokes, BlendVolumes<SeveralVolumes>>;
+                         TreeNode, Stroke, MediumBin, AnyVolume, ClearLayers, MergeLineFragments,
+                         AddSample, ProjectPoints, TraceSurface, DrawStrokes,
+                         BlendVolumes<SeveralVolumes>>;
 
 }  // namespace vtkm_lite::detail

@@ -8,28 +8,28 @@
 namespace vtkm_lite::detail {
 
 /// A depth and a paint in one word that orders by depth, for lines to race with `atomic_min`.
-struct Mark {
+struct LineFragment {
   static constexpr std::uint64_t kNone = ~std::uint64_t{0};
   static constexpr std::uint32_t kSign = 0x80000000;
 
-  VTKM_LITE_HD static std::uint64_t of(float depth, Paint paint) {
+  VTKM_LITE_HD static std::uint64_t of(float depth, PackedColor color) {
     const std::uint32_t bits = to_bits(depth);
-    return std::uint64_t{(bits & kSign) != 0 ? ~bits : bits | kSign} << 32 | paint;
+    return std::uint64_t{(bits & kSign) != 0 ? ~bits : bits | kSign} << 32 | color;
   }
 
-  VTKM_LITE_HD static float depth(std::uint64_t mark) {
-    const auto bits = static_cast<std::uint32_t>(mark >> 32);
+  VTKM_LITE_HD static float depth(std::uint64_t fragment) {
+    const auto bits = static_cast<std::uint32_t>(fragment >> 32);
     return copy_bits<float>((bits & kSign) != 0 ? bits & ~kSign : ~bits);
   }
 };
 
 struct Layers {
-  Span<Paint> paints;
+  Span<PackedColor> colors;
   Span<float> depths;
   /// The depth beyond which lines are hidden, a little behind a surface so that those on it show.
-  /// It and `marks` are empty in a picture without lines.
+  /// It and `fragments` are empty in a picture without lines.
   Span<float> line_limits;
-  Span<std::uint64_t> marks;
+  Span<std::uint64_t> fragments;
 };
 
 /// These kernels do so little for a pixel that a CPU thread takes many.
@@ -39,52 +39,52 @@ struct ClearLayers {
   static constexpr Id kGrain = kPixelGrain;
 
   Layers layers;
-  Paint background;
+  PackedColor background;
 
   VTKM_LITE_HD void operator()(Id pixel) const {
-    layers.paints[pixel] = background;
+    layers.colors[pixel] = background;
     layers.depths[pixel] = kFar;
-    if (layers.marks.empty()) return;
+    if (layers.fragments.empty()) return;
     layers.line_limits[pixel] = kFar;
-    layers.marks[pixel] = Mark::kNone;
+    layers.fragments[pixel] = LineFragment::kNone;
   }
 };
 
-struct MergeMarks {
+struct MergeLineFragments {
   static constexpr Id kGrain = kPixelGrain;
 
   Layers layers;
 
   VTKM_LITE_HD void operator()(Id pixel) const {
-    const std::uint64_t mark = layers.marks[pixel];
-    if (mark == Mark::kNone) return;
-    layers.paints[pixel] = static_cast<Paint>(mark);
-    layers.depths[pixel] = lesser(layers.depths[pixel], Mark::depth(mark));
+    const std::uint64_t fragment = layers.fragments[pixel];
+    if (fragment == LineFragment::kNone) return;
+    layers.colors[pixel] = static_cast<PackedColor>(fragment);
+    layers.depths[pixel] = lesser(layers.depths[pixel], LineFragment::depth(fragment));
   }
 };
 
-/// Adds a sample to each pixel's four sums of 16 bits. After the last, `paints` has the mean, with
+/// Adds a sample to each pixel's four sums of 16 bits. After the last, `colors` has the mean, with
 /// its colour no longer multiplied by its opacity.
 struct AddSample {
   static constexpr Id kGrain = kPixelGrain;
 
-  Span<Paint> paints;
+  Span<PackedColor> colors;
   Span<std::uint64_t> sums;
   int sample;
   int samples;
 
   VTKM_LITE_HD void operator()(Id pixel) const {
-    const std::uint64_t paint = paints[pixel];
+    const std::uint64_t color = colors[pixel];
     const std::uint64_t sum =
-        (sample == 0 ? 0 : sums[pixel]) + (paint & 0x00FF00FF) + ((paint & 0xFF00FF00) << 24);
+        (sample == 0 ? 0 : sums[pixel]) + (color & 0x00FF00FF) + ((color & 0xFF00FF00) << 24);
     if (sample + 1 < samples) {
       sums[pixel] = sum;
       return;
     }
     const auto channel = [sum](int shift) { return static_cast<float>(sum >> shift & 0xFFFF); };
     const Vec3<float> rgb{channel(0), channel(32), channel(16)};
-    paints[pixel] = paint_of(rgb * (255 / greater(1.0F, channel(48))),
-                             channel(48) / static_cast<float>(samples));
+    colors[pixel] = pack_color(rgb * (255 / greater(1.0F, channel(48))),
+                               channel(48) / static_cast<float>(samples));
   }
 };
 

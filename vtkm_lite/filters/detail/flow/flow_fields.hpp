@@ -54,7 +54,7 @@ struct SteadyFlow {
       return false;
     }
     p.owner = Owner::unknown;
-    result = layer.sample(hit, p.phase == Phase::settle);
+    result = layer.sample(hit, p.phase == Phase::snap);
     return true;
   }
 };
@@ -65,12 +65,12 @@ struct UnsteadyFlow {
   FlowLayer later;
 
   VTKM_LITE_HD bool sample(Particle& p, const OtherPieces&, FlowSample& result) const {
-    const bool settling = p.phase == Phase::settle;
+    const bool snapping = p.phase == Phase::snap;
     const bool one_mesh = &mesh_of(earlier.cells) == &mesh_of(later.cells);
     const Hit<double> hit = earlier.find(p.query, p.hints[0]);
-    const FlowSample a = earlier.sample(hit, settling);
-    const FlowSample b = later.sample(one_mesh ? hit : later.find(p.query, p.hints[1]), settling);
-    if (settling) {
+    const FlowSample a = earlier.sample(hit, snapping);
+    const FlowSample b = later.sample(one_mesh ? hit : later.find(p.query, p.hints[1]), snapping);
+    if (snapping) {
       result = max_norm(a.velocity - p.query) > max_norm(b.velocity - p.query) ? a : b;
     } else {
       const double share = (p.query_time - earlier.elapsed) / (later.elapsed - earlier.elapsed);

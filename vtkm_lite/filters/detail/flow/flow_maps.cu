@@ -7,7 +7,7 @@
 namespace vtkm_lite::detail {
 namespace {
 
-struct Reset {
+struct ResetParticles {
   MeshView lattice;
   Span<ParticleEnd> particles;
 
@@ -16,7 +16,7 @@ struct Reset {
   }
 };
 
-struct Displace {
+struct ComputeDisplacements {
   MeshView lattice;
   Span<const ParticleEnd> particles;
   Span<double> displacements;
@@ -46,7 +46,7 @@ VTKM_LITE_HD double largest_eigenvalue(const Vec3<Point>& columns) {
   return mean + 2 * spread * std::cos(std::acos(clamped(cosine, -1.0, 1.0)) / 3);
 }
 
-struct Stretch {
+struct ComputeFtle {
   MeshView lattice;
   Span<const double> displacements;
   Span<const std::uint8_t> valid;
@@ -82,14 +82,15 @@ struct Stretch {
 }  // namespace
 
 void reset_to_lattice(const Device& device, const Mesh& lattice, Span<ParticleEnd> particles) {
-  launch(device, "reset basis flows", lattice.point_count(), Reset{view_of(lattice), particles});
+  launch(device, "reset basis flows", lattice.point_count(),
+         ResetParticles{view_of(lattice), particles});
 }
 
 DataSet flow_map(const Device& device, const Mesh& lattice, Span<const ParticleEnd> particles) {
   Buffer<double> displacements(device, 3 * particles.size());
   Buffer<std::uint8_t> valid(device, particles.size());
   launch(device, "measure basis flows", lattice.point_count(),
-         Displace{view_of(lattice), particles, displacements.span(), valid.span()});
+         ComputeDisplacements{view_of(lattice), particles, displacements.span(), valid.span()});
   device.synchronize();
   DataSet map(lattice);
   map.add({"displacement", Association::point, Array<double>(std::move(displacements)), 3});
@@ -97,12 +98,12 @@ DataSet flow_map(const Device& device, const Mesh& lattice, Span<const ParticleE
   return map;
 }
 
-Buffer<double> stretching_rates(const Device& device, const Mesh& lattice,
-                                Span<const double> displacements, Span<const std::uint8_t> valid,
-                                double duration) {
+Buffer<double> compute_ftle(const Device& device, const Mesh& lattice,
+                            Span<const double> displacements, Span<const std::uint8_t> valid,
+                            double duration) {
   Buffer<double> rates(device, valid.size());
   launch(device, "Lyapunov exponents", lattice.point_count(),
-         Stretch{view_of(lattice), displacements, valid, duration, rates.span()});
+         ComputeFtle{view_of(lattice), displacements, valid, duration, rates.span()});
   device.synchronize();
   return rates;
 }

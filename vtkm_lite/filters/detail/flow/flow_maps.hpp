@@ -13,8 +13,8 @@ void reset_to_lattice(const Device& device, const Mesh& lattice, Span<ParticleEn
 [[nodiscard]] DataSet flow_map(const Device& device, const Mesh& lattice,
                                Span<const ParticleEnd> particles);
 
-[[nodiscard]] Buffer<double> stretching_rates(const Device& device, const Mesh& lattice,
-                                              Span<const double> displacements,
-                                              Span<const std::uint8_t> valid, double duration);
+[[nodiscard]] Buffer<double> compute_ftle(const Device& device, const Mesh& lattice,
+                                          Span<const double> displacements,
+                                          Span<const std::uint8_t> valid, double duration);
 
 }  // namespace vtkm_lite::detail

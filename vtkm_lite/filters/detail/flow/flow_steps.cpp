@@ -40,7 +40,7 @@ double limit_of(const std::optional<double>& limit, const char* name) {
 
 }  // namespace
 
-Outline outline_of(const Mesh& mesh) {
+SpanningPoints spanning_points_of(const Mesh& mesh) {
   const Mesh on_host = mesh.on(Device::cpu(1));
   const MeshView view = view_of(on_host);
   const bool floats = mesh.kind() != MeshKind::image && mesh.point_count() > 0 &&
@@ -50,19 +50,19 @@ Outline outline_of(const Mesh& mesh) {
           floats ? 0x1p-23 : 0x1p-52};
 }
 
-Plane plane_of(const Outline& outline) {
+Plane plane_of(const SpanningPoints& spanning) {
   const std::vector<Point> p =
-      spanning_points(outline.points.size(), [&](Id i) { return outline.points[i]; });
+      spanning_points(spanning.points.size(), [&](Id i) { return spanning.points[i]; });
   if (p.empty()) return {};
   const Point normal = cross(p[1] - p[0], p[2] - p[0]);
   const double area = norm(normal);
-  const double slack = 16 * outline.rounding * greater(max_norm(p[0]), max_norm(p[1]));
+  const double slack = 16 * spanning.rounding * greater(max_norm(p[0]), max_norm(p[1]));
   if (!(area > 0) || absolute(dot(normal, p[3] - p[0])) > slack * area) return {};
   return {p[0], {normal.x / area, normal.y / area, normal.z / area}};
 }
 
 Plane plane_of(const Mesh& mesh) {
-  return dimension(mesh) == 2 ? plane_of(outline_of(mesh)) : Plane{};
+  return dimension(mesh) == 2 ? plane_of(spanning_points_of(mesh)) : Plane{};
 }
 
 StepRules rules_of(const AdvectOptions& options) {

@@ -8,13 +8,13 @@
 namespace vtkm_lite::detail {
 
 /// A few points of a mesh without solids, which lie in one plane only if the mesh does.
-struct Outline {
+struct SpanningPoints {
   std::vector<Point> points;
   double rounding = 0;  ///< Of its coordinates, as a share of them.
 };
 
-[[nodiscard]] Outline outline_of(const Mesh& mesh);
-[[nodiscard]] Plane plane_of(const Outline& outline);
+[[nodiscard]] SpanningPoints spanning_points_of(const Mesh& mesh);
+[[nodiscard]] Plane plane_of(const SpanningPoints& spanning);
 [[nodiscard]] Plane plane_of(const Mesh& mesh);
 
 /// The last two steps of a series. They share a locator if they have the same mesh.

@@ -9,19 +9,19 @@
 namespace vtkm_lite::detail {
 
 /// Where a stage is, for a step of length one.
-struct StagePlace {
+struct StagePoint {
   Point move;
   double time;
   bool is_last;
 };
 
 struct Euler {
-  VTKM_LITE_HD static StagePlace place(int, const Point* k) { return {k[0], 1, true}; }
+  VTKM_LITE_HD static StagePoint stage_point(int, const Point* k) { return {k[0], 1, true}; }
   VTKM_LITE_HD static double error(const Point*, const Point&) { return 0; }
 };
 
 struct RungeKutta4 {
-  VTKM_LITE_HD static StagePlace place(int stage, const Point* k) {
+  VTKM_LITE_HD static StagePoint stage_point(int stage, const Point* k) {
     if (stage < 3) return {k[stage - 1] * 0.5, 0.5, false};
     if (stage == 3) return {k[2], 1, false};
     return {(k[0] + k[1] * 2.0 + k[2] * 2.0 + k[3]) * (1.0 / 6), 1, true};
@@ -31,7 +31,7 @@ struct RungeKutta4 {
 
 /// Dormand and Prince's pair of orders 5 and 4.
 struct RungeKutta45 {
-  VTKM_LITE_HD static StagePlace place(int stage, const Point* k) {
+  VTKM_LITE_HD static StagePoint stage_point(int stage, const Point* k) {
     switch (stage) {
       case 1: return {k[0] * 0.2, 0.2, false};
       case 2: return {k[0] * (3.0 / 40) + k[1] * (9.0 / 40), 0.3, false};
@@ -67,8 +67,8 @@ class AnyIntegrator {
   [[nodiscard]] VTKM_LITE_HD bool adapts() const { return method_.holds<RungeKutta45>(); }
 
   /// From the slopes of the earlier stages.
-  [[nodiscard]] VTKM_LITE_HD StagePlace place(int stage, const Point* slopes) const {
-    return method_.visit([&](auto method) { return method.place(stage, slopes); });
+  [[nodiscard]] VTKM_LITE_HD StagePoint stage_point(int stage, const Point* slopes) const {
+    return method_.visit([&](auto method) { return method.stage_point(stage, slopes); });
   }
 
   /// An estimate for a step of length one; zero if it has none.

@@ -121,7 +121,7 @@ DataSet join_lines(const Device& host, Span<const ParticleEnd> ends, Span<const 
   return lines;
 }
 
-Mesh places_of(Span<const Vertex> vertices) {
+Mesh vertex_mesh(Span<const Vertex> vertices) {
   std::vector<double> triples;
   triples.reserve(3 * vertices.size());
   for (const Vertex& vertex : vertices) {

@@ -21,7 +21,7 @@ void trace(const Tracer& tracer, std::vector<Particle>& particles, std::vector<V
                                  Span<const Vertex> vertices, std::vector<Field> samples);
 
 /// The vertices as a mesh without cells, to probe at.
-[[nodiscard]] Mesh places_of(Span<const Vertex> vertices);
+[[nodiscard]] Mesh vertex_mesh(Span<const Vertex> vertices);
 
 /// What `probe` sampled, without its own fields.
 [[nodiscard]] std::vector<Field> samples_of(const DataSet& probed);

@@ -15,7 +15,7 @@ inline constexpr auto kUnfinished = static_cast<ParticleStatus>(255);
 enum class Phase : std::uint8_t {
   seed,    ///< To start.
   stage,   ///< For the integrator.
-  settle,  ///< To put itself on the boundary.
+  snap,    ///< To put itself on the boundary.
   paused,  ///< It needs later time steps, or room for its line.
   ended,
 };
@@ -34,12 +34,12 @@ struct Particle {
   Point step_position;
   double step_begin;
   double step_end;
-  double pace;  ///< The length of an adaptive step.
-  double room;  ///< The longest part that may be tried.
+  double step_size;    ///< The length of an adaptive step.
+  double max_substep;  ///< The longest part that may be tried.
 
   // The part that is being tried.
-  double part;
-  double part_end;
+  double substep;
+  double substep_end;
   Point slopes[6];
   Point move;
   Point query;

@@ -48,15 +48,15 @@ bool advect_rk4_ends(const FlowStep& flow, const StepRules& rules, Span<const Po
   const Velocity velocity = flow.velocity();
   if (rules.integrator != Integrator::rk4 || velocity.on_cells) return false;
   // The step that ends on a limit of time is not a whole one.
-  const double whole = greater(0.0, std::ceil(rules.duration / rules.step - 1e-6) - 1);
-  const bool to_the_end = rules.steps <= whole;
+  const double full_steps = greater(0.0, std::ceil(rules.duration / rules.step - 1e-6) - 1);
+  const bool to_the_end = rules.steps <= full_steps;
   const Rk4Batch batch{flow.locator().view(),
                        velocity.values,
                        rules.start,
                        rules.step * rules.direction,
                        rules.length * (1 - 1e-9),
                        rules.min_speed * rules.min_speed * (1 + 1e-9),
-                       to_the_end ? rules.steps : static_cast<Id>(whole),
+                       to_the_end ? rules.steps : static_cast<Id>(full_steps),
                        to_the_end ? ParticleStatus::limit_reached : kUnfinished,
                        seeds,
                        ends};

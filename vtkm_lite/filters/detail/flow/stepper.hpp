@@ -49,16 +49,16 @@ class Stepper {
       p.step_end = rules_.horizon;
     }
     const double goal = lesser(p.step_end, rules_.horizon);
-    p.part = lesser(goal - p.elapsed, p.room);
-    p.part_end = p.part < p.room ? goal : lesser(goal, p.elapsed + p.part);
+    p.substep = lesser(goal - p.elapsed, p.max_substep);
+    p.substep_end = p.substep < p.max_substep ? goal : lesser(goal, p.elapsed + p.substep);
     p.phase = Phase::stage;
     p.stage = 0;
-    ask(p);
+    request_stage(p);
   }
 
   /// Takes the flow at the particle's query. Returns whether its position is a new vertex.
   VTKM_LITE_HD bool take(Particle& p, const FlowSample& sample) const {
-    if (p.phase == Phase::settle) return settle(p, sample);
+    if (p.phase == Phase::snap) return snap_to_boundary(p, sample);
     const Point slope = rules_.plane.along(sample.velocity) * rules_.direction;
     const bool usable = sample.found && is_finite(slope);
     if (!usable) p.status = sample.found ? ParticleStatus::bad_velocity : ParticleStatus::left_mesh;
@@ -66,17 +66,17 @@ class Stepper {
       if (!sample.found && p.steps == 0) p.status = ParticleStatus::started_outside;
       p.phase = Phase::ended;
       p.slopes[0] = slope;
-      p.pace = rules_.step;
+      p.step_size = rules_.step;
       if (usable) begin_step(p);
       return true;
     }
     if (!usable) {
-      back_off(p);
+      halve_substep(p);
     } else if (p.stage != kLastStage) {
       p.slopes[p.stage] = slope;
-      ask(p);
+      request_stage(p);
     } else {
-      return end_part(p, slope);
+      return finish_substep(p, slope);
     }
     return false;
   }
@@ -88,12 +88,12 @@ class Stepper {
   static constexpr int kMostFailures = 200;
   static constexpr double kLengthSlack = 1e-12;
   /// The bounds of an adaptive step, as multiples of the first.
-  static constexpr double kLeastPace = 1e-4;
-  static constexpr double kMostPace = 100;
+  static constexpr double kMinStepFactor = 1e-4;
+  static constexpr double kMaxStepFactor = 100;
 
   /// Parts this short only close in on the boundary, and a straight line serves for them.
-  VTKM_LITE_HD static bool is_short(const Particle& p) {
-    return p.failures > 0 && p.part < 0x1p-12 * (p.elapsed - p.step_begin);
+  VTKM_LITE_HD static bool is_tiny_substep(const Particle& p) {
+    return p.failures > 0 && p.substep < 0x1p-12 * (p.elapsed - p.step_begin);
   }
 
   VTKM_LITE_HD static void end(Particle& p, ParticleStatus status) {
@@ -101,78 +101,80 @@ class Stepper {
     p.status = status;
   }
 
-  VTKM_LITE_HD void ask(Particle& p) const {
-    const StagePlace place =
-        is_short(p) ? Euler::place(1, p.slopes) : integrator_.place(++p.stage, p.slopes);
-    if (place.is_last) p.stage = kLastStage;
-    p.move = place.move * p.part;
+  VTKM_LITE_HD void request_stage(Particle& p) const {
+    const StagePoint next = is_tiny_substep(p) ? Euler::stage_point(1, p.slopes)
+                                               : integrator_.stage_point(++p.stage, p.slopes);
+    if (next.is_last) p.stage = kLastStage;
+    p.move = next.move * p.substep;
     p.query = rules_.plane.onto(p.position + p.move);
-    p.query_time = p.elapsed + place.time * p.part;
+    p.query_time = p.elapsed + next.time * p.substep;
   }
 
-  [[nodiscard]] VTKM_LITE_HD bool is_long_enough(const Particle& p) const {
+  [[nodiscard]] VTKM_LITE_HD bool reached_length_limit(const Particle& p) const {
     return p.length >= rules_.length * (1 - kLengthSlack);
   }
 
   VTKM_LITE_HD void begin_step(Particle& p) const {
-    if (p.steps >= rules_.steps || p.elapsed >= rules_.duration || is_long_enough(p)) {
+    if (p.steps >= rules_.steps || p.elapsed >= rules_.duration || reached_length_limit(p)) {
       return end(p, ParticleStatus::limit_reached);
     }
     if (norm(p.slopes[0]) <= rules_.min_speed) return end(p, ParticleStatus::stagnant);
     p.step_position = p.position;
     p.step_begin = p.elapsed;
-    p.step_end = integrator_.adapts() ? p.elapsed + p.pace : (p.steps + 1.0) * rules_.step;
+    p.step_end = integrator_.adapts() ? p.elapsed + p.step_size : (p.steps + 1.0) * rules_.step;
     if (p.step_end >= rules_.duration - kTimeSlack * rules_.step) p.step_end = rules_.duration;
-    p.room = kInfinity;
+    p.max_substep = kInfinity;
     p.failures = 0;
     p.phase = Phase::paused;
   }
 
   /// Halves a part that met the boundary or a bad velocity, until the particle is there.
-  VTKM_LITE_HD void back_off(Particle& p) const {
+  VTKM_LITE_HD void halve_substep(Particle& p) const {
     const double scale = greater(max_norm(p.position), max_norm(p.position - p.step_position));
     const bool arrived = is_finite(p.move) && max_norm(p.move) <= 0x1p-51 * scale;
-    p.room = p.part / 2;
+    p.max_substep = p.substep / 2;
     p.successes = 0;
     p.phase = Phase::paused;
     if (!arrived && ++p.failures < kMostFailures) return;
-    p.phase = Phase::settle;
+    p.phase = Phase::snap;
     p.query = p.position;
   }
 
   /// Whether the part was accurate enough. It sets the pace in any case.
   VTKM_LITE_HD bool control_error(Particle& p, const Point& slope, double distance) const {
-    const double error = p.part * integrator_.error(p.slopes, slope);
+    const double error = p.substep * integrator_.error(p.slopes, slope);
     const double ratio = error == 0 ? 0 : error / (rules_.error * distance);
     const double factor = clamped(0.9 / std::sqrt(std::sqrt(ratio)), 0.2, 5.0);
-    const double least = kLeastPace * rules_.step;
-    const double pace = clamped(p.part * factor, least, kMostPace * rules_.step);
-    if (ratio > 1 && lesser(p.part, p.pace) > least) {
-      p.pace = pace;
-      p.step_end = lesser(p.step_end, p.elapsed + pace);
+    const double least = kMinStepFactor * rules_.step;
+    const double step_size = clamped(p.substep * factor, least, kMaxStepFactor * rules_.step);
+    if (ratio > 1 && lesser(p.substep, p.step_size) > least) {
+      p.step_size = step_size;
+      p.step_end = lesser(p.step_end, p.elapsed + step_size);
       return false;
     }
-    if (p.elapsed == p.step_begin && p.part_end == p.step_end) p.pace = pace;
+    if (p.elapsed == p.step_begin && p.substep_end == p.step_end) p.step_size = step_size;
     return true;
   }
 
-  VTKM_LITE_HD bool end_part(Particle& p, const Point& slope) const {
+  VTKM_LITE_HD bool finish_substep(Particle& p, const Point& slope) const {
     p.phase = Phase::paused;
     const double distance = norm(p.move);
-    if (integrator_.adapts() && !is_short(p) && !control_error(p, slope, distance)) return false;
+    if (integrator_.adapts() && !is_tiny_substep(p) && !control_error(p, slope, distance))
+      return false;
     if (p.length + distance > rules_.length * (1 + kLengthSlack)) {
       // A second try aims short, as the part after it is then shorter and straighter.
       const double share = (rules_.length - p.length) / distance;
-      p.room = p.part * (p.successes == 0 && p.room < kInfinity ? share * share : share);
+      p.max_substep =
+          p.substep * (p.successes == 0 && p.max_substep < kInfinity ? share * share : share);
       p.successes = 0;
       return false;
     }
     p.position = p.query;
-    p.elapsed = p.part_end;
+    p.elapsed = p.substep_end;
     p.length += distance;
     p.slopes[0] = slope;
-    if (++p.successes > 1) p.room *= 2;
-    if (p.elapsed < p.step_end && !is_long_enough(p)) return false;
+    if (++p.successes > 1) p.max_substep *= 2;
+    if (p.elapsed < p.step_end && !reached_length_limit(p)) return false;
     const bool moved = !(p.position == p.step_position);
     ++p.steps;
     begin_step(p);
@@ -183,7 +185,7 @@ class Stepper {
   }
 
   /// The locator's tolerance lets a particle go a little beyond the boundary, so it goes back.
-  VTKM_LITE_HD bool settle(Particle& p, const FlowSample& nearest) const {
+  VTKM_LITE_HD bool snap_to_boundary(Particle& p, const FlowSample& nearest) const {
     p.phase = Phase::ended;
     const Point beyond = rules_.plane.along(p.position - nearest.velocity);
     const double rounding = 0x1p-46 * max_norm(p.position);

@@ -1,6 +1,6 @@
 #include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
 
-#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
+#include "vtkm_lite/filters/detail/topology/match_sides.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -12,7 +12,7 @@ VTKM_LITE_HD bool is_present_solid(const MeshView& mesh, Id cell) {
 struct PairGridFaces {
   MeshView mesh;
   FaceNeighborsView numbering;
-  SideName* partners;
+  SideId* partners;
 
   VTKM_LITE_HD void operator()(Id cell) const {
     if (!is_present_solid(mesh, cell)) return;
@@ -29,16 +29,16 @@ struct PairGridFaces {
 struct PairFaces {
   MeshView mesh;
   FaceNeighborsView numbering;
-  SideName* partners;
+  SideId* partners;
 
-  [[nodiscard]] VTKM_LITE_HD bool takes(Id cell) const { return is_present_solid(mesh, cell); }
-  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const { return is_present_solid(mesh, cell); }
+  VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     if (side.cell == first.cell && side.index == first.index) return;
     partners[numbering.place(side.cell, side.index)] = first;
-    SideName& back = partners[numbering.place(first.cell, first.index)];
+    SideId& back = partners[numbering.place(first.cell, first.index)];
     if (atomic_compare_exchange(&back.cell, -1, side.cell) == -1) back.index = side.index;
   }
 };
@@ -47,7 +47,7 @@ struct PairFaces {
 
 FaceNeighbors::FaceNeighbors(const Device& device, const Mesh& mesh) {
   if (mesh.kind() != MeshKind::unstructured) {
-    partners_ = filled<SideName>(device, 6 * static_cast<std::size_t>(mesh.cell_count()), 0xFF);
+    partners_ = filled<SideId>(device, 6 * static_cast<std::size_t>(mesh.cell_count()), 0xFF);
     view_ = {partners_.data(), nullptr, 6};
     launch(device, "pair faces", mesh.cell_count(),
            PairGridFaces{view_of(mesh), view_, partners_.data()});
@@ -55,9 +55,9 @@ FaceNeighbors::FaceNeighbors(const Device& device, const Mesh& mesh) {
   }
   const Sides sides = Sides::of(view_of(mesh), Through::faces);
   SideIndex index(device, sides);
-  partners_ = filled<SideName>(device, index.side_count(), 0xFF);
+  partners_ = filled<SideId>(device, index.side_count(), 0xFF);
   view_ = {partners_.data(), index.first_sides(), sides.listed_faces};
-  meet_sides(device, "pair faces", sides, PairFaces{sides.mesh, view_, partners_.data()}, &index);
+  match_sides(device, "pair faces", sides, PairFaces{sides.mesh, view_, partners_.data()}, &index);
   first_sides_ = index.take_first_sides();
 }
 

@@ -6,7 +6,7 @@ namespace vtkm_lite::detail {
 
 /// What lies behind each face of each solid, numbered as by `face_of`.
 struct FaceNeighborsView {
-  const SideName* partners;
+  const SideId* partners;
   const std::uint64_t* first_sides;  ///< Null where every cell has `faces_per_cell`.
   int faces_per_cell;
 
@@ -17,7 +17,7 @@ struct FaceNeighborsView {
 
   /// The other cell and its face. The cell is -1 at the boundary, beside a ghost cell, and for a
   /// face without area. Of three or more cells on one face, each gets some other.
-  [[nodiscard]] VTKM_LITE_HD SideName behind(Id cell, int face) const {
+  [[nodiscard]] VTKM_LITE_HD SideId behind(Id cell, int face) const {
     return partners[place(cell, face)];
   }
 };
@@ -30,7 +30,7 @@ class FaceNeighbors {
   [[nodiscard]] const FaceNeighborsView& view() const { return view_; }
 
  private:
-  Buffer<SideName> partners_;
+  Buffer<SideId> partners_;
   Buffer<std::uint64_t> first_sides_;
   FaceNeighborsView view_{};
 };

@@ -7,7 +7,7 @@
 namespace vtkm_lite::detail {
 
 /// The bits of the byte that each face of an unstructured mesh has.
-enum FaceMark : std::uint8_t { kHiddenFace = 1, kTurnedFace = 2, kReachedFace = 4, kDoneFace = 8 };
+enum FaceMark : std::uint8_t { kHiddenFace = 1, kFlippedFace = 2, kReachedFace = 4, kDoneFace = 8 };
 
 /// 1 if the faces run along a common edge in one direction, -1 if in both, 0 if they have none.
 VTKM_LITE_HD inline int common_edge(const Face& a, const Face& b) {
@@ -39,7 +39,7 @@ VTKM_LITE_HD inline void align_faces(const MeshView& mesh, const Cell& cell, std
         const int direction = common_edge(face, face_of(mesh, cell, other));
         if (direction == 0) continue;
         marks[other] |= kReachedFace;
-        if ((direction > 0) != ((marks[known] & kTurnedFace) != 0)) marks[other] |= kTurnedFace;
+        if ((direction > 0) != ((marks[known] & kFlippedFace) != 0)) marks[other] |= kFlippedFace;
       }
     }
   }
@@ -73,8 +73,8 @@ VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
       area = area + cross(last, corner);
       last = corner;
     }
-    const bool turned = marks != nullptr && (marks[index] & kTurnedFace) != 0;
-    volume += dot(sum, area) / (turned ? -face.count : face.count);
+    const bool flipped = marks != nullptr && (marks[index] & kFlippedFace) != 0;
+    volume += dot(sum, area) / (flipped ? -face.count : face.count);
   }
   return volume < 0;
 }
@@ -97,7 +97,7 @@ VTKM_LITE_HD inline int node_between(const Cell& cell, int from, int to) {
 }
 
 /// Counts the points of a new cell, and writes them unless `ids` is null.
-struct NewCell {
+struct CellWriter {
   Id* ids;
   int count = 0;
   CellType type = CellType::empty;
@@ -113,8 +113,8 @@ struct NewCell {
   }
 
   /// A turned face keeps its first edge first, where a quadratic-linear quad needs it.
-  VTKM_LITE_HD void trace(const Cell& cell, const Face& face, bool turned, bool straighten) {
-    const auto corner = [&](int k) { return (turned ? face.count + 1 - k : k) % face.count; };
+  VTKM_LITE_HD void add_face(const Cell& cell, const Face& face, bool flipped, bool straighten) {
+    const auto corner = [&](int k) { return (flipped ? face.count + 1 - k : k) % face.count; };
     const bool curved = is_curved(cell.type);
     const auto add_middle = [&](int k) {
       const int node = node_between(cell, face.node(corner(k)), face.node(corner(k + 1)));

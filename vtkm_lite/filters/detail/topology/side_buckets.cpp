@@ -49,7 +49,7 @@ SideBuckets::SideBuckets(const Device& device, const Sides& sides)
       cells_(sides.mesh.cell_count),
       buckets_(sides.mesh.point_count / kPointsInBucket + 1),
       chunks_(clamped(cells_ / 16384, 1, 64)),
-      names_(device, static_cast<std::size_t>(cells_) * reader_.count()),
+      side_ids_(device, static_cast<std::size_t>(cells_) * reader_.count()),
       starts_(device, static_cast<std::size_t>(chunks_) * (buckets_ + 1)) {
   for_each_share(device, chunks_, 1, [&](Id begin, Id end) {
     for (Id chunk = begin; chunk < end; ++chunk) sort(chunk);
@@ -77,27 +77,28 @@ void SideBuckets::sort(Id chunk) {
   });
   std::partial_sum(starts, starts + buckets_ + 1, starts);
   next = buckets.get();
-  std::uint32_t* names = names_.data();
+  std::uint32_t* side_ids = side_ids_.data();
   for_each_run(begin, end, listed, [&](Id first, Id last, int index) {
     for (Id cell = first; cell < last; ++cell) {
-      names[--starts[*next++]] = static_cast<std::uint32_t>(cell) * kIndices + index;
+      side_ids[--starts[*next++]] = static_cast<std::uint32_t>(cell) * kIndices + index;
     }
   });
 }
 
 void SideBuckets::read(Id bucket, Contents& contents) const {
-  contents.names.clear();
+  contents.side_ids.clear();
   for (Id chunk = 0; chunk < chunks_; ++chunk) {
     const std::uint32_t* start =
         starts_.data() + static_cast<std::size_t>(chunk) * (buckets_ + 1) + bucket;
     if (start[0] == start[1]) continue;
-    contents.names.insert(contents.names.end(), names_.data() + start[0], names_.data() + start[1]);
+    contents.side_ids.insert(contents.side_ids.end(), side_ids_.data() + start[0],
+                             side_ids_.data() + start[1]);
   }
-  const std::size_t count = contents.names.size();
+  const std::size_t count = contents.side_ids.size();
   if (contents.keys.size() < count) contents.keys.resize(count);
   constexpr std::array kReaders{&SideBuckets::read_keys<2>, &SideBuckets::read_keys<3>,
                                 &SideBuckets::read_keys<4>};
-  (this->*kReaders[reader_.most_corners() - 2])(contents.names, contents.keys.data());
+  (this->*kReaders[reader_.most_corners() - 2])(contents.side_ids, contents.keys.data());
   contents.hash_bits = static_cast<int>(std::bit_width(2 * count + 1));
   contents.slots.clear();
   contents.slots.resize((std::size_t{1} << contents.hash_bits) + count);
@@ -105,12 +106,12 @@ void SideBuckets::read(Id bucket, Contents& contents) const {
 
 /// In batches, so that the loop that orders the ids is free of gathers, and becomes vector code.
 template <int kCorners>
-void SideBuckets::read_keys(Span<const std::uint32_t> names, SideKey* keys) const {
+void SideBuckets::read_keys(Span<const std::uint32_t> side_ids, SideKey* keys) const {
   constexpr std::size_t kBatch = 64;
   const SideReader reader = reader_;
-  for (std::size_t first = 0; first < names.size(); first += kBatch) {
-    const std::uint32_t* batch = names.data() + first;
-    const std::size_t size = lesser(kBatch, names.size() - first);
+  for (std::size_t first = 0; first < side_ids.size(); first += kBatch) {
+    const std::uint32_t* batch = side_ids.data() + first;
+    const std::size_t size = lesser(kBatch, side_ids.size() - first);
     Id ids[kCorners][kBatch];
     for (std::size_t k = 0; k < size; ++k) {
       const auto [a, b, c, d] =
@@ -120,19 +121,19 @@ void SideBuckets::read_keys(Span<const std::uint32_t> names, SideKey* keys) cons
       if constexpr (kCorners > 2) ids[2][k] = c;
       if constexpr (kCorners > 3) ids[3][k] = d;
     }
-    for (std::size_t k = size; k < lesser(2 * kBatch, names.size() - first); k += 2) {
+    for (std::size_t k = size; k < lesser(2 * kBatch, side_ids.size() - first); k += 2) {
       prefetch(reader.ids(batch[k] / kIndices));
     }
     const auto id = [&](int corner, std::size_t k) {
       return corner < kCorners ? ids[corner][k] : SideKey::kNone;
     };
-    int twins = 0;
+    int repeats = 0;
     for (std::size_t k = 0; k < size; ++k) {
-      const auto [a, b, c, d] = SideKey::of_different(id(0, k), id(1, k), id(2, k), id(3, k));
-      twins |= int{a == b} | int{b == c} | int{kCorners > 3 && c == d};
+      const auto [a, b, c, d] = SideKey::sorted(id(0, k), id(1, k), id(2, k), id(3, k));
+      repeats |= int{a == b} | int{b == c} | int{kCorners > 3 && c == d};
       keys[first + k] = {a, b, c, d};
     }
-    for (std::size_t k = 0; twins != 0 && k < size; ++k) {
+    for (std::size_t k = 0; repeats != 0 && k < size; ++k) {
       const auto [a, b, c, d] = SideKey::of(id(0, k), id(1, k), id(2, k), id(3, k));
       keys[first + k] = {(kCorners > 2 ? c : b) == SideKey::kNone ? SideKey::kNone : a, b, c, d};
     }

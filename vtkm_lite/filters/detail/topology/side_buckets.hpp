@@ -39,20 +39,20 @@ class SideReader {
 
 class SideBuckets {
  public:
-  [[nodiscard]] static bool suit(const Device& device, const Sides& sides) {
+  [[nodiscard]] static bool can_handle(const Device& device, const Sides& sides) {
     return device.kind() == DeviceKind::cpu && SideReader(sides).count() > 0 &&
            static_cast<std::uint32_t>(sides.mesh.cell_count) <= ~std::uint32_t{0} / kIndices;
   }
 
   SideBuckets(const Device& device, const Sides& sides);
 
-  template <class Meeting>
-  void meet(const Device& device, const Meeting& meeting) const {
+  template <class Matcher>
+  void match_all(const Device& device, const Matcher& matcher) const {
     for_each_share(device, buckets_, 1, [&](Id begin, Id end) {
       Contents contents;
       for (Id bucket = begin; bucket < end; ++bucket) {
         read(bucket, contents);
-        match(contents, meeting);
+        match(contents, matcher);
       }
     });
   }
@@ -62,40 +62,40 @@ class SideBuckets {
 
   /// The sides of one bucket. Its storage serves one bucket after another.
   struct Contents {
-    std::vector<std::uint32_t> names;
+    std::vector<std::uint32_t> side_ids;
     std::vector<SideKey> keys;  ///< At least as many. Only `a` tells that a side has no key.
     /// A hash table of positions plus one, with room for every side to overflow its end.
     std::vector<std::uint32_t> slots;
     int hash_bits = 0;
   };
 
-  static SideName unpacked(std::uint32_t name) {
-    return {static_cast<Id>(name / kIndices), static_cast<int>(name % kIndices)};
+  static SideId unpacked(std::uint32_t packed) {
+    return {static_cast<Id>(packed / kIndices), static_cast<int>(packed % kIndices)};
   }
 
-  template <class Meeting>
-  VTKM_LITE_NOINLINE void match(Contents& contents, const Meeting meeting) const {
-    const std::uint32_t* names = contents.names.data();
+  template <class Matcher>
+  VTKM_LITE_NOINLINE void match(Contents& contents, const Matcher matcher) const {
+    const std::uint32_t* side_ids = contents.side_ids.data();
     const SideKey* keys = contents.keys.data();
     std::uint32_t* slots = contents.slots.data();
     const int shift = 64 - contents.hash_bits;
-    const auto count = static_cast<std::uint32_t>(contents.names.size());
+    const auto count = static_cast<std::uint32_t>(contents.side_ids.size());
     for (std::uint32_t i = 0; i < count; ++i) {
-      const SideName side = unpacked(names[i]);
-      if (!meeting.takes(side.cell)) continue;
+      const SideId side = unpacked(side_ids[i]);
+      if (!matcher.includes(side.cell)) continue;
       if (keys[i].is_none()) {
-        meeting.meet(side, side);
+        matcher.on_match(side, side);
         continue;
       }
-      for (std::size_t at = (keys[i].linear_hash() + meeting.hash(side.cell)) >> shift;; ++at) {
+      for (std::size_t at = (keys[i].linear_hash() + matcher.hash(side.cell)) >> shift;; ++at) {
         const std::uint32_t slot = slots[at];
         if (slot == 0) {
           slots[at] = i + 1;
           break;
         }
-        const SideName first = unpacked(names[slot - 1]);
-        if (keys[slot - 1] == keys[i] && meeting.alike(side.cell, first.cell)) {
-          meeting.meet(side, first);
+        const SideId first = unpacked(side_ids[slot - 1]);
+        if (keys[slot - 1] == keys[i] && matcher.can_match(side.cell, first.cell)) {
+          matcher.on_match(side, first);
           break;
         }
       }
@@ -105,14 +105,14 @@ class SideBuckets {
   void sort(Id chunk);
   void read(Id bucket, Contents& contents) const;
   template <int kCorners>
-  void read_keys(Span<const std::uint32_t> names, SideKey* keys) const;
+  void read_keys(Span<const std::uint32_t> side_ids, SideKey* keys) const;
 
   SideReader reader_;
   Id cells_;
   Id buckets_;
-  Id chunks_;                     ///< Runs of cells, each of which is sorted by itself.
-  Buffer<std::uint32_t> names_;   ///< `kIndices` times the cell, plus the index.
-  Buffer<std::uint32_t> starts_;  ///< For each chunk, where its buckets start, and where it ends.
+  Id chunks_;                       ///< Runs of cells, each of which is sorted by itself.
+  Buffer<std::uint32_t> side_ids_;  ///< `kIndices` times the cell, plus the index.
+  Buffer<std::uint32_t> starts_;    ///< For each chunk, where its buckets start, and where it ends.
 };
 
 }  // namespace vtkm_lite::detail

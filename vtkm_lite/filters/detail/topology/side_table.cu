@@ -36,11 +36,13 @@ SideIndex::SideIndex(const Device& device, const Sides& sides)
 }
 
 SideTable SideIndex::make_table(const Device& device, Buffer<std::uint64_t>& entries) const {
-  const std::uint64_t homes = side_count_ + side_count_ / 8 + 1;
-  if (homes >> 32 != 0) throw Error("the mesh has too many faces or edges for one piece; split it");
-  entries = filled<std::uint64_t>(device, homes + SideTable::kWindow + SideTable::kRun, 0xFF);
+  const std::uint64_t home_slots = side_count_ + side_count_ / 8 + 1;
+  if (home_slots >> 32 != 0)
+    throw Error("the mesh has too many faces or edges for one piece; split it");
+  entries = filled<std::uint64_t>(device, home_slots + SideTable::kWindow + SideTable::kRun, 0xFF);
   const auto points = static_cast<std::uint64_t>(greater(1, point_count_));
-  return {entries.data(), homes, (homes << 24) / points, (1U << bit_width(most_in_cell_)) - 1};
+  return {entries.data(), home_slots, (home_slots << 24) / points,
+          (1U << bit_width(most_in_cell_)) - 1};
 }
 
 }  // namespace vtkm_lite::detail

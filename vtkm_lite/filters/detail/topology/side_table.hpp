@@ -9,7 +9,7 @@
 
 namespace vtkm_lite::detail {
 
-struct SideName {
+struct SideId {
   Id cell;
   int index;
 };
@@ -21,22 +21,22 @@ struct SideTable {
 
   /// The cell in the high half. In the low half, the index under `index_mask` and hash bits above.
   std::uint64_t* entries;
-  std::uint64_t homes;
-  std::uint64_t homes_per_point;  ///< In units of 2^-24.
+  std::uint64_t home_slots;
+  std::uint64_t slots_per_point;  ///< In units of 2^-24.
   std::uint32_t index_mask;
 
   /// The first side to have come that `same` accepts. If there is none, it stores `side` and
   /// returns the cell -1.
   template <class Same>
-  VTKM_LITE_HD VTKM_LITE_INLINE SideName meet(const SideName& side, Id lowest_point,
-                                              std::uint64_t hash, const Same& same) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE SideId find_or_insert(const SideId& side, Id lowest_point,
+                                                      std::uint64_t hash, const Same& same) const {
     const std::uint32_t tag = static_cast<std::uint32_t>(hash >> 24) & ~index_mask;
     const std::uint64_t own =
         static_cast<std::uint64_t>(side.cell) << 32 | tag | static_cast<std::uint32_t>(side.index);
     // The first place follows the point's id, so that neighbours share cache lines. Later ones are
     // anywhere, so that a point with very many sides does not make a long queue.
     std::uint64_t at =
-        (homes_per_point * static_cast<std::uint32_t>(lowest_point) >> 24) + (hash >> 56) % kWindow;
+        (slots_per_point * static_cast<std::uint32_t>(lowest_point) >> 24) + (hash >> 56) % kWindow;
     for (;;) {
       VTKM_LITE_NO_UNROLL
       for (int probe = 0; probe < kRun; ++probe) {
@@ -44,11 +44,11 @@ struct SideTable {
         if (entry == kEmpty) entry = atomic_compare_exchange(entries + at + probe, kEmpty, own);
         if (entry == kEmpty) return {-1, 0};
         const auto low = static_cast<std::uint32_t>(entry);
-        const SideName other{static_cast<Id>(entry >> 32), static_cast<int>(low & index_mask)};
+        const SideId other{static_cast<Id>(entry >> 32), static_cast<int>(low & index_mask)};
         if ((low & ~index_mask) == tag && same(other)) return other;
       }
       hash = hash * 6364136223846793005 + 1442695040888963407;
-      at = (hash >> 32) * homes >> 32;
+      at = (hash >> 32) * home_slots >> 32;
     }
   }
 };

@@ -7,7 +7,7 @@
 
 namespace vtkm_lite::detail {
 
-VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t scrambled(std::uint64_t value) {
+VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t mix_bits(std::uint64_t value) {
   value *= 0x9E3779B97F4A7C15;
   return (value ^ (value >> 32)) * 0xD6E8FEB86659FD93;
 }
@@ -24,17 +24,17 @@ struct SideKey {
   Id d;
 
   VTKM_LITE_HD static VTKM_LITE_INLINE SideKey of(Id w, Id x, Id y, Id z) {
-    auto [a, b, c, d] = of_different(w, x, y, z);
+    auto [a, b, c, d] = sorted(w, x, y, z);
     // Without branches, so that a loop over many sides becomes vector code.
-    const bool twins[] = {a == b, b == c, c == d};
-    d = twins[2] ? kNone : d;
-    c = twins[1] ? d : c;
-    d = twins[1] ? kNone : d;
-    return {a, twins[0] ? c : b, twins[0] ? d : c, twins[0] ? kNone : d};
+    const bool repeats[] = {a == b, b == c, c == d};
+    d = repeats[2] ? kNone : d;
+    c = repeats[1] ? d : c;
+    d = repeats[1] ? kNone : d;
+    return {a, repeats[0] ? c : b, repeats[0] ? d : c, repeats[0] ? kNone : d};
   }
 
   /// Only orders them, so ids that are equal stay so.
-  VTKM_LITE_HD static VTKM_LITE_INLINE SideKey of_different(Id a, Id b, Id c, Id d) {
+  VTKM_LITE_HD static VTKM_LITE_INLINE SideKey sorted(Id a, Id b, Id c, Id d) {
     order(a, b);
     order(c, d);
     order(a, c);
@@ -48,7 +48,7 @@ struct SideKey {
   [[nodiscard]] VTKM_LITE_HD bool has_area() const { return c != kNone; }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t hash() const {
-    return scrambled(linear_hash());
+    return mix_bits(linear_hash());
   }
 
   /// Only its high bits are mixed. They spread the sides of a regular mesh more evenly than chance.
@@ -100,7 +100,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline SideKey face_key(const Cell& cell, const 
     if (has_corner(cell, face, k, point)) continue;
     some[size++ % 4] = point;
     lowest = lesser(lowest, point);
-    sum += scrambled(static_cast<std::uint64_t>(point));
+    sum += mix_bits(static_cast<std::uint64_t>(point));
   }
   if (size <= 4) return SideKey::of(some[0], some[1], some[2], some[3]);
   return {lowest, static_cast<Id>(sum >> 33), size, SideKey::kLarge};

@@ -246,7 +246,7 @@ double distance(const Point& p, const Segment& segment) {
 
 }  // namespace
 
-void cover(Image& image, Id column, Id row, const Color& color, double share) {
+void blend_pixel(Image& image, Id column, Id row, const Color& color, double share) {
   if (column < 0 || column >= image.width || row < 0 || row >= image.height || share <= 0) return;
   Pixel& pixel = image.pixels[static_cast<std::size_t>(row) * image.width + column];
   const double behind = pixel.opacity / 255.0 * (1 - share);
@@ -275,7 +275,8 @@ void draw_text(Image& image, std::string_view text, double left, double baseline
         const Point p{(column + 0.5 - left) / scale, (baseline - row - 0.5) / scale};
         double nearest = kCapital;
         for (const Segment& segment : segments) nearest = (std::min)(nearest, distance(p, segment));
-        cover(image, column, row, color, (std::min)(1.0, (kPenRadius - nearest) * scale + 0.5));
+        blend_pixel(image, column, row, color,
+                    (std::min)(1.0, (kPenRadius - nearest) * scale + 0.5));
       }
     }
   });

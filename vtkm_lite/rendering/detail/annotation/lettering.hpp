@@ -10,7 +10,7 @@
 namespace vtkm_lite::detail {
 
 /// Lays `color` over a pixel, of which it covers a share. A place outside the image is ignored.
-void cover(Image& image, Id column, Id row, const Color& color, double share);
+void blend_pixel(Image& image, Id column, Id row, const Color& color, double share);
 
 /// Text is UTF-8. Sizes are in pixels, and `height` is that of a capital.
 [[nodiscard]] double text_width(std::string_view text, double height);

@@ -9,7 +9,7 @@
 namespace vtkm_lite::detail {
 
 /// 1 if the edge crosses the positive x axis. The order of the ends does not matter.
-VTKM_LITE_HD VTKM_LITE_INLINE unsigned passes(const Offset& p, const Offset& q) {
+VTKM_LITE_HD VTKM_LITE_INLINE unsigned crosses_x_axis(const Offset& p, const Offset& q) {
   const float one = p.x * q.y;
   const float other = q.x * p.y;
   const unsigned p_above = p.y > 0;
@@ -56,8 +56,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing cross_triangle(const Ray& ray, const 
   const Offset p = ray.offset(a);
   const Offset q = ray.offset(b);
   const Offset r = ray.offset(c);
-  return (passes(p, q) ^ passes(q, r) ^ passes(r, p)) != 0 ? within_triangle(ray, a, b, c)
-                                                           : no_crossing();
+  return (crosses_x_axis(p, q) ^ crosses_x_axis(q, r) ^ crosses_x_axis(r, p)) != 0
+             ? within_triangle(ray, a, b, c)
+             : no_crossing();
 }
 
 /// The first crossing beyond `nearest` of a quad that is cut from `a` to `c`.
@@ -68,9 +69,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing cross_halves(const Ray& ray, const Vi
   const Offset q = ray.offset(b);
   const Offset r = ray.offset(c);
   const Offset s = ray.offset(d);
-  const unsigned diagonal = passes(p, r);
-  const unsigned in_first = passes(p, q) ^ passes(q, r) ^ diagonal;
-  const unsigned in_second = passes(r, s) ^ passes(s, p) ^ diagonal;
+  const unsigned diagonal = crosses_x_axis(p, r);
+  const unsigned in_first = crosses_x_axis(p, q) ^ crosses_x_axis(q, r) ^ diagonal;
+  const unsigned in_second = crosses_x_axis(r, s) ^ crosses_x_axis(s, p) ^ diagonal;
   if ((in_first | in_second) == 0) return no_crossing();
   const FaceCrossing one = within_triangle(ray, a, in_first != 0 ? b : d, c);
   return (in_first & in_second) == 0 ? one : first_of(one, within_triangle(ray, a, d, c), nearest);
@@ -86,8 +87,9 @@ class PatchInView {
 
   /// Whether the ray meets it just once.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool surrounds_ray() const {
-    return (passes(offsets_[0], offsets_[1]) ^ passes(offsets_[1], offsets_[2]) ^
-            passes(offsets_[2], offsets_[3]) ^ passes(offsets_[3], offsets_[0])) != 0;
+    return (crosses_x_axis(offsets_[0], offsets_[1]) ^ crosses_x_axis(offsets_[1], offsets_[2]) ^
+            crosses_x_axis(offsets_[2], offsets_[3]) ^ crosses_x_axis(offsets_[3], offsets_[0])) !=
+           0;
   }
 
   /// It must surround the ray. The answer lies on the patch, whatever the rounding.
@@ -178,7 +180,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE FaceCrossing cross_polygon(Ray ray, int count, C
   Offset last = ray.offset(corner(count - 1));
   for (int k = 0; k < count; ++k) {
     const Offset next = ray.offset(corner(k));
-    inside ^= passes(last, next);
+    inside ^= crosses_x_axis(last, next);
     last = next;
   }
   if (inside == 0) return no_crossing();

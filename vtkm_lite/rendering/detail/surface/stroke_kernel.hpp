@@ -92,13 +92,13 @@ struct DrawStrokes {
         float light = 1;
         if (radius > 1) {  // Wide enough to shade as a ball or a tube.
           const float height = std::sqrt(height_squared);
-          light = light_on({aside.x, aside.y, -height});
+          light = lighting({aside.x, aside.y, -height});
           if (ball) depth -= height * radius / a.weight;
         }
         const Id pixel = row * view.width + column;
         if (depth > layers.line_limits[pixel]) continue;
-        const Paint paint = palette.paint(a.scalar + share * (b.scalar - a.scalar), light);
-        atomic_min(&layers.marks[pixel], Mark::of(depth, paint));
+        const PackedColor color = palette.color(a.scalar + share * (b.scalar - a.scalar), light);
+        atomic_min(&layers.fragments[pixel], LineFragment::of(depth, color));
       }
     }
   }

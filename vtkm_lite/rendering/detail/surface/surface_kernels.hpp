@@ -75,7 +75,7 @@ struct TraceSurface {
     if (hides_only) return;
     const float scalar = facet_scalars.empty() ? crossing.scalar : facet_scalars[facet];
     layers.depths[pixel] = depth;
-    layers.paints[pixel] = palette.paint(scalar, light_on(normal));
+    layers.colors[pixel] = palette.color(scalar, lighting(normal));
   }
 
   VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<float> facing(const Ray& ray, Vec3<float> normal) {

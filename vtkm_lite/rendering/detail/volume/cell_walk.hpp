@@ -13,7 +13,7 @@ struct CellVolume {
   MeshView mesh;  ///< Unstructured. Its positions are in `boundary.points`.
   FaceNeighborsView neighbors;
   FacetTree boundary;
-  Span<const SideName> entries;    ///< The face that each facet of the boundary is.
+  Span<const SideId> entries;      ///< The face that each facet of the boundary is.
   Span<const float> cell_scalars;  ///< Empty for a point field.
 };
 
@@ -47,7 +47,7 @@ struct FixedSolid {
         // In one order, so that the compiler tests each edge once.
         const int from = node(face, k);
         const int to = node(face, (k + 1) % corners);
-        crossed ^= passes(offsets[lesser(from, to)], offsets[greater(from, to)]) << face;
+        crossed ^= crosses_x_axis(offsets[lesser(from, to)], offsets[greater(from, to)]) << face;
       }
     }
     crossed &= ~(1U << entry);
@@ -71,7 +71,7 @@ using FixedHexahedron = FixedSolid<8, 6, 0, 0x2673'4510'5621'3740, 0x7654'1230>;
 /// Any solid, which a ray may cross several times. In order of depth its crossings make pairs, and
 /// the ray leaves by the partner of its entry. A walk can so be retraced, and must therefore end.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellExit leave_any_solid(const CellVolume& volume, Ray ray,
-                                                                SideName entry) {
+                                                                SideId entry) {
   const Cell cell = volume.mesh.cell(entry.cell);
   const auto exit_by = [&](int index) {
     const Face face = face_of(volume.mesh, cell, index);
@@ -118,7 +118,7 @@ class CellWalk {
 
   /// False once the ray has left.
   VTKM_LITE_HD VTKM_LITE_INLINE bool step(const CellVolume& volume, const Ray& ray,
-                                          Stretch& stretch) {
+                                          RaySegment& segment) {
     if (at_.cell < 0) return false;
     const CellExit exit = leave(volume, ray);
     constexpr float kRounding = 2;
@@ -126,12 +126,12 @@ class CellWalk {
       at_.cell = -1;
       return false;
     }
-    stretch = {depth_, exit.depth, scalar_, exit.scalar};
+    segment = {depth_, exit.depth, scalar_, exit.scalar};
     if (!volume.cell_scalars.empty())
-      stretch.start_scalar = stretch.end_scalar = volume.cell_scalars[at_.cell];
+      segment.start_scalar = segment.end_scalar = volume.cell_scalars[at_.cell];
     depth_ = greater(depth_, exit.depth);
     scalar_ = exit.scalar;
-    const SideName left{at_.cell, exit.face};
+    const SideId left{at_.cell, exit.face};
     at_ = volume.neighbors.behind(left.cell, left.index);
     if (at_.cell < 0) left_ = left;
     return true;
@@ -153,7 +153,7 @@ class CellWalk {
       const float at = crossing.depth;
       if (!(at < depth || (at == depth && other < facet))) return;
       if (at < walk.entry_depth_ || (at == walk.entry_depth_ && other < walk.entry_facet_)) return;
-      const SideName face = volume.entries[other];
+      const SideId face = volume.entries[other];
       if (face.cell == walk.left_.cell && face.index == walk.left_.index) return;
       depth = at;
       facet = other;
@@ -181,8 +181,8 @@ class CellWalk {
     return exit.face >= 0 ? exit : leave_any_solid(volume, ray, at_);
   }
 
-  SideName at_{-1, 0};    ///< The cell that the ray is in, and the face that it came by.
-  SideName left_{-1, 0};  ///< Where it last left the mesh.
+  SideId at_{-1, 0};    ///< The cell that the ray is in, and the face that it came by.
+  SideId left_{-1, 0};  ///< Where it last left the mesh.
   float depth_ = 0;
   float scalar_ = 0;
   float entry_depth_ = -kFar;

@@ -56,7 +56,7 @@ class GridWalk {
   }
 
   /// False once the ray has left.
-  VTKM_LITE_HD VTKM_LITE_INLINE bool step(const GridVolume& grid, const Ray&, Stretch& stretch) {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool step(const GridVolume& grid, const Ray&, RaySegment& segment) {
     if (!inside_) return false;
     Vec3<float> low{};
     Vec3<float> high{};
@@ -70,14 +70,14 @@ class GridWalk {
     float end = lesser(lesser(leaves.x, leaves.y), leaves.z);
     const float limit = depth_ + longest_;
     if (limit > depth_) end = lesser(end, limit);
-    stretch = {depth_, end, 0, 0};
+    segment = {depth_, end, 0, 0};
     const Id id = MeshView::flatten(cell_, grid.cells);
     if (grid.ghosts != nullptr && (grid.ghosts[id] & kAbsentGhosts) != 0) {
-      stretch.start = end;
+      segment.start = end;
     } else if (grid.on_points) {
-      interpolate(grid, low, high, stretch);
+      interpolate(grid, low, high, segment);
     } else {
-      stretch.start_scalar = stretch.end_scalar = grid.scalars[grid.scalars.size() == 1 ? 0 : id];
+      segment.start_scalar = segment.end_scalar = grid.scalars[grid.scalars.size() == 1 ? 0 : id];
     }
     depth_ = greater(depth_, end);
     VTKM_LITE_UNROLL
@@ -91,7 +91,8 @@ class GridWalk {
 
  private:
   VTKM_LITE_HD VTKM_LITE_INLINE void interpolate(const GridVolume& grid, const Vec3<float>& low,
-                                                 const Vec3<float>& high, Stretch& stretch) const {
+                                                 const Vec3<float>& high,
+                                                 RaySegment& segment) const {
     const Vec3<Id> points = grid.cells + splat<Id>(1);
     const Id first = MeshView::flatten(cell_, points);
     float corners[8];
@@ -99,8 +100,8 @@ class GridWalk {
     for (int k = 0; k < 8; ++k)
       corners[k] = grid.scalars[first + MeshView::flatten({k & 1, k >> 1 & 1, k >> 2}, points)];
     const Vec3<float> scale{1 / (high.x - low.x), 1 / (high.y - low.y), 1 / (high.z - low.z)};
-    stretch.start_scalar = trilinear(corners, direction_ * stretch.start - low, scale);
-    stretch.end_scalar = trilinear(corners, direction_ * stretch.end - low, scale);
+    segment.start_scalar = trilinear(corners, direction_ * segment.start - low, scale);
+    segment.end_scalar = trilinear(corners, direction_ * segment.end - low, scale);
   }
 
   VTKM_LITE_HD static VTKM_LITE_INLINE float trilinear(const float (&corners)[8],

@@ -8,31 +8,31 @@
 namespace vtkm_lite::detail {
 
 /// For each unit of length.
-struct alignas(16) Optics {
-  Vec3<float> glow;  ///< From 0 to 255, times the extinction.
+struct alignas(16) OpticalProperties {
+  Vec3<float> emission;  ///< From 0 to 255, times the extinction.
   float extinction;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE Optics operator+(const Optics& other) const {
-    return {glow + other.glow, extinction + other.extinction};
+  VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties operator+(const OpticalProperties& other) const {
+    return {emission + other.emission, extinction + other.extinction};
   }
-  VTKM_LITE_HD VTKM_LITE_INLINE Optics operator*(float factor) const {
-    return {glow * factor, extinction * factor};
+  VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties operator*(float factor) const {
+    return {emission * factor, extinction * factor};
   }
 };
 
 struct MediumBin {
-  Optics own;
-  Optics before;  ///< The sum of the bins before it.
+  OpticalProperties own;
+  OpticalProperties before;  ///< The sum of the bins before it.
 };
 
 /// A part of a ray along which the scalar is linear. It is empty unless `end` exceeds `start`.
-struct Stretch {
+struct RaySegment {
   float start;
   float end;
   float start_scalar;
   float end_scalar;
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Stretch part(float from, float to) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE RaySegment part(float from, float to) const {
     const float slope = (end_scalar - start_scalar) / (end - start);
     return {from, to, start_scalar + (from - start) * slope, start_scalar + (to - start) * slope};
   }
@@ -50,42 +50,44 @@ struct Medium {
   float unit;  ///< A unit of view space, in the lengths of the bins.
 
   /// The integral over a stretch's depth. NaN is clear.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Optics over(const Stretch& stretch) const {
-    const float length = (stretch.end - stretch.start) * unit;
-    const float change = stretch.end_scalar - stretch.start_scalar;
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties
+  over(const RaySegment& segment) const {
+    const float length = (segment.end - segment.start) * unit;
+    const float change = segment.end_scalar - segment.start_scalar;
     if (!(absolute(change) > 4))
-      return bins[bin_of(stretch.start_scalar + change / 2)].own * length;
-    const int from = bin_of(stretch.start_scalar);
-    const int to = bin_of(stretch.end_scalar);
+      return bins[bin_of(segment.start_scalar + change / 2)].own * length;
+    const int from = bin_of(segment.start_scalar);
+    const int to = bin_of(segment.end_scalar);
     if (from == to) return bins[from].own * length;
-    const Optics sum = bins[to].before + bins[from].before * -1 +
-                       bins[to].own * (stretch.end_scalar - static_cast<float>(to)) +
-                       bins[from].own * (static_cast<float>(from) - stretch.start_scalar);
+    const OpticalProperties sum =
+        bins[to].before + bins[from].before * -1 +
+        bins[to].own * (segment.end_scalar - static_cast<float>(to)) +
+        bins[from].own * (static_cast<float>(from) - segment.start_scalar);
     return sum * (length / change);
   }
 };
 
 /// What a ray gathers, from front to back.
-struct Gathered {
+struct RayAccumulator {
   Vec3<float> light{0, 0, 0};
-  float clarity = 1;  ///< The share of what lies behind that still shows.
+  float transmittance = 1;  ///< The share of what lies behind that still shows.
 
   /// Less than half a step of a pixel's channel is left.
-  [[nodiscard]] VTKM_LITE_HD bool is_opaque() const { return clarity < 1.0F / 512; }
+  [[nodiscard]] VTKM_LITE_HD bool is_opaque() const { return transmittance < 1.0F / 512; }
 
-  VTKM_LITE_HD VTKM_LITE_INLINE void add(const Optics& layer) {
+  VTKM_LITE_HD VTKM_LITE_INLINE void add(const OpticalProperties& layer) {
     const float x = layer.extinction;
     // (1 - exp(-x)) / x, whose series is both quicker and more exact for a thin layer.
     const float escaping = x < 0.125F ? 1 - x * (0.5F - x * (1.0F / 6)) : (1 - std::exp(-x)) / x;
-    const float weight = clarity * escaping;
-    light = light + layer.glow * weight;
-    clarity -= x * weight;
+    const float weight = transmittance * escaping;
+    light = light + layer.emission * weight;
+    transmittance -= x * weight;
   }
 
-  [[nodiscard]] VTKM_LITE_HD Paint over(Paint behind) const {
-    const float through = is_opaque() ? 0 : clarity;
-    return paint_of(greater(splat(0.0F), light + rgb_of(behind) * through),
-                    255 - through * static_cast<float>(255 - (behind >> 24)));
+  [[nodiscard]] VTKM_LITE_HD PackedColor over(PackedColor behind) const {
+    const float through = is_opaque() ? 0 : transmittance;
+    return pack_color(greater(splat(0.0F), light + rgb_of(behind) * through),
+                      255 - through * static_cast<float>(255 - (behind >> 24)));
   }
 };
 

@@ -4,7 +4,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
-#include "vtkm_lite/rendering/detail/volume/open_faces.hpp"
+#include "vtkm_lite/rendering/detail/volume/boundary_faces.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -43,7 +43,7 @@ std::vector<double> volume_by_bin(const MeshView& mesh, const Scalars& scalars, 
 
 /// The extinction of each bin, for a table without opacities. The median value, which is most often
 /// a background, is nearly clear, and values grow denser with their distance from it.
-std::vector<double> chosen_extinctions(const std::vector<double>& volumes) {
+std::vector<double> default_extinctions(const std::vector<double>& volumes) {
   std::vector<double> below(kNanBin);
   std::partial_sum(volumes.begin(), volumes.end() - 1, below.begin());
   const auto median = static_cast<int>(
@@ -76,19 +76,20 @@ bool prepare_medium(ActorData& actor, const MeshView& mesh, const Scalars& scala
   const std::vector<Color> colors = sample_bins(actor.device, style.colors);
   const bool chosen = style.colors.opacities.empty();
   if (!chosen && !style.opacity_distance) actor.medium_length /= 8;
-  const std::vector<double> extinctions = chosen_extinctions(volumes);
+  const std::vector<double> extinctions = default_extinctions(volumes);
 
   std::vector<MediumBin> bins(kNanBin + 1);
-  Vec3<double> glow_before{};
+  Vec3<double> emission_before{};
   double extinction_before = 0;
   for (int bin = 0; bin < kNanBin; ++bin) {
     const Color& color = colors[bin];
     const double extinction =
         chosen ? extinctions[bin] * color.opacity : -std::log(greater(1e-6, 1.0 - color.opacity));
-    const Vec3<double> glow = Vec3<double>{color.red, color.green, color.blue} * (255 * extinction);
-    bins[bin] = {{vec_cast<float>(glow), static_cast<float>(extinction)},
-                 {vec_cast<float>(glow_before), static_cast<float>(extinction_before)}};
-    glow_before = glow_before + glow;
+    const Vec3<double> emission =
+        Vec3<double>{color.red, color.green, color.blue} * (255 * extinction);
+    bins[bin] = {{vec_cast<float>(emission), static_cast<float>(extinction)},
+                 {vec_cast<float>(emission_before), static_cast<float>(extinction_before)}};
+    emission_before = emission_before + emission;
     extinction_before += extinction;
   }
   actor.medium = Array<MediumBin>(std::move(bins)).on(actor.device);
@@ -145,9 +146,9 @@ bool prepare_cells(ActorData& actor, Mesh mesh, const Scalars& scalars) {
   parts.neighbors = std::make_shared<const FaceNeighbors>(device, parts.mesh);
 
   FacetBvhBuilder boundary(points.span());
-  std::vector<SideName> entries;
+  std::vector<SideId> entries;
   std::vector<Id> corners;
-  for (const SideName& side : open_faces(device, view_of(parts.mesh), parts.neighbors->view())) {
+  for (const SideId& side : boundary_faces(device, view_of(parts.mesh), parts.neighbors->view())) {
     const Cell cell = view.cell(side.cell);
     const Face face = face_of(view, cell, side.index);
     if (!face_key(cell, face).has_area()) continue;
@@ -159,7 +160,7 @@ bool prepare_cells(ActorData& actor, Mesh mesh, const Scalars& scalars) {
   const double length = largest(actor.bounds.high - actor.bounds.low);
   if (!prepare_medium(actor, view, scalars, length, boundary.area(length))) return false;
   parts.boundary = std::move(boundary).build(device);
-  parts.entries = Array<SideName>(std::move(entries)).on(device);
+  parts.entries = Array<SideId>(std::move(entries)).on(device);
   actor.parts = std::move(parts);
   return true;
 }

@@ -16,34 +16,35 @@ struct OneVolume {
   typename Walk::Volume volume;
   Medium medium;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE void gather(const Ray& ray, float depth, float farthest,
-                                            float obliquity, Gathered& gathered) const {
-    const Medium along{medium.bins, medium.unit * obliquity};
+  VTKM_LITE_HD VTKM_LITE_INLINE void integrate(const Ray& ray, float depth, float farthest,
+                                               float length_per_depth,
+                                               RayAccumulator& accumulator) const {
+    const Medium along{medium.bins, medium.unit * length_per_depth};
     Walk walk;
     while (walk.enter(volume, ray, depth, farthest)) {
-      for (Stretch stretch{}; walk.step(volume, ray, stretch);) {
-        if (stretch.start < depth || stretch.end > farthest)
-          stretch = stretch.part(greater(stretch.start, depth), lesser(stretch.end, farthest));
-        if (stretch.end > stretch.start) {
-          add(along, stretch, gathered);
-          depth = stretch.end;
+      for (RaySegment segment{}; walk.step(volume, ray, segment);) {
+        if (segment.start < depth || segment.end > farthest)
+          segment = segment.part(greater(segment.start, depth), lesser(segment.end, farthest));
+        if (segment.end > segment.start) {
+          add(along, segment, accumulator);
+          depth = segment.end;
         }
-        if (stretch.end >= farthest || gathered.is_opaque()) return;
+        if (segment.end >= farthest || accumulator.is_opaque()) return;
       }
     }
   }
 
-  VTKM_LITE_HD static VTKM_LITE_INLINE void add(const Medium& along, const Stretch& stretch,
-                                                Gathered& gathered) {
+  VTKM_LITE_HD static VTKM_LITE_INLINE void add(const Medium& along, const RaySegment& segment,
+                                                RayAccumulator& accumulator) {
     constexpr float kThin = 0.05F;
-    const Optics whole = along.over(stretch);
-    const int parts = whole.extinction < kThin ? 1 : stretch.parts();
-    if (parts == 1) return gathered.add(whole);
-    const float length = (stretch.end - stretch.start) / static_cast<float>(parts);
+    const OpticalProperties whole = along.over(segment);
+    const int parts = whole.extinction < kThin ? 1 : segment.parts();
+    if (parts == 1) return accumulator.add(whole);
+    const float length = (segment.end - segment.start) / static_cast<float>(parts);
     VTKM_LITE_NO_UNROLL
     for (int k = 0; k < parts; ++k) {
-      const float start = stretch.start + static_cast<float>(k) * length;
-      gathered.add(along.over(stretch.part(start, start + length)));
+      const float start = segment.start + static_cast<float>(k) * length;
+      accumulator.add(along.over(segment.part(start, start + length)));
     }
   }
 };
@@ -57,7 +58,7 @@ struct SeveralVolumes {
   struct Progress {
     GridWalk in_grid;
     CellWalk in_cells;
-    Stretch stretch{-kFar, -kFar, 0, 0};
+    RaySegment segment{-kFar, -kFar, 0, 0};
     Medium medium;
   };
 
@@ -77,40 +78,40 @@ struct SeveralVolumes {
 
     template <class Walk>
     VTKM_LITE_HD void run(const OneVolume<Walk>& one, Walk& walk) const {
-      Stretch& stretch = progress.stretch;
+      RaySegment& segment = progress.segment;
       progress.medium = one.medium;
-      while (!(stretch.end > depth && stretch.end > stretch.start)) {
-        if (walk.step(one.volume, ray, stretch) || walk.enter(one.volume, ray, depth, farthest))
+      while (!(segment.end > depth && segment.end > segment.start)) {
+        if (walk.step(one.volume, ray, segment) || walk.enter(one.volume, ray, depth, farthest))
           continue;
-        stretch = {kFar, kFar, 0, 0};
+        segment = {kFar, kFar, 0, 0};
         return;
       }
     }
   };
 
-  VTKM_LITE_HD void gather(const Ray& ray, float depth, float farthest, float obliquity,
-                           Gathered& gathered) const {
+  VTKM_LITE_HD void integrate(const Ray& ray, float depth, float farthest, float length_per_depth,
+                              RayAccumulator& accumulator) const {
     Progress walks[kMostVolumes];
     const auto count = static_cast<int>(volumes.size());
-    while (depth < farthest && !gathered.is_opaque()) {
+    while (depth < farthest && !accumulator.is_opaque()) {
       float end = farthest;
       int parts = 0;
       for (int v = 0; v < count; ++v) {
-        const Stretch& stretch = walks[v].stretch;
-        if (stretch.end <= depth) volumes[v].visit(Advance{walks[v], ray, depth, farthest});
-        const bool inside = stretch.start <= depth;
-        end = lesser(end, inside ? stretch.end : stretch.start);
-        if (inside) parts = greater(parts, stretch.parts());
+        const RaySegment& segment = walks[v].segment;
+        if (segment.end <= depth) volumes[v].visit(Advance{walks[v], ray, depth, farthest});
+        const bool inside = segment.start <= depth;
+        end = lesser(end, inside ? segment.end : segment.start);
+        if (inside) parts = greater(parts, segment.parts());
       }
       for (int k = 0; k < parts; ++k) {
         const float length = (end - depth) / static_cast<float>(parts);
         const float start = depth + static_cast<float>(k) * length;
-        Optics sum{};
+        OpticalProperties sum{};
         for (int v = 0; v < count; ++v) {
-          if (walks[v].stretch.start > depth) continue;
-          sum = sum + walks[v].medium.over(walks[v].stretch.part(start, start + length));
+          if (walks[v].segment.start > depth) continue;
+          sum = sum + walks[v].medium.over(walks[v].segment.part(start, start + length));
         }
-        gathered.add(sum * obliquity);
+        accumulator.add(sum * length_per_depth);
       }
       depth = end;
     }
@@ -132,10 +133,10 @@ struct BlendVolumes {
     if (!window.pixel(index, view, column, row)) return;
     const Id pixel = row * view.width + column;
     const Ray ray = view.ray(column, row);
-    Gathered gathered;
-    volumes.gather(ray, view.nearest, layers.depths[pixel],
-                   std::sqrt(dot(ray.direction(), ray.direction())), gathered);
-    layers.paints[pixel] = gathered.over(layers.paints[pixel]);
+    RayAccumulator accumulator;
+    volumes.integrate(ray, view.nearest, layers.depths[pixel],
+                      std::sqrt(dot(ray.direction(), ray.direction())), accumulator);
+    layers.colors[pixel] = accumulator.over(layers.colors[pixel]);
   }
 };
 

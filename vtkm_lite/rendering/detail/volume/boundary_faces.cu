@@ -1,4 +1,4 @@
-#include "vtkm_lite/rendering/detail/volume/open_faces.hpp"
+#include "vtkm_lite/rendering/detail/volume/boundary_faces.hpp"
 
 #include "virtuals/algorithms.hpp"
 #include "virtuals/launch.hpp"
@@ -6,40 +6,40 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// Without `open` it counts each cell's faces into `offsets`. With it, it lists them there.
-struct ListOpenFaces {
+/// Without `faces` it counts each cell's faces into `offsets`. With it, it lists them there.
+struct ListBoundaryFaces {
   static constexpr Id kGrain = 4096;
 
   MeshView mesh;
   FaceNeighborsView neighbors;
   Span<std::uint64_t> offsets;
-  Span<SideName> open;
+  Span<SideId> faces;
 
   VTKM_LITE_HD void operator()(Id cell) const {
-    if (!open.empty() && offsets[cell] == offsets[cell + 1]) return;
+    if (!faces.empty() && offsets[cell] == offsets[cell + 1]) return;
     const std::size_t sides = neighbors.place(cell + 1, 0) - neighbors.place(cell, 0);
     std::uint64_t count = 0;
     for (int face = 0; face < static_cast<int>(sides); ++face) {
       if (neighbors.behind(cell, face).cell >= 0 || !is_drawn_solid(mesh, cell)) continue;
-      if (!open.empty()) open[offsets[cell] + count] = {cell, face};
+      if (!faces.empty()) faces[offsets[cell] + count] = {cell, face};
       ++count;
     }
-    if (open.empty()) offsets[cell] = count;
+    if (faces.empty()) offsets[cell] = count;
   }
 };
 
 }  // namespace
 
-std::vector<SideName> open_faces(const Device& device, const MeshView& mesh,
-                                 const FaceNeighborsView& neighbors) {
+std::vector<SideId> boundary_faces(const Device& device, const MeshView& mesh,
+                                   const FaceNeighborsView& neighbors) {
   Buffer<std::uint64_t> offsets(device, static_cast<std::size_t>(mesh.cell_count) + 1);
   launch(device, "count open faces", mesh.cell_count,
-         ListOpenFaces{mesh, neighbors, offsets.span(), {}});
-  Buffer<SideName> open(device, counts_to_offsets(device, offsets));
-  if (open.empty()) return {};
+         ListBoundaryFaces{mesh, neighbors, offsets.span(), {}});
+  Buffer<SideId> faces(device, counts_to_offsets(device, offsets));
+  if (faces.empty()) return {};
   launch(device, "list open faces", mesh.cell_count,
-         ListOpenFaces{mesh, neighbors, offsets.span(), open.span()});
-  return open.to_host();
+         ListBoundaryFaces{mesh, neighbors, offsets.span(), faces.span()});
+  return faces.to_host();
 }
 
 }  // namespace vtkm_lite::detail

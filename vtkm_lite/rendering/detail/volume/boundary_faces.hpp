@@ -12,7 +12,7 @@ namespace vtkm_lite::detail {
 
 /// The faces of solids that have no neighbour, in the order of their cells. `device` can read the
 /// mesh and the neighbours. Synchronises.
-[[nodiscard]] std::vector<SideName> open_faces(const Device& device, const MeshView& mesh,
-                                               const FaceNeighborsView& neighbors);
+[[nodiscard]] std::vector<SideId> boundary_faces(const Device& device, const MeshView& mesh,
+                                                 const FaceNeighborsView& neighbors);
 
 }  // namespace vtkm_lite::detail

@@ -6,6 +6,7 @@ namespace vtkm_lite::detail {
 
 /// The piece with the fields and the types that it would have if all pieces were joined. An empty
 /// piece gets those fields too, so that it knows what to expect from the others.
-[[nodiscard]] DataSet in_common_form(Communicator& ranks, const Device& host, const DataSet& piece);
+[[nodiscard]] DataSet with_common_schema(Communicator& ranks, const Device& host,
+                                         const DataSet& piece);
 
 }  // namespace vtkm_lite::detail

@@ -1,4 +1,4 @@
-#include "vtkm_lite/mpi/detail/common_form.hpp"
+#include "vtkm_lite/mpi/detail/common_schema.hpp"
 
 #include <algorithm>
 #include <boost/mp11/algorithm.hpp>
@@ -49,54 +49,54 @@ Values empty_of_type(std::size_t type) {
 
 /// What the other ranks must know of a piece: its fields without their values, and the metadata
 /// that a probe passes on.
-Message form_of(const DataSet& piece) {
-  Message form;
-  form.put(std::size_t{piece.mesh().point_count() > 0});
-  form.put(std::size_t{piece.mesh().cell_count() > 0});
-  form.put(piece.fields().size());
+Message schema_of(const DataSet& piece) {
+  Message schema;
+  schema.put(std::size_t{piece.mesh().point_count() > 0});
+  schema.put(std::size_t{piece.mesh().cell_count() > 0});
+  schema.put(piece.fields().size());
   for (const Field& field : piece.fields()) {
-    form.put(field.name);
-    form.put(static_cast<std::size_t>(field.association));
-    form.put(field.values.index());
-    form.put(static_cast<std::size_t>(field.components));
-    form.put(field.component_names.size());
-    for (const std::string& name : field.component_names) form.put(name);
+    schema.put(field.name);
+    schema.put(static_cast<std::size_t>(field.association));
+    schema.put(field.values.index());
+    schema.put(static_cast<std::size_t>(field.components));
+    schema.put(field.component_names.size());
+    for (const std::string& name : field.component_names) schema.put(name);
   }
-  form.put(piece.metadata().active.size());
+  schema.put(piece.metadata().active.size());
   for (const auto& [role, name] : piece.metadata().active) {
-    form.put(static_cast<std::size_t>(role.first));
-    form.put(static_cast<std::size_t>(role.second));
-    form.put(name);
+    schema.put(static_cast<std::size_t>(role.first));
+    schema.put(static_cast<std::size_t>(role.second));
+    schema.put(name);
   }
   const FieldData* time = piece.metadata().find(kTimeValue);
-  form.put(std::size_t{time != nullptr});
-  if (time == nullptr) return form;
-  form.put(time->values.index());
-  form.put(static_cast<std::size_t>(time->components));
-  form.put(std::size_t{time->text});
-  form.put(bytes_of(time->values));
-  return form;
+  schema.put(std::size_t{time != nullptr});
+  if (time == nullptr) return schema;
+  schema.put(time->values.index());
+  schema.put(static_cast<std::size_t>(time->components));
+  schema.put(std::size_t{time->text});
+  schema.put(bytes_of(time->values));
+  return schema;
 }
 
 /// Takes one form out of the message, and adds its metadata.
-FieldList take_form(Message& forms, Metadata& metadata) {
-  FieldList list{{}, forms.number<bool>(), forms.number<bool>()};
-  for (std::size_t left = forms.number(); left > 0; --left) {
-    Field field{forms.text(), forms.number<Association>(), empty_of_type(forms.number()),
-                forms.number<int>()};
-    field.component_names.resize(forms.number());
-    for (std::string& name : field.component_names) name = forms.text();
+FieldList read_schema(Message& schemas, Metadata& metadata) {
+  FieldList list{{}, schemas.number<bool>(), schemas.number<bool>()};
+  for (std::size_t left = schemas.number(); left > 0; --left) {
+    Field field{schemas.text(), schemas.number<Association>(), empty_of_type(schemas.number()),
+                schemas.number<int>()};
+    field.component_names.resize(schemas.number());
+    for (std::string& name : field.component_names) name = schemas.text();
     list.fields.push_back(std::move(field));
   }
   Metadata own;
-  for (std::size_t left = forms.number(); left > 0; --left) {
-    const std::pair role{forms.number<Association>(), forms.number<Attribute>()};
-    own.active[role] = forms.text();
+  for (std::size_t left = schemas.number(); left > 0; --left) {
+    const std::pair role{schemas.number<Association>(), schemas.number<Attribute>()};
+    own.active[role] = schemas.text();
   }
-  if (forms.number<bool>()) {
-    FieldData time{kTimeValue, empty_of_type(forms.number()), forms.number<int>(),
-                   forms.number<bool>()};
-    const std::string bytes = forms.text();
+  if (schemas.number<bool>()) {
+    FieldData time{kTimeValue, empty_of_type(schemas.number()), schemas.number<int>(),
+                   schemas.number<bool>()};
+    const std::string bytes = schemas.text();
     const NewValues values =
         allocate_like(Device::cpu(1), time.values, bytes.size() / element_size(time.values));
     std::ranges::copy(bytes, values.bytes);
@@ -108,17 +108,17 @@ FieldList take_form(Message& forms, Metadata& metadata) {
 }
 
 /// The different forms, in the order of the ranks. Most runs have one or two, however many ranks.
-Message all_forms(Communicator& ranks, const DataSet& piece) {
-  const std::string own = form_of(piece).bytes;
+Message gather_schemas(Communicator& ranks, const DataSet& piece) {
+  const std::string own = schema_of(piece).bytes;
   const std::vector<std::size_t> hashes =
       ranks.gather_all(std::vector{std::hash<std::string>()(own)});
   const bool first =
       std::ranges::find(hashes, hashes[ranks.rank()]) - hashes.begin() == ranks.rank();
   const std::vector<char> all =
       ranks.gather_all(first ? std::vector<char>(own.begin(), own.end()) : std::vector<char>());
-  Message forms;
-  forms.bytes.assign(all.begin(), all.end());
-  return forms;
+  Message schemas;
+  schemas.bytes.assign(all.begin(), all.end());
+  return schemas;
 }
 
 Mesh in_doubles(const Device& host, const Mesh& mesh) {
@@ -129,7 +129,7 @@ Mesh in_doubles(const Device& host, const Mesh& mesh) {
 
 }  // namespace
 
-DataSet in_common_form(Communicator& ranks, const Device& host, const DataSet& piece) {
+DataSet with_common_schema(Communicator& ranks, const Device& host, const DataSet& piece) {
   Mesh mesh = piece.mesh();
   const bool listed = mesh.point_count() > 0 && mesh.kind() == MeshKind::unstructured;
   const bool floats = std::holds_alternative<Array<float>>(mesh.coordinates().x);
@@ -137,8 +137,8 @@ DataSet in_common_form(Communicator& ranks, const Device& host, const DataSet& p
 
   DataSet common(mesh);
   std::vector<FieldList> lists;
-  for (Message forms = all_forms(ranks, piece); !forms.at_end();)
-    lists.push_back(take_form(forms, common.metadata()));
+  for (Message schemas = gather_schemas(ranks, piece); !schemas.at_end();)
+    lists.push_back(read_schema(schemas, common.metadata()));
   for (Field& field : joined_fields(lists)) {
     field.values = values_as(host, piece, field);
     common.add(std::move(field));
