@@ -1,3 +1,5 @@
+// `Advector`, streamlines and pathlines: the host code that drives a `Tracer`.
+
 #include "vtkm_lite/filters/advect.hpp"
 
 #include <algorithm>
@@ -13,6 +15,7 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
+/// `Tracer::run_to_ends`, with a copy through device memory if the device cannot reach the spans.
 void run_anywhere(const Tracer& tracer, Span<const Point> seeds, Span<ParticleEnd> ends) {
   if (seeds.size() != ends.size()) {
     fail("there are {} seeds, but room for {} ends", seeds.size(), ends.size());
@@ -36,7 +39,8 @@ std::vector<ParticleEnd> ends_of(const StepRules& rules, const std::vector<Parti
   return ends;
 }
 
-/// The steps that particles pass through, from the last that is not after their start.
+/// The indices of the time steps that particles pass through, in the order of travel. The first is
+/// the one at or just before the start time.
 std::vector<std::size_t> steps_ahead(const std::vector<double>& times, const StepRules& rules) {
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < times.size(); ++i) {
@@ -48,6 +52,7 @@ std::vector<std::size_t> steps_ahead(const std::vector<double>& times, const Ste
   return order;
 }
 
+/// Checks the times, and fits the start and the duration into them.
 StepRules rules_over(const std::vector<double>& times, AdvectOptions options) {
   if (times.size() < 2) fail("pathlines need two time steps or more, not {}", times.size());
   for (std::size_t i = 0; i < times.size(); ++i) {
@@ -69,7 +74,7 @@ StepRules rules_over(const std::vector<double>& times, AdvectOptions options) {
   return rules;
 }
 
-/// The fields at vertices that lie between the window's two times.
+/// Samples the fields at each vertex, interpolating linearly between the window's two time steps.
 std::vector<Field> sample_between(const Device& host, const std::vector<TimeWindow::Step>& steps,
                                   Span<const Vertex> vertices, const ProbeOptions& options) {
   const Mesh places = vertex_mesh(vertices);

@@ -1,6 +1,6 @@
 #pragma once
 
-// docs/filters.md is the guide to this header.
+// Particle advection: end points, streamlines and pathlines. docs/filters.md is the guide.
 
 #include <cstdint>
 #include <functional>
@@ -32,7 +32,7 @@ enum class ParticleStatus : std::uint8_t {
 struct ParticleEnd {
   Vec3<double> position;
   double time;
-  double length;  ///< Of the straight lines between its steps.
+  double length;  ///< The sum of the straight distances between its steps.
   Id steps;
   ParticleStatus status;
 };
@@ -46,9 +46,9 @@ struct AdvectOptions {
   std::optional<double> duration{};
   std::optional<double> length{};
   Integrator integrator = Integrator::rk4;
-  /// The default is 0, or the end of a time series that the particles move away from.
+  /// The start time. The default is 0, or in a time series the first time (the last, backwards).
   std::optional<double> start{};
-  /// RK45's error in one step, as a share of the distance that the step covers.
+  /// The error that RK45 allows in one step, relative to the distance that the step covers.
   double error = 1e-6;
   /// In a steady flow, a particle that is no faster than this is stagnant.
   double min_speed = 0;
@@ -96,7 +96,7 @@ class Advector {
                                  const std::string& velocity, Span<const Vec3<double>> seeds,
                                  const AdvectOptions& options, const TraceOptions& trace = {});
 
-/// Data sets at rising times, which are asked for one at a time.
+/// Data sets at increasing times, which are read one at a time.
 struct TimeSteps {
   TimeSteps(std::vector<double> step_times, std::function<DataSet(std::size_t)> read_step)
       : times(std::move(step_times)), read(std::move(read_step)) {}
@@ -107,8 +107,8 @@ struct TimeSteps {
   std::function<DataSet(std::size_t step)> read;
 };
 
-/// Follows a flow that is linear in time between steps, of which it holds two. The series' last
-/// time is a limit too.
+/// Follows a flow that is linear in time between steps, with two steps in memory at once. Particles
+/// also end at the series' last time.
 [[nodiscard]] Traces pathlines(const Device& device, const TimeSteps& series,
                                const std::string& velocity, Span<const Vec3<double>> seeds,
                                const AdvectOptions& options, const TraceOptions& trace = {});

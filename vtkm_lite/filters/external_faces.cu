@@ -1,3 +1,5 @@
+// Marks the faces that two cells share, lists the others, and builds a mesh of those.
+
 #include "vtkm_lite/filters/external_faces.hpp"
 
 #include <cstring>
@@ -13,7 +15,7 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
-/// The index of the face that is a whole cell of lower dimension.
+/// In place of a face's index: the cell is not a solid, and is passed on whole.
 constexpr int kWholeCell = -1;
 
 /// A mesh with a `FaceMark` for each face. A structured mesh needs none.
@@ -32,7 +34,8 @@ struct MarkedMesh {
     return sides.listed_faces > 0 ? 3 : shape_of(sides.mesh.type(cell)).dimension;
   }
 
-  /// A duplicate cell stands for one of another piece, so it covers its neighbours' faces.
+  /// Whether a cell hides its neighbours' faces. A duplicate ghost cell does, as it stands for a
+  /// real cell of another piece.
   [[nodiscard]] VTKM_LITE_HD bool covers(Id cell) const {
     constexpr std::uint8_t kDuplicate = 1;
     const std::uint8_t* ghosts = sides.mesh.ghosts;
@@ -55,7 +58,7 @@ struct HideSharedFaces {
   }
 };
 
-/// The same in fewer instructions, where every face is listed and no cell is a ghost.
+/// A faster `HideSharedFaces`, for a mesh of one fixed solid type without ghost cells.
 struct HideListedFaces {
   std::uint8_t* marks;
   std::size_t faces;
@@ -83,7 +86,8 @@ struct AlignPolyhedra {
   }
 };
 
-/// Counts the external faces of each run of cells, or lists them once the counts are offsets.
+/// Runs twice over runs of cells: to count their external faces, while `cells` is null, and then to
+/// list them.
 struct ListFaces {
   static constexpr Id kRun = 8;
   static constexpr Id kGrain = 512;
@@ -128,7 +132,8 @@ struct ListFaces {
     if (cells == nullptr) offsets[run] = next;
   }
 
-  /// Whether a run is whole, and all its faces are listed and hidden.
+  /// A shortcut for the interior, which tests eight marks at a time: whether the run is full and
+  /// all its faces are hidden. Only for a mesh of one fixed solid type.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_inside(Id begin) const {
     const int words = marked.sides.listed_faces;
     if (words == 0 || marked.sides.mesh.cell_count - begin < kRun) return false;
@@ -144,7 +149,7 @@ struct ListFaces {
   }
 };
 
-/// Counts the points of each face, or writes the face once the counts are offsets.
+/// Runs twice: to count each face's points, while `connectivity` is null, and then to write it.
 struct BuildFaces {
   MarkedMesh marked;
   bool straighten;

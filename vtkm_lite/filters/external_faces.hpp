@@ -1,5 +1,7 @@
 #pragma once
 
+// The boundary surface of a mesh. docs/filters.md is the guide.
+
 #include "vtkm_lite/data_set.hpp"
 
 namespace vtkm_lite {
@@ -15,10 +17,10 @@ struct SurfaceOptions {
   bool straighten = false;
 };
 
-/// The faces that one solid alone uses, anticlockwise from outside, in the order of their cells.
-/// The result is an unstructured mesh of the points that they use, with every point and cell
-/// field, in the device's memory and complete on return. Points that coincide across pieces are
-/// one.
+/// The faces that belong to only one solid, anticlockwise from outside, in the order of their
+/// cells. The result is an unstructured mesh of the points that they use, with every point and cell
+/// field. It is in the device's memory, and complete on return. Points that coincide across pieces
+/// are merged first.
 [[nodiscard]] DataSet external_faces(const Device& device, const DataSet& data,
                                      const SurfaceOptions& options = {});
 

@@ -15,8 +15,8 @@ struct LagrangianFilter::State {
   detail::TimeWindow window;
   Buffer<ParticleEnd> particles;
   double start = 0;
-  Id feeds = 0;   ///< Since `start`.
-  Mesh fed{};     ///< The last one, whose points the caller may since have moved in place.
+  Id feeds = 0;   ///< The number of steps fed since `start`.
+  Mesh fed{};     ///< The last mesh fed. The caller may since have moved its points in place.
   Mesh as_fed{};  ///< The same, with a copy of its points.
 };
 

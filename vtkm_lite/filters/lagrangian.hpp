@@ -1,5 +1,7 @@
 #pragma once
 
+// In-situ flow maps, and their Lyapunov exponents. docs/filters.md is the guide.
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,9 +12,9 @@ namespace vtkm_lite {
 
 struct LagrangianOptions {
   std::string velocity;
-  /// The longest step of the integrator. If it is negative, the times that are fed must fall.
+  /// The longest step of the integrator. If it is negative, the times that are fed must decrease.
   double step = 0;
-  /// How many feeds after its start a basis flow ends.
+  /// How many calls of `feed` one basis flow spans.
   Id interval = 1;
   Integrator integrator = Integrator::rk4;
   LocatorOptions locator{};

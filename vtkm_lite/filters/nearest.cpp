@@ -43,7 +43,7 @@ struct CellSearch {
 template <class Search>
 Matches<typename Search::Answer> answer(const Device& device, const Search& search, Points queries,
                                         Id k, double radius) {
-  // Room for k answers to each query is wasted where the radius admits few.
+  // For a large k within a radius, a radius query avoids reserving k answers that few queries fill.
   constexpr Id kMostReserved = 256;
   if (k > kMostReserved && radius != kUnlimited) return search.locator.within(queries, radius);
   Matches<typename Search::Answer> matches;

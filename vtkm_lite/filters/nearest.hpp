@@ -1,5 +1,7 @@
 #pragma once
 
+// Nearest points or cells for all the points of a mesh, as the `nearest` command needs them.
+
 #include <limits>
 #include <vector>
 

@@ -12,14 +12,15 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
+/// A field to sample, and its name in the result.
 struct Request {
   Field field;
   std::string label;
   bool categorical;
 };
 
-/// The samples of the source's active fields are active. Viewers would otherwise show the first
-/// field, which is the cell ids, so some sample is always the scalars.
+/// Makes the samples of the source's active fields active. If it has no active scalars, another
+/// sample is chosen, because viewers would otherwise show the first field, which is the cell ids.
 Metadata metadata_of(const DataSet& source, const std::vector<Request>& wanted) {
   Metadata metadata;
   const auto activate = [&](Attribute attribute, const auto& suits) {
@@ -87,8 +88,8 @@ DataSet result_of(const Device& place, const Mesh& target, const Array<Id>& cell
   return result;
 }
 
-/// Locates points once, for any number of fields. The hits and the samples are kept on `place`,
-/// beside the points, so a batch from host memory need not fit on the locator's device.
+/// Locates points once, for any number of fields. Hits and samples are kept on `place`, the device
+/// that holds the points, so a batch in host memory need not fit on the locator's device.
 template <class Real>
 class Sampler {
  public:
@@ -196,6 +197,7 @@ Values mix(const Device& host, const Values& earlier, const Values& later, doubl
   });
 }
 
+/// Interpolates between the samples of two time steps. A point that either step missed is a miss.
 Samples blend(const Device& host, const std::vector<Request>& wanted, const Samples& earlier,
               const Samples& later, double weight) {
   const Samples& nearer = weight <= 0.5 ? earlier : later;

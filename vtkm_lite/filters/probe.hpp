@@ -1,5 +1,7 @@
 #pragma once
 
+// Samples the fields of a data set at given points.
+
 #include <string>
 #include <vector>
 

@@ -1,3 +1,5 @@
+// Connected components, by a parallel union-find over cells or points.
+
 #include "vtkm_lite/filters/regions.hpp"
 
 #include "virtuals/launch.hpp"
@@ -9,8 +11,8 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
-/// A lock-free union-find. A parent is never above its child, so a set's root is its lowest member.
-/// What takes no part has the parent -1.
+/// A lock-free union-find. A parent's id is never greater than its child's, so a set's root is its
+/// lowest member. An item that takes no part, such as a ghost cell, has the parent -1.
 struct UnionFind {
   Id* parents;
 
@@ -37,7 +39,8 @@ struct UnionFind {
   }
 };
 
-/// A field of any type, compared as numbers, except that all NaNs are equal. It may be absent.
+/// The field whose values must be equal within a region. It may have any type, and all NaNs count
+/// as equal. With no components, every item matches.
 struct Labels {
   const void* data;
   int components;
@@ -91,7 +94,7 @@ struct JoinInGrid {
   VTKM_LITE_HD void operator()(Id i) const {
     if (!sets.has(i)) return;
     const Vec3<Id> at = MeshView::unflatten(i, size);
-    // The 13 neighbours that come earlier.
+    // Joining is symmetric, so only the 13 of the 26 neighbours that have lower ids are tried.
     VTKM_LITE_UNROLL
     for (int k = 12; k >= 0; --k) {
       const Vec3<Id> step{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
@@ -106,7 +109,7 @@ struct JoinInGrid {
   }
 };
 
-/// Without labels, the first cell to reach a point stands for it.
+/// Joins each cell to the first one that reached each of its points. Only valid without labels.
 struct JoinAtPoints {
   MeshView mesh;
   Span<Id> first_cells;
@@ -152,7 +155,8 @@ struct MarkRoots {
   }
 };
 
-/// Takes a run of items, so that one large region does not make every thread wait on its count.
+/// Replaces roots by region numbers, and counts each region. A thread adds up a run of items first,
+/// so that threads do not all contend for the counter of one large region.
 struct NumberRegions {
   static constexpr Id kRun = 256;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The connected components of a mesh. docs/filters.md is the guide.
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -26,8 +28,8 @@ struct Regions {
   std::vector<Id> sizes;
 };
 
-/// The connected components, numbered in the order of their lowest cell ids. Points that
-/// coincide across pieces are one.
+/// The connected components, numbered in the order of their lowest cell ids. Points that coincide
+/// across pieces are merged first.
 [[nodiscard]] Regions regions(const Device& device, const DataSet& data,
                               const RegionOptions& options = {});
 

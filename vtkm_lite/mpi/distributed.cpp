@@ -18,12 +18,14 @@
 namespace vtkm_lite::detail {
 namespace {
 
+/// A particle's end, on its way back to the rank of its seed.
 struct FinishedParticle {
   ParticleEnd end;
   Id seed;
   int home;
 };
 
+/// The default tolerance depends on the size of the coordinates, so it must be the whole mesh's.
 LocatorOptions for_piece(const Router& router, LocatorOptions options) {
   const Mesh& piece = router.piece_on_host();
   options.coordinate_size = greater(options.coordinate_size, largest_coordinate(router.bounds()));
@@ -31,7 +33,7 @@ LocatorOptions for_piece(const Router& router, LocatorOptions options) {
   return options;
 }
 
-/// One rank's part in a distributed data set. Its calls are for use within `together`.
+/// This rank's side of a distributed data set. Call it only within `Communicator::together`.
 class LocalRank {
  public:
   LocalRank(Communicator& ranks, const Device& device, const DataSet& piece,
@@ -80,7 +82,8 @@ class LocalRank {
                                               double radius) const {
     const std::vector<std::size_t> counts = ranks_.gather_all(std::vector{points.size()});
     const std::vector<Point> all = ranks_.gather_all(points);
-    // Doubles that are not negative have the order of their bits.
+    // A minimum over the ranks, by way of the integer maximum: doubles that are not negative sort
+    // as their bit patterns do.
     std::vector<std::int64_t> negated;
     for (const double distance : distances_to_cells(locator_, all, radius))
       negated.push_back(-std::bit_cast<std::int64_t>(std::fabs(distance)));
@@ -127,7 +130,8 @@ class LocalRank {
   }
 
  private:
-  /// Ranks that were asked for different things would wait for each other for ever.
+  /// Throws unless all ranks pass one value. Ranks with different requests would otherwise
+  /// deadlock.
   void require_same(std::int64_t value) const {
     const std::vector<std::int64_t> range = ranks_.greatest({value, -value});
     if (range[0] != -range[1])
@@ -150,7 +154,8 @@ class LocalRank {
                                    *std::max_element(roundings.begin(), roundings.end())});
   }
 
-  /// A particle whose query nobody owns stays where it is, and learns that.
+  /// Moves each particle to the rank that owns its query point. If no rank does, it stays here and
+  /// is marked `Owner::nobody`.
   [[nodiscard]] std::vector<Particle> sent_to_owners(std::vector<Particle> particles) const {
     std::vector<double> triples;
     for (const Particle& p : particles)

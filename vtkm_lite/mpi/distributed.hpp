@@ -1,7 +1,7 @@
 #pragma once
 
-// docs/mpi.md is the guide to this header. Every call but an accessor is collective, and an error
-// on one rank is thrown on all.
+// Probing and advection on a mesh that is spread over MPI ranks; docs/mpi.md is the guide. Every
+// call but an accessor is collective, and an error on one rank is thrown on all.
 
 #include <mpi.h>
 
@@ -40,7 +40,8 @@ class DistributedDataSet {
   DistributedDataSet& operator=(DistributedDataSet&&) noexcept;
   ~DistributedDataSet();
 
-  /// The global id of a rank's first cell. For the number of ranks, it is the number of cells.
+  /// The global id of a rank's first cell. Given the number of ranks, it returns the total of
+  /// cells.
   [[nodiscard]] std::int64_t first_cell(int rank) const;
   [[nodiscard]] const Box& bounds() const;
   [[nodiscard]] Traffic traffic() const;
@@ -53,7 +54,7 @@ class DistributedDataSet {
   [[nodiscard]] std::vector<double> distances_to_cells(const std::vector<Vec3<double>>& points,
                                                        double radius = kUnlimited) const;
 
-  /// As `vtkm_lite::streamlines`, from this rank's own seeds, whose whole lines it gets.
+  /// As `vtkm_lite::streamlines`. Each rank passes its own seeds, and gets their whole lines back.
   [[nodiscard]] Traces streamlines(const std::string& velocity, Span<const Vec3<double>> seeds,
                                    const AdvectOptions& options,
                                    const TraceOptions& trace = {}) const;

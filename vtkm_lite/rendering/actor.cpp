@@ -19,7 +19,8 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
-/// One number for each point or cell, in host memory.
+/// The number that each point or cell is coloured by, in host memory: a scalar field, one
+/// component, or a magnitude.
 class ScalarField {
  public:
   ScalarField(const Device& host, const DataSet& data, const std::string& name) : host_(host) {
@@ -85,7 +86,7 @@ class ScalarField {
   bool on_points_;
 };
 
-/// A constant field gets the middle of the table.
+/// Widens a range of one value, so that a constant field gets the middle colour of the table.
 ValueRange with_width(const ValueRange& range, bool log_scale) {
   if (range.low != range.high) return range;
   const double value = range.low;
@@ -106,7 +107,8 @@ void check_style(const Style& style) {
   if (style.color) check_color(*style.color, "the colour");
 }
 
-/// Sets the actor's table, and gives the field's places in it.
+/// Rescales the style's colour table to the field's range, and returns the field as palette
+/// scalars.
 Scalars color_by_field(const Device& host, const DataSet& data, Style& style) {
   const ScalarField field(host, data, style.field);
   style.log_scale |= style.colors.log_scale;

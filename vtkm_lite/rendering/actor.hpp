@@ -1,5 +1,7 @@
 #pragma once
 
+// What to draw, and in what style. docs/rendering.md is the guide.
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -26,11 +28,12 @@ struct Style {
   ColorTable colors = ColorTable::preset("viridis");
   /// `colors` is stretched over this range, by default the field's.
   std::optional<ValueRange> range{};
-  /// The scale of that range. A table with a log scale keeps it.
+  /// Whether that range is logarithmic. It also is if `colors` already has a log scale.
   bool log_scale = false;
   /// The default is a light gray, or a dark one for a mesh that shows only lines.
   std::optional<Color> color{};
-  /// The length of a volume that has the table's opacity. The default follows the mesh's thickness.
+  /// The distance through a volume over which a value reaches its opacity in the table. The default
+  /// is in proportion to the mesh's mean thickness.
   std::optional<double> opacity_distance{};
   double line_width = 1.5;  ///< In pixels.
   double point_size = 6;    ///< In pixels.
@@ -51,7 +54,7 @@ class Actor {
  public:
   Actor(const Device& device, const DataSet& data, const Style& style = {});
 
-  /// Of what is drawn. It is empty if nothing is.
+  /// The bounds of what is drawn, which are empty if nothing is.
   [[nodiscard]] Box bounds() const;
   /// The table, stretched over the range, as a colour bar needs it.
   [[nodiscard]] const ColorTable& colors() const;

@@ -16,7 +16,8 @@ using internal::lesser;
 double length(const Vec3<double>& v) { return std::hypot(v.x, v.y, v.z); }
 Vec3<double> unit(const Vec3<double>& v) { return v * (1 / length(v)); }
 
-/// The points that must lie between two opposite sides of the view, along one axis of the picture.
+/// Two opposite planes of the view frustum. It collects points, and gives the camera's distance and
+/// sideways shift that keep them all between the planes.
 class FrustumSides {
  public:
   FrustumSides(double low_slope, double high_slope)
@@ -30,7 +31,7 @@ class FrustumSides {
   [[nodiscard]] double least_distance() const {
     return (high_ - low_) / (high_slope_ - low_slope_);
   }
-  /// Where the camera leaves equal room on both sides.
+  /// The sideways shift that leaves equal room on both sides.
   [[nodiscard]] double shift(double distance) const {
     return (low_ + high_ - (low_slope_ + high_slope_) * distance) / 2;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Where a picture is seen from.
+
 #include "locators/vec.hpp"
 
 namespace vtkm_lite {

@@ -1,3 +1,5 @@
+// Draws a frame. For each sample it traces surfaces, rasterises lines, and blends volumes on top.
+
 #include "vtkm_lite/rendering/canvas.hpp"
 
 #include <new>
@@ -27,7 +29,7 @@ struct SurfaceInView {
   std::pair<float, float> depths;
 };
 
-/// All that the samples of one picture share.
+/// The actors in view space, prepared once for all the samples of a frame.
 struct Scene {
   std::vector<SurfaceInView> surfaces;
   std::vector<std::variant<OneVolume<GridWalk>, OneVolume<CellWalk>>> volumes;
@@ -89,7 +91,7 @@ struct Scene {
   }
 };
 
-/// A variant is made on the device that visits it, as the host may lay it out otherwise.
+/// Constructs the variant on the device that will visit it, as the host's layout of it may differ.
 template <class Volume>
 struct ConstructVolume {
   AnyVolume* place;
@@ -207,7 +209,7 @@ class Renderer {
     for (const auto& volume : scene.volumes) std::visit(construct, volume);
   }
 
-  /// Wireframes come last, since their faces hide edges and nothing else.
+  /// Wireframes come last, because their faces must hide their edges but not other actors' lines.
   void draw_opaque(const Scene& scene, const View& view, const Layers& layers) {
     for (const bool wireframes : {false, true}) {
       for (const SurfaceInView& surface : scene.surfaces) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Draws actors, as a camera sees them, into a picture.
+
 #include <memory>
 #include <vector>
 

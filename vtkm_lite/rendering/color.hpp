@@ -1,5 +1,7 @@
 #pragma once
 
+// The colour type of tables, styles and backgrounds.
+
 namespace vtkm_lite {
 
 /// sRGB and an opacity, each from 0 to 1.

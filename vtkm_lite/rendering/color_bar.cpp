@@ -23,7 +23,7 @@ std::string label_of(double value, int digits) {
   return fmt::format("{}e{}", text.substr(0, mark), exponent);
 }
 
-/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+/// The smallest number of the form 1, 2 or 5 times a power of ten that is at least `least`.
 double round_step(double least) {
   const double power = std::pow(10.0, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -32,7 +32,7 @@ double round_step(double least) {
   return 10 * power;
 }
 
-/// The height of the numbers, in pixels, to which all else is in proportion.
+/// The height of the labels in pixels. Every other size of the bar is a multiple of it.
 double letter_height(Id width, Id height) {
   return std::round((std::max)(8.0, (std::min)(height / 60.0, width / 64.0)));
 }
@@ -52,7 +52,7 @@ Color ink_for(const Image& image) {
 
 constexpr std::string_view kBreaks = " _:";
 
-/// A title's letters shrink somewhat, if that keeps its words whole.
+/// The height of the title, reduced a little if that avoids breaking a word.
 double title_height(std::string_view title, double letter, double room) {
   double height = std::round(1.1 * letter);
   while (!title.empty()) {

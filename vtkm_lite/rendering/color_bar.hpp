@@ -1,5 +1,7 @@
 #pragma once
 
+// The legend of a colour table, drawn onto a finished image.
+
 #include <string_view>
 
 #include "vtkm_lite/rendering/color_table.hpp"

@@ -8,6 +8,7 @@
 namespace vtkm_lite {
 namespace {
 
+/// The control points on the device, with each value replaced by its position on the scale.
 template <class Point>
 Array<Point> positioned(const Device& device, std::vector<Point> points,
                         const detail::ValueScale& scale) {
@@ -17,7 +18,7 @@ Array<Point> positioned(const Device& device, std::vector<Point> points,
   return Array<Point>(std::move(points)).on(device);
 }
 
-/// Without values, it samples the range.
+/// Maps each value to a colour. If `values` is empty, it samples the range evenly instead.
 struct MapColors {
   const detail::ColorFunction* function;
   Span<const double> values;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Evaluates a colour table on a device, in batches or from a user's kernel.
+
 #include <memory>
 #include <vector>
 

@@ -144,7 +144,8 @@ ColorTable ColorTable::rescaled(ValueRange to, bool logarithmic) const {
   const detail::ValueScale before(from.low, from.high, log_scale);
   const detail::ValueScale after(to.low, to.high, logarithmic);
   const auto moved = [&](double value) {
-    // Far enough to keep the slope of an opacity within the range, where there is one.
+    // Opacity points may lie outside the range. The clamp is wide enough to keep the slope that
+    // they give inside it.
     const double position = std::clamp(before.position(value), -1e3, 1e3);
     if (position == 0 || position == 1) return position == 0 ? to.low : to.high;
     const double result = after.value(position);

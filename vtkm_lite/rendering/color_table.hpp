@@ -1,5 +1,7 @@
 #pragma once
 
+// Colour and opacity transfer functions, as plain data.
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>

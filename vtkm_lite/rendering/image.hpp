@@ -1,5 +1,7 @@
 #pragma once
 
+// A picture in host memory, and its PNG writer.
+
 #include <cstdint>
 #include <filesystem>
 #include <vector>
@@ -8,7 +10,7 @@
 
 namespace vtkm_lite {
 
-/// sRGB and an opacity, by which the colour has not been multiplied.
+/// sRGB and an opacity, not premultiplied.
 struct Pixel {
   std::uint8_t red;
   std::uint8_t green;

@@ -44,7 +44,7 @@ bool shares_coordinates(int type) {
   }
 }
 
-/// Describes a place in a cell in VTK's terms. `weights` may be null.
+/// Gives VTK's sub-id, parametric coordinates and weights for a point. `weights` may be null.
 void describe(vtkGenericCell* cell, const Point& place, const Point& parametric, int& sub_id,
               double* pcoords, double* weights) {
   sub_id = 0;

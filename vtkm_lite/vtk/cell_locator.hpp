@@ -1,5 +1,7 @@
 #pragma once
 
+// The library's cell locator as a VTK class. docs/vtk.md is the guide.
+
 #include <vtkAbstractCellLocator.h>
 #include <vtkVersionMacros.h>
 
@@ -20,7 +22,7 @@ class vtkmLiteCellLocator : public vtkAbstractCellLocator {
   using Superclass::FindClosestPointWithinRadius;
   using Superclass::IntersectWithLine;
 
-  /// A mesh that cannot be taken is a VTK error, after which every query misses.
+  /// An unsupported mesh raises a VTK error, after which every query misses.
   void BuildLocator() override;
   void ForceBuildLocator() override;
   void FreeSearchStructure() override;
@@ -51,7 +53,7 @@ class vtkmLiteCellLocator : public vtkAbstractCellLocator {
   ~vtkmLiteCellLocator() override;
 
  private:
-  /// Builds at the first query, as VTK's own locators do.
+  /// The locator, which is built at the first query, as VTK's own are.
   const vtkm_lite::CellLocator& Built();
   vtkIdType Find(const double x[3], vtkIdType hint, double tol2, vtkGenericCell* cell, int& sub_id,
                  double pcoords[3], double* weights);

@@ -20,7 +20,7 @@ namespace {
 vtkSmartPointer<vtkDataArray> array_of(const vtkm_lite::Field& field) {
   return std::visit(
       [&]<class T>(const vtkm_lite::Array<T>& values) {
-        // VTK's filters take the mask for a vtkCharArray.
+        // VTK's filters expect the mask to be a vtkCharArray.
         const int type =
             field.name == vtkm_lite::kValidField ? VTK_CHAR : vtkTypeTraits<T>::VTK_TYPE_ID;
         auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
@@ -35,7 +35,7 @@ vtkSmartPointer<vtkDataArray> array_of(const vtkm_lite::Field& field) {
       field.values);
 }
 
-/// The samples of the source's active scalars, vectors and so on are the active ones.
+/// Makes the samples of the source's active scalars, vectors and so on active in the output.
 void activate(vtkPointData* source, vtkPointData* output) {
   for (const int role : {vtkDataSetAttributes::SCALARS, vtkDataSetAttributes::VECTORS,
                          vtkDataSetAttributes::NORMALS, vtkDataSetAttributes::TENSORS}) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// The library's probe as a VTK filter. docs/vtk.md is the guide.
+
 #include <vtkDataSetAlgorithm.h>
 
 #include <memory>

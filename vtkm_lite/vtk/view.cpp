@@ -22,6 +22,7 @@ namespace vtkm_lite {
 namespace detail {
 namespace {
 
+/// A view of a VTK array's memory, which keeps that array alive.
 template <class T>
 Array<T> shared(vtkDataArray* owner, const void* data, vtkIdType size) {
   return {{static_cast<const T*>(data), static_cast<std::size_t>(size)},
@@ -42,7 +43,7 @@ Values type_of(vtkDataArray* array) {
   }
 }
 
-/// Bits, separate components and implicit arrays are copied.
+/// Views an array that has the standard layout, and copies any other.
 Values values_of(vtkDataArray* array) {
   if (array == nullptr) return Array<float>();
   vtkSmartPointer<vtkDataArray> plain = array;
@@ -64,6 +65,7 @@ Values values_of(vtkDataArray* array) {
       type_of(plain));
 }
 
+/// Views points that VTK stores as three arrays of `Real`. Returns false for any other layout.
 template <class Real>
 bool take_separate(vtkDataArray* array, Coordinates& points) {
   auto* separate = vtkSOADataArrayTemplate<Real>::FastDownCast(array);
@@ -170,14 +172,15 @@ class Viewer {
     const PolySections sections{lists(poly->GetVerts()), lists(poly->GetLines()),
                                 lists(poly->GetPolys()), lists(poly->GetStrips())};
     Cells cells = from_sections(sections);
-    // Cells that were inserted one by one keep their order and type, and some may be deleted.
+    // Cells that were inserted one by one may differ from the four sections in order or type, or be
+    // deleted. Then only the generic interface gives VTK's own numbering.
     for (std::size_t id = 0; !poly->NeedToBuildCells() && id < cells.types.size(); ++id) {
       if (poly->GetCellType(static_cast<vtkIdType>(id)) != cells.types[id]) return listed_cells();
     }
     return cells;
   }
 
-  /// Through the interface that every data set has.
+  /// Copies the cells one by one, through the generic interface of `vtkDataSet`.
   [[nodiscard]] Cells listed_cells() const {
     IdListsBuilder builder;
     std::vector<std::uint8_t> types;

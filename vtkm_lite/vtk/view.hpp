@@ -1,5 +1,7 @@
 #pragma once
 
+// Presents VTK's data sets to the library, without a copy where their layout allows.
+
 #include "vtkm_lite/data_set.hpp"
 
 class vtkDataSet;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The filters' entries in the list that `doctor` and the layout checks go through.
+
 #include <boost/mp11/list.hpp>
 
 #include "vtkm_lite/filters/detail/flow/flow_fields.hpp"

@@ -12,7 +12,7 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// Numbers and texts, which are taken out in the order that they were put in.
+/// A buffer of serialised numbers and strings, which are read in the order that they were written.
 class Message {
  public:
   void put(std::size_t number) {
@@ -47,8 +47,8 @@ Values empty_of_type(std::size_t type) {
       type, [](auto index) { return Values(std::in_place_index<decltype(index)::value>); });
 }
 
-/// What the other ranks must know of a piece: its fields without their values, and the metadata
-/// that a probe passes on.
+/// Serialises a piece's schema: its fields without their values, and the metadata that a probe
+/// passes on.
 Message schema_of(const DataSet& piece) {
   Message schema;
   schema.put(std::size_t{piece.mesh().point_count() > 0});
@@ -78,7 +78,7 @@ Message schema_of(const DataSet& piece) {
   return schema;
 }
 
-/// Takes one form out of the message, and adds its metadata.
+/// Reads the next schema from the message, and merges its metadata into `metadata`.
 FieldList read_schema(Message& schemas, Metadata& metadata) {
   FieldList list{{}, schemas.number<bool>(), schemas.number<bool>()};
   for (std::size_t left = schemas.number(); left > 0; --left) {
@@ -107,7 +107,8 @@ FieldList read_schema(Message& schemas, Metadata& metadata) {
   return list;
 }
 
-/// The different forms, in the order of the ranks. Most runs have one or two, however many ranks.
+/// The distinct schemas, in the order of the ranks. Only the first rank with each one sends it, as
+/// most runs have one or two however many ranks there are.
 Message gather_schemas(Communicator& ranks, const DataSet& piece) {
   const std::string own = schema_of(piece).bytes;
   const std::vector<std::size_t> hashes =

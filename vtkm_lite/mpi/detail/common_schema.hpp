@@ -1,5 +1,7 @@
 #pragma once
 
+// Makes all ranks agree on the fields and number types of their pieces.
+
 #include "vtkm_lite/mpi/detail/communicator.hpp"
 
 namespace vtkm_lite::detail {

@@ -16,12 +16,13 @@ namespace {
 constexpr std::size_t kLargestMessage = std::size_t{1} << 30;
 constexpr int kOutOfMemory = 1;
 
-/// Unwinds a rank that has learnt of another's failure, and so must not report it again.
+/// Thrown on a rank that has learnt of another's failure. `together` catches it, and does not
+/// announce that failure a second time.
 struct Stopped {
   Failure failure;
 };
 
-/// Only a communicator whose errors return gets here.
+/// MPI aborts on errors by default, so this throws only if the caller chose `MPI_ERRORS_RETURN`.
 void check(int status) {
   if (status == MPI_SUCCESS) return;
   char text[MPI_MAX_ERROR_STRING] = {};
@@ -132,7 +133,7 @@ void Communicator::exchange(const Routes& routes, const void* from, void* to, st
       post(at, static_cast<int>((std::min)(kLargestMessage, bytes - at)));
     }
   };
-  // Each rank starts with its next, so that none is everyone's first.
+  // Each rank starts with its neighbour, so that they do not all send to rank 0 at once.
   for (int shift = 1; shift < size_; ++shift) {
     const int peer = (rank_ + size_ - shift) % size_;
     in_messages(routes.in[peer] * width, [&](std::size_t at, int bytes) {

@@ -1,7 +1,8 @@
 #pragma once
 
-// The only code that calls MPI, apart from starting it. Each operation begins by asking whether a
-// rank has failed, so a rank that throws anywhere meets the others at their next one.
+// The only code that calls MPI, apart from starting it. Each operation begins with a collective
+// check for failures. A rank that throws joins that check from its handler, so the others stop too
+// instead of deadlocking.
 
 #include <functional>
 #include <optional>
@@ -43,14 +44,15 @@ class Communicator {
   /// The failure of the lowest rank that has one.
   [[nodiscard]] std::optional<Failure> first_failure(const std::optional<Failure>& own);
 
-  // These are for use within `together`.
+  // The collective operations below must be called within `together`.
 
-  /// The largest of each value.
+  /// The maximum of each element over all ranks.
   [[nodiscard]] std::vector<std::int64_t> greatest(std::vector<std::int64_t> values);
   [[nodiscard]] bool any(bool value) { return greatest({value ? 1 : 0}).front() != 0; }
+  /// Given how many items this rank sends to each other, learns how many it receives.
   [[nodiscard]] Routes routes(std::vector<std::uint64_t> out);
 
-  /// Items of `width` bytes, grouped by rank on both sides.
+  /// An all-to-all of items of `width` bytes, which are grouped by rank in both arrays.
   void exchange(const Routes& routes, const void* from, void* to, std::size_t width);
 
   template <class T>
@@ -61,7 +63,7 @@ class Communicator {
     return arrived;
   }
 
-  /// Sends each item to the rank that `destination` gives for its position.
+  /// Sends item `i` to the rank `destination(i)`, and returns the items that arrive.
   template <class T, class Destination>
   [[nodiscard]] std::vector<T> scatter(const std::vector<T>& items,
                                        const Destination& destination) {
@@ -73,7 +75,7 @@ class Communicator {
     return exchange(routes(std::move(counts)), grouped);
   }
 
-  /// The few items of every rank, in the order of the ranks.
+  /// Every rank's items, in the order of the ranks. Meant for small amounts.
   template <class T>
   [[nodiscard]] std::vector<T> gather_all(const std::vector<T>& items) {
     static_assert(std::is_trivially_copyable_v<T>);

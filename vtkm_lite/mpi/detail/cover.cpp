@@ -16,7 +16,7 @@ using Boxes = std::vector<Box>;
 
 double centre(const Box& box, int axis) { return box.low[axis] / 2 + box.high[axis] / 2; }
 
-/// The cells' boxes, merged by the bin of a lattice that their centre is in.
+/// Reduces the cells to a few thousand boxes, by merging those whose centres share a lattice bin.
 template <class CellBoxes>
 Boxes binned_boxes(const Device& host, const Mesh& mesh, const CellBoxes& box_of,
                    const Box& bounds) {
@@ -45,7 +45,7 @@ Boxes binned_boxes(const Device& host, const Mesh& mesh, const CellBoxes& box_of
   return all;
 }
 
-/// A volume, of which a flat box has some too.
+/// A box's volume relative to the mesh's extent, padded so that flat boxes can be compared too.
 struct BoxVolume {
   double extent;
 
@@ -61,7 +61,8 @@ void sort_along(Boxes& boxes, int axis) {
   });
 }
 
-/// Sorts the boxes, and returns the cut that leaves the least volume for each box to share.
+/// Sorts the boxes along the best axis, and returns where to split them. The cost of a split is the
+/// sum, over both sides, of the bounding volume times the number of boxes.
 std::size_t best_cut(Boxes& boxes, const BoxVolume& volume) {
   double least = kInfinity;
   std::size_t cut = 1;
@@ -88,7 +89,8 @@ std::size_t best_cut(Boxes& boxes, const BoxVolume& volume) {
   return cut;
 }
 
-/// One cut may gain nothing where two do, as in a ring, so it cuts first and judges afterwards.
+/// Splits to the full depth, and then undoes the splits that saved under 5% of the volume. Stopping
+/// early would fail on a ring, where the first split gains nothing and the second does.
 Boxes cover_of(Boxes boxes, const BoxVolume& volume, int depth) {
   Box whole = empty_box();
   for (const Box& box : boxes) whole = merged(whole, box);
@@ -103,10 +105,10 @@ Boxes cover_of(Boxes boxes, const BoxVolume& volume, int depth) {
   return filled < 0.95 * volume(whole) ? parts : Boxes{whole};
 }
 
-/// A box with what is below it, to be placed in a larger hierarchy.
+/// A tree in depth-first order, with its root first.
 using Subtree = std::vector<PieceNode>;
 
-/// Halves at the median along the widest axis.
+/// Joins subtrees into one tree, splitting them at the median along the widest axis.
 Subtree joined(std::vector<Subtree> parts) {
   if (parts.size() == 1) return parts.front();
   Box whole = empty_box();

@@ -1,5 +1,7 @@
 #pragma once
 
+// Approximates each rank's piece by a few boxes, so that queries go only to ranks that may answer.
+
 #include <vector>
 
 #include "locators/pieces.hpp"
@@ -7,12 +9,13 @@
 
 namespace vtkm_lite::detail {
 
-/// At most 64 boxes, which hold every point that can find a cell of a mesh in host memory. A piece
-/// that fills its bounding box gets that box alone.
+/// At most 64 boxes that together hold every point for which the mesh's locator can find a cell. A
+/// piece that fills its bounding box gets just that box. The mesh must be in host memory.
 [[nodiscard]] std::vector<Box> cover(const Device& host, const Mesh& mesh,
                                      const Tolerance& tolerance);
 
-/// A hierarchy over leaves that have their box and their piece, in the order of the pieces.
+/// Builds the tree over all pieces' boxes. Each leaf has its box and piece set, and those of one
+/// piece are consecutive.
 [[nodiscard]] std::vector<PieceNode> piece_tree(const std::vector<PieceNode>& leaves);
 
 }  // namespace vtkm_lite::detail

@@ -1,14 +1,16 @@
 #pragma once
 
+// Looks up the pieces that may hold a point, on the host.
+
 #include <vector>
 
 #include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
 
 namespace vtkm_lite::detail {
 
-/// The hierarchy of all pieces' boxes, behind a lattice that spares most points the walk. A bin
-/// names the one piece whose boxes reach it, or lists a few boxes, or else leaves it to the
-/// hierarchy.
+/// The tree of all pieces' boxes, with a uniform grid in front that saves most points the
+/// traversal. A bin names the only piece that reaches it, or lists a few boxes, or defers to the
+/// tree.
 class PieceMap {
  public:
   PieceMap() = default;
@@ -16,7 +18,7 @@ class PieceMap {
 
   [[nodiscard]] const std::vector<PieceNode>& tree() const { return tree_; }
 
-  /// What the lattice has at a point, for `for_each_in`.
+  /// The entry of the bin that holds a point, to pass to `for_each_in`.
   [[nodiscard]] VTKM_LITE_INLINE int bin_at(const Vec3<double>& point) const {
     return overlap(bounds_, {point, point}) ? bins_[place_of(index_of(point))] : kNone;
   }
@@ -35,12 +37,12 @@ class PieceMap {
  private:
   static constexpr int kSide = 64;
   static constexpr int kLongestList = 15;
-  // What a bin holds if not a piece. Positions in `lists_` count down from `kFirstList`.
+  // A bin's entry is a piece, or one of these. `kFirstList - n` means the list at `lists_[n]`.
   static constexpr int kNone = -1;
   static constexpr int kCrowded = -2;
   static constexpr int kFirstList = -3;
 
-  /// It never falls as a coordinate rises, so a box's points lie between its corners' bins.
+  /// Monotonic in each coordinate, so a box's points all lie between the bins of its corners.
   [[nodiscard]] VTKM_LITE_INLINE Vec3<int> index_of(const Vec3<double>& point) const {
     const auto index = [](double at) {
       return static_cast<int>(float_min(float_max(0.0, at), kSide - 1.0));
@@ -60,7 +62,7 @@ class PieceMap {
   Box bounds_ = empty_box();
   Vec3<double> scale_{};
   std::vector<int> bins_;
-  std::vector<Id> lists_;  ///< Of leaves. Each ends with -1.
+  std::vector<Id> lists_;  ///< Lists of leaves, each ended by -1.
 };
 
 }  // namespace vtkm_lite::detail

@@ -34,7 +34,7 @@ Dispatch send_points(Communicator& ranks, const Device& host, const PieceMap& pi
   int* first_ranks = dispatch.ranks.data();
   std::vector<Id> last_point(size, -1);
   std::vector<std::uint64_t> counts(size);
-  // A loop of its own has no branches, so its reads of the lattice overlap.
+  // The bins are read in a separate loop without branches, so that the cache misses overlap.
   for (Id i = 0; i < count; ++i) first_ranks[i] = pieces.bin_at(vec_cast<double>(points.data()[i]));
   for (Id i = 0; i < count; ++i) {
     int first = -1;
@@ -69,7 +69,7 @@ Dispatch send_points(Communicator& ranks, const Device& host, const PieceMap& pi
 
 }  // namespace
 
-/// A cell that was found for a point for which another piece found one too.
+/// One piece's cell for a point that several pieces have found.
 struct Router::Candidate {
   Id point;
   Id slot;
@@ -122,7 +122,7 @@ Owners Router::decide(const RealArray& triples, const Dispatch& dispatch,
       give(static_cast<std::size_t>(point), slot, rank);
       continue;
     }
-    // The first finder joins the contest once, however many others there are.
+    // Add the first finder's candidate only once. Clearing its slot records that this is done.
     if (const Id first = std::exchange(owners.slots.data()[point], -1); first >= 0) {
       candidates.push_back({point, first, rival, cells.data()[first]});
     }
@@ -134,6 +134,8 @@ Owners Router::decide(const RealArray& triples, const Dispatch& dispatch,
   return owners;
 }
 
+/// Asks each candidate's rank for the cell's distance and dimension, and applies the locators'
+/// ownership rule to the answers.
 void Router::choose_owners(const RealArray& triples, const std::vector<Candidate>& candidates,
                            Owners& owners) const {
   if (!ranks_.any(!candidates.empty())) return;

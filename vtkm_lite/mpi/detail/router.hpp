@@ -1,18 +1,21 @@
 #pragma once
 
+// Sends query points to the ranks that may hold them, and picks one owner for each.
+
 #include "vtkm_lite/mpi/detail/communicator.hpp"
 #include "vtkm_lite/mpi/detail/piece_map.hpp"
 
 namespace vtkm_lite::detail {
 
-/// A point has a slot for each rank that may hold it. Slots are numbered through the ranks.
+/// A point is sent once to each rank that may hold it. A slot is the position of one such copy in
+/// the send buffer, which is grouped by rank, and of its answer in the reply.
 struct Slot {
   Id point;
   Id number;
   int rank;
 };
 
-/// Points on their way to the ranks that may hold them.
+/// The record of one `Router::send`, by which the answers are matched to their points.
 struct Dispatch {
   Routes routes;
   std::size_t slot_count = 0;
@@ -20,7 +23,7 @@ struct Dispatch {
   Buffer<Id> slots;
   Buffer<int> ranks;
   std::vector<Slot> further;
-  RealArray arrived;  ///< The triples that have come to this rank.
+  RealArray arrived;  ///< The points that this rank has received, as xyz triples.
 };
 
 /// For each point, the slot, the rank and the global cell that own it, or -1 for all three.
@@ -41,9 +44,10 @@ class Router {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] int dimension() const { return dimension_; }
 
-  /// Every rank gives triples of one type.
+  /// All ranks must pass the same floating-point type.
   [[nodiscard]] Dispatch send(const RealArray& triples) const;
-  /// `found` is this piece's cell, or -1, for each point that arrived.
+  /// Returns the answers to the senders, and picks each point's owner. `found` has this piece's
+  /// cell, or -1, for each point that arrived.
   [[nodiscard]] Owners decide(const RealArray& triples, const Dispatch& dispatch,
                               Span<const Id> found) const;
 

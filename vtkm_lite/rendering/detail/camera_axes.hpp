@@ -1,5 +1,7 @@
 #pragma once
 
+// A camera's orthonormal frame, which fitting and projection share.
+
 #include "vtkm_lite/rendering/camera.hpp"
 
 namespace vtkm_lite::detail {
@@ -9,10 +11,10 @@ struct CameraAxes {
   Vec3<double> up;
   Vec3<double> forward;
   double distance;  ///< To the target.
-  double slope;     ///< Of the picture's top edge, seen in perspective.
+  double slope;     ///< The tangent of half the view angle.
 };
 
-/// Throws if the camera has no direction, no way up or no view angle.
+/// Throws if the camera's direction, up vector or view angle is degenerate.
 [[nodiscard]] CameraAxes axes_of(const Camera& camera);
 
 }  // namespace vtkm_lite::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+// Rendering's entries in the list that `doctor` and the layout checks go through.
+
 #include <boost/mp11/list.hpp>
 
 #include "vtkm_lite/rendering/color_map.hpp"
@@ -9,7 +11,7 @@
 
 namespace vtkm_lite::detail {
 
-/// The kernels of rendering, and what their spans and pointers lead to.
+/// The kernels of rendering, and the types that their spans and pointers refer to.
 using RenderingCrossingTypes =
     boost::mp11::mp_list<ColorMapView, ColorFunction, ColorPoint, OpacityPoint, ViewPoint, Facet,
                          TreeNode, Stroke, MediumBin, AnyVolume, ClearLayers, MergeLineFragments,

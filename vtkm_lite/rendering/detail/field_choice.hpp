@@ -1,5 +1,7 @@
 #pragma once
 
+// Parses `Style::field`, for actors and the command line.
+
 #include "vtkm_lite/data_set.hpp"
 
 namespace vtkm_lite::detail {
@@ -10,7 +12,7 @@ struct FieldChoice {
   int component = -1;
 };
 
-/// Gives no field where `data` has none of that name.
+/// The result's `field` is null if `data` has none of that name.
 [[nodiscard]] FieldChoice find_field(const DataSet& data, const std::string& name);
 
 }  // namespace vtkm_lite::detail

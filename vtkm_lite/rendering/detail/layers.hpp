@@ -1,13 +1,14 @@
 #pragma once
 
-// What a canvas holds for each pixel while it draws one sample, and the kernels on that alone.
+// The frame buffer's layers for one sample of every pixel, and the kernels that use only those.
 
 #include "vtkm_lite/rendering/detail/color/palette.hpp"
 #include "vtkm_lite/rendering/detail/view.hpp"
 
 namespace vtkm_lite::detail {
 
-/// A depth and a paint in one word that orders by depth, for lines to race with `atomic_min`.
+/// A depth and a colour in one word that sorts by depth, so that `atomic_min` does the depth test
+/// between lines that are drawn in parallel.
 struct LineFragment {
   static constexpr std::uint64_t kNone = ~std::uint64_t{0};
   static constexpr std::uint32_t kSign = 0x80000000;
@@ -26,8 +27,8 @@ struct LineFragment {
 struct Layers {
   Span<PackedColor> colors;
   Span<float> depths;
-  /// The depth beyond which lines are hidden, a little behind a surface so that those on it show.
-  /// It and `fragments` are empty in a picture without lines.
+  /// The depth beyond which lines are hidden. It is a little behind the surface, so that lines on
+  /// the surface show. It and `fragments` are empty in a picture without lines.
   Span<float> line_limits;
   Span<std::uint64_t> fragments;
 };
@@ -63,8 +64,8 @@ struct MergeLineFragments {
   }
 };
 
-/// Adds a sample to each pixel's four sums of 16 bits. After the last, `colors` has the mean, with
-/// its colour no longer multiplied by its opacity.
+/// Accumulates antialiasing samples, in four 16-bit sums a pixel. After the last sample, `colors`
+/// has the mean, no longer premultiplied by its opacity.
 struct AddSample {
   static constexpr Id kGrain = kPixelGrain;
 

@@ -26,7 +26,7 @@ Affine<float> Projection::from_view(const LocalFrame& to) const {
 }
 
 View Projection::view(int sample, int samples) const {
-  // Hammersley's points: a sample's row is the rank of its number when the bits are reversed.
+  // Hammersley points: a sample's row is its rank among all the samples' bit-reversed numbers.
   const auto reversed = [](int number) {
     int bits = 0;
     for (int bit = 0; bit < 8; ++bit) bits = bits << 1 | (number >> bit & 1);
@@ -36,7 +36,7 @@ View Projection::view(int sample, int samples) const {
   for (int other = 0; other < samples; ++other) rank += reversed(other) < reversed(sample) ? 1 : 0;
   const double x = (sample + 0.5) / samples;
   const double y = ((rank + samples / 4) % samples + 0.5) / samples;
-  // Float cannot tell directions apart much nearer to the camera than this.
+  // The near plane. Much closer to the camera, float could not tell the rays apart.
   const double nearest = -axes_.distance / unit_ * (spread_ == 0 ? 1 : 1 - 1e-4);
   return {width_,
           height_,

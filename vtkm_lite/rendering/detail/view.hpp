@@ -1,8 +1,9 @@
 #pragma once
 
 // All drawing happens in view space. Its origin is the camera's target, x is right, y is up, z is
-// depth, and its unit is a pixel at the target. Points get there in double once a frame, so float
-// serves any scale and offset, and every cell sees a point that it shares in the very same place.
+// depth, and its unit is the size of a pixel at the target. Points are transformed to it in double,
+// once a frame. Float is then enough at any scale and offset, and cells that share a point see
+// exactly the same coordinates.
 
 #include "locators/geometry.hpp"
 #include "vtkm_lite/rendering/detail/platform.hpp"
@@ -20,7 +21,7 @@ struct alignas(16) ViewPoint {
   [[nodiscard]] VTKM_LITE_HD Vec3<float> position() const { return {x, y, z}; }
 };
 
-/// A point seen along a ray, which passes through (0, 0).
+/// A point projected along a ray, in a plane where the ray is at (0, 0).
 struct Offset {
   float x;
   float y;
@@ -33,7 +34,7 @@ struct Ray {
   float slope_x;
   float slope_y;
 
-  /// Its rounding is the same wherever it is inlined, on which watertightness rests.
+  /// Watertightness needs this to round identically wherever it is inlined, so it is never fused.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Offset offset(const ViewPoint& point) const {
     return {(point.x - x) - rounded_product(slope_x, point.z),
             (point.y - y) - rounded_product(slope_y, point.z)};
@@ -55,7 +56,7 @@ struct Affine {
   }
 };
 
-/// Takes the world to coordinates of an object's own, which are about as large as 1.
+/// Maps the world to an object's own coordinates, which are of order 1 and so fit a float.
 struct LocalFrame {
   Vec3<double> origin;
   Vec3<Vec3<double>> rows;
@@ -65,14 +66,14 @@ struct LocalFrame {
   }
 };
 
-/// One sample of every pixel.
+/// The rays of one pass, which takes one sample of every pixel.
 struct View {
   Id width;
   Id height;
   float left;     ///< The x of the first column's rays.
-  float top;      ///< The y of the first row's.
+  float top;      ///< The y of the first row's rays.
   float spread;   ///< How much a pixel grows with each unit of depth. Zero for parallel rays.
-  float nearest;  ///< What has less depth is behind the camera.
+  float nearest;  ///< The depth of the near plane.
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Ray ray(Id column, Id row) const {
     const float x = left + static_cast<float>(column);
@@ -83,8 +84,7 @@ struct View {
   [[nodiscard]] VTKM_LITE_HD float pixel_size(float depth) const { return 1 + spread * depth; }
 };
 
-/// A rectangle of pixels, numbered in small tiles so that neighbours in a launch meet the same
-/// cells.
+/// A rectangle of pixels, numbered tile by tile so that neighbouring threads meet the same cells.
 struct Window {
   Id first_column;
   Id first_row;
@@ -95,7 +95,7 @@ struct Window {
 
   [[nodiscard]] Id count() const { return tiles_across * tiles_down * kTile * kTile; }
 
-  /// False for a place in a tile that lies beyond the picture.
+  /// Gives the column and row of `index`. Returns false if they are outside the picture.
   VTKM_LITE_HD VTKM_LITE_INLINE bool pixel(Id index, const View& view, Id& column, Id& row) const {
     const auto place = static_cast<std::uint32_t>(index);
     const std::uint32_t tile = place / (kTile * kTile);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The evaluators of a flow. Each search and each interpolation is one function that is never
-// inlined, because a locator's view is slow to compile.
+// Evaluates a steady or unsteady velocity at a particle's query point. The search and the
+// interpolation are never inlined, because each copy of a locator's view is slow to compile.
 
 #include "locators/cell_cursor.hpp"
 #include "locators/pieces.hpp"
@@ -10,7 +10,7 @@
 
 namespace vtkm_lite::detail {
 
-/// A velocity on a mesh, at one time.
+/// A velocity field on a mesh at one time, which is `elapsed` after the particles' start.
 struct FlowLayer {
   CellLocatorView<> cells;
   Velocity velocity;
@@ -23,7 +23,7 @@ struct FlowLayer {
     return hit;
   }
 
-  /// The velocity at a hit, or else its position.
+  /// Interpolates the velocity at a hit, or the mesh's coordinates if `position` is set.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE FlowSample sample(const Hit<double>& hit,
                                                                   bool position) const {
     if (!hit) return {false, {}};
@@ -48,6 +48,7 @@ struct SteadyFlow {
   VTKM_LITE_HD bool sample(Particle& p, const OtherPieces& others, FlowSample& result) const {
     const Hit<double> hit =
         p.owner == Owner::nobody ? no_hit<double>() : layer.find(p.query, p.hints[0]);
+    // Near the edge of this piece, another piece may have the better claim to the point.
     if (p.owner == Owner::unknown && !others.tree.empty() &&
         !is_interior(mesh_of(layer.cells), hit, p.query, others.dimension) &&
         others.may_hold(p.query)) {
@@ -71,6 +72,7 @@ struct UnsteadyFlow {
     const FlowSample a = earlier.sample(hit, snapping);
     const FlowSample b = later.sample(one_mesh ? hit : later.find(p.query, p.hints[1]), snapping);
     if (snapping) {
+      // The particle must end inside both meshes, so take the larger correction.
       result = max_norm(a.velocity - p.query) > max_norm(b.velocity - p.query) ? a : b;
     } else {
       const double share = (p.query_time - earlier.elapsed) / (later.elapsed - earlier.elapsed);
@@ -87,7 +89,8 @@ class AnyFlow {
   VTKM_LITE_HD AnyFlow(const FlowLayer& earlier, const FlowLayer& later)
       : flow_(UnsteadyFlow{earlier, later}) {}
 
-  /// The flow at the particle's query. False if another piece may own that point.
+  /// Samples the flow at the particle's query. Returns false, without a sample, if another piece of
+  /// a distributed mesh may own that point.
   VTKM_LITE_HD bool sample(Particle& p, const OtherPieces& others, FlowSample& result) const {
     return flow_.visit([&](const auto& flow) { return flow.sample(p, others, result); });
   }

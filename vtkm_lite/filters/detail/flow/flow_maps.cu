@@ -32,7 +32,8 @@ struct ComputeDisplacements {
   }
 };
 
-/// Of the symmetric matrix of the columns' dot products, from its characteristic cubic.
+/// The largest eigenvalue of the Cauchy-Green tensor, transpose(F) F, where F has these columns. It
+/// solves the characteristic cubic in closed form.
 VTKM_LITE_HD double largest_eigenvalue(const Vec3<Point>& columns) {
   const auto& [a, b, c] = columns;
   const double mean = (dot(a, a) + dot(b, b) + dot(c, c)) / 3;
@@ -46,6 +47,8 @@ VTKM_LITE_HD double largest_eigenvalue(const Vec3<Point>& columns) {
   return mean + 2 * spread * std::cos(std::acos(clamped(cosine, -1.0, 1.0)) / 3);
 }
 
+/// The gradient of the flow map is a central difference, or one-sided beside an invalid point or
+/// the lattice's edge.
 struct ComputeFtle {
   MeshView lattice;
   Span<const double> displacements;

@@ -6,13 +6,15 @@
 
 namespace vtkm_lite::detail {
 
-/// Puts a particle on each point of an image, as one that has reached a limit.
+/// Puts a particle on each point of an image. Its status is `limit_reached`, which is what
+/// `Tracer::extend` continues from.
 void reset_to_lattice(const Device& device, const Mesh& lattice, Span<ParticleEnd> particles);
 
 /// The lattice, with the point fields "displacement" and "valid".
 [[nodiscard]] DataSet flow_map(const Device& device, const Mesh& lattice,
                                Span<const ParticleEnd> particles);
 
+/// The finite-time Lyapunov exponent at each point of the lattice.
 [[nodiscard]] Buffer<double> compute_ftle(const Device& device, const Mesh& lattice,
                                           Span<const double> displacements,
                                           Span<const std::uint8_t> valid, double duration);

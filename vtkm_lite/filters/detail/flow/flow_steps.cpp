@@ -9,7 +9,8 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// The first finite point, and then in turn the farthest from that point, line and plane.
+/// Four points that span the set: the first finite one, the farthest from it, the farthest from
+/// their line, and the farthest from their plane.
 std::vector<Point> spanning_points(std::size_t count, const std::function<Point(Id)>& point) {
   std::vector<Point> found;
   std::vector<Point> axes;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Prepares flows on the host: finds the plane of a flat mesh, and holds the current time steps.
+
 #include <memory>
 #include <vector>
 
@@ -7,10 +9,11 @@
 
 namespace vtkm_lite::detail {
 
-/// A few points of a mesh without solids, which lie in one plane only if the mesh does.
+/// A few points of a mesh, chosen so that they are coplanar only if the whole mesh is. MPI ranks
+/// pool them to find the plane of a distributed mesh.
 struct SpanningPoints {
   std::vector<Point> points;
-  double rounding = 0;  ///< Of its coordinates, as a share of them.
+  double rounding = 0;  ///< The relative precision of the mesh's coordinates.
 };
 
 [[nodiscard]] SpanningPoints spanning_points_of(const Mesh& mesh);
@@ -31,7 +34,7 @@ class TimeWindow {
 
   /// Frees all but the latest step, which makes room to read the next.
   void drop_earlier();
-  /// If it throws, the latest step is still the same.
+  /// Adds the next step. If it throws, the latest step is unchanged.
   void push(const DataSet& data, double time);
 
   [[nodiscard]] std::vector<Step>& steps() { return steps_; }

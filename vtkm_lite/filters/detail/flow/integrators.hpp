@@ -8,7 +8,7 @@
 
 namespace vtkm_lite::detail {
 
-/// Where a stage is, for a step of length one.
+/// Where and when a stage samples the flow, relative to the particle, for a step of size one.
 struct StagePoint {
   Point move;
   double time;
@@ -66,12 +66,12 @@ class AnyIntegrator {
 
   [[nodiscard]] VTKM_LITE_HD bool adapts() const { return method_.holds<RungeKutta45>(); }
 
-  /// From the slopes of the earlier stages.
+  /// `slopes` holds the velocities that the earlier stages sampled.
   [[nodiscard]] VTKM_LITE_HD StagePoint stage_point(int stage, const Point* slopes) const {
     return method_.visit([&](auto method) { return method.stage_point(stage, slopes); });
   }
 
-  /// An estimate for a step of length one; zero if it has none.
+  /// The estimated error of a step of size one, or zero if the method has no estimate.
   [[nodiscard]] VTKM_LITE_HD double error(const Point* slopes, const Point& last) const {
     return method_.visit([&](auto method) { return method.error(slopes, last); });
   }

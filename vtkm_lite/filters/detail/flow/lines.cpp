@@ -10,11 +10,12 @@ namespace vtkm_lite::detail {
 namespace {
 
 constexpr std::size_t kBatch = std::size_t{1} << 16;
-/// The most vertices that one round may write. A round's quota doubles while lines go on.
+/// A line's length is not known beforehand, so each launch gives every particle a quota of
+/// vertices. The quota doubles for those that use it up, as far as this total allows.
 constexpr std::size_t kLogSize = std::size_t{1} << 22;
 constexpr std::size_t kFirstQuota = 32;
 
-/// One launch. Returns which particles stopped because their quota was used.
+/// Launches the tracer once. Returns which particles stopped only because they used up their quota.
 std::vector<bool> run_round(const Tracer& tracer, std::vector<Particle>& batch, std::size_t quota,
                             std::vector<Vertex>* vertices, const OtherPieces& others) {
   const Device& device = tracer.device();

@@ -1,5 +1,7 @@
 #pragma once
 
+// The state of a particle, and the small types that all of advection shares.
+
 #include "locators/geometry.hpp"
 #include "locators/vector_field.hpp"
 #include "vtkm_lite/filters/advect.hpp"
@@ -11,33 +13,35 @@ using Point = Vec3<double>;
 /// The status of a `ParticleEnd` that one kernel leaves for the next to finish.
 inline constexpr auto kUnfinished = static_cast<ParticleStatus>(255);
 
-/// Why a particle wants the flow at its `query`, if it does.
+/// What a particle is waiting for. In the first three, that is a sample of the flow at its `query`.
 enum class Phase : std::uint8_t {
-  seed,    ///< To start.
-  stage,   ///< For the integrator.
-  snap,    ///< To put itself on the boundary.
-  paused,  ///< It needs later time steps, or room for its line.
+  seed,    ///< The velocity at its seed.
+  stage,   ///< The velocity for a stage of the integrator.
+  snap,    ///< The nearest point of the mesh, to end exactly on the boundary.
+  paused,  ///< Its next substep, which may need later time steps or room for its line.
   ended,
 };
 
 /// Which piece of a distributed mesh owns a particle's `query`.
 enum class Owner : std::uint8_t { unknown, this_piece, nobody };
 
-/// All that a particle knows, so that it can stop before any evaluation of the flow and go on
-/// elsewhere. Times are counted from the start, and rise in either direction.
+/// The whole state of a particle, so that it can stop before any evaluation of the flow and resume
+/// in another launch or on another rank. Times count from the start, and increase even when the
+/// particle goes backwards.
 struct Particle {
   Point position;
   double elapsed;
   double length;
 
-  // The step, which counts and gives a line's vertex. It may take several tries and parts.
+  // The current step, which counts towards the limit and gives one vertex of the line. It is split
+  // into substeps near the boundary, at the length limit and at the times of the data.
   Point step_position;
   double step_begin;
   double step_end;
-  double step_size;    ///< The length of an adaptive step.
-  double max_substep;  ///< The longest part that may be tried.
+  double step_size;    ///< The next step's duration, in an adaptive method.
+  double max_substep;  ///< The longest substep that may be tried.
 
-  // The part that is being tried.
+  // The substep that is being tried.
   double substep;
   double substep_end;
   Point slopes[6];
@@ -46,7 +50,7 @@ struct Particle {
   double query_time;
 
   Id seed;
-  int home;  ///< The rank that has the seed.
+  int home;  ///< The MPI rank that the seed belongs to.
   Id steps;
   Id hints[2];
   std::uint8_t stage;
@@ -80,10 +84,10 @@ struct Velocity {
   bool on_cells;
 };
 
-/// What the flow is at a place and a time.
+/// The flow at one place and time.
 struct FlowSample {
   bool found;
-  Point velocity;  ///< Or, to settle, the point of the mesh that the query was given to.
+  Point velocity;  ///< In `Phase::snap`, the point of the mesh nearest to the query instead.
 };
 
 /// The plane that a flat mesh lies in. The normal is zero for any other mesh.
@@ -92,10 +96,12 @@ struct Plane {
   Point normal;
 
   [[nodiscard]] VTKM_LITE_HD bool exists() const { return !(normal == Point{0, 0, 0}); }
+  /// The part of `v` that lies in the plane.
   [[nodiscard]] VTKM_LITE_HD Point along(const Point& v) const {
     return exists() ? v - normal * dot(normal, v) : v;
   }
-  /// Rounding cannot take a particle off a plane that is normal to an axis.
+  /// Projects onto the plane. One that is normal to an axis is skipped, as rounding cannot take a
+  /// particle off it.
   [[nodiscard]] VTKM_LITE_HD Point onto(const Point& p) const {
     return exists() && max_norm(normal) < 1 ? p - normal * dot(normal, p - origin) : p;
   }

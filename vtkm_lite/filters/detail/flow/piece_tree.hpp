@@ -1,5 +1,7 @@
 #pragma once
 
+// Tells a kernel which pieces of a distributed mesh may hold a point. mpi/detail builds the tree.
+
 #include "locators/geometry.hpp"
 #include "virtuals/span.hpp"
 
@@ -8,8 +10,8 @@ namespace vtkm_lite::detail {
 /// A node of a hierarchy of boxes over the pieces of a distributed mesh, in depth-first order.
 struct PieceNode {
   Box box;
-  Id after;   ///< The first node that is not below this one.
-  int piece;  ///< Of a leaf; -1 in any other node.
+  Id after;   ///< The next node to visit when this subtree is skipped.
+  int piece;  ///< The piece of a leaf, or -1 in an inner node.
 };
 
 /// Calls `take(piece)` for each leaf that holds the point.
@@ -28,7 +30,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE void for_each_piece_at(Span<const PieceNode> tree,
 struct OtherPieces {
   Span<const PieceNode> tree;
   int own_piece;
-  int dimension;  ///< The highest of any cell in any piece.
+  int dimension;  ///< The highest dimension of any cell in any piece.
 
   [[nodiscard]] VTKM_LITE_HD bool may_hold(const Vec3<double>& point) const {
     bool held = false;

@@ -1,4 +1,4 @@
-// The kernel of rk4_stages.hpp, with a thread and a cursor for each particle.
+// The fast RK4 path of rk4_stages.hpp, with one thread and one cell cursor for each particle.
 
 #include "virtuals/resumable.hpp"
 #include "vtkm_lite/filters/detail/flow/rk4_stages.hpp"
@@ -14,7 +14,8 @@ struct AdvectRk4 {
   static constexpr Id kGrain = 4;
   static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 1;
-  /// It lets go of its cell after so many steps, whether or not it pauses there.
+  /// The kernel may pause after this many steps. It drops its cursor there even if it goes on, so
+  /// that results do not depend on where it pauses.
   static constexpr int kStepsAtATime = 128;
 
   using Progress = Rk4Particle<double>;
@@ -29,7 +30,8 @@ struct AdvectRk4 {
     constexpr int kStages = 4 * kStepsAtATime;
     Cursor cursor(batch.cells);
     int stage = 0;
-    // Each thread uses up its cell, and then those of a warp search together.
+    // The inner loop stays in one cell. The threads of a warp thus reach the costly search
+    // together.
     for (bool going = true; going && cursor.enter(particle.query, batch.velocity);) {
       do {
         going = particle.take(stage++ % 4, cursor.value(), batch);
@@ -47,7 +49,7 @@ bool advect_rk4_ends(const FlowStep& flow, const StepRules& rules, Span<const Po
                      Span<ParticleEnd> ends) {
   const Velocity velocity = flow.velocity();
   if (rules.integrator != Integrator::rk4 || velocity.on_cells) return false;
-  // The step that ends on a limit of time is not a whole one.
+  // The step that reaches the time limit may be shorter, so it is left to the general kernel.
   const double full_steps = greater(0.0, std::ceil(rules.duration / rules.step - 1e-6) - 1);
   const bool to_the_end = rules.steps <= full_steps;
   const Rk4Batch batch{flow.locator().view(),

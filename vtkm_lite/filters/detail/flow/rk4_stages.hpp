@@ -1,7 +1,7 @@
 #pragma once
 
-// The ends of particles under RK4 in a steady point velocity, on cell cursors. This covers the
-// usual part of a path, far from the boundary and the limits. tracer.cu finishes what it leaves.
+// The fast path for end points: RK4 in a steady point velocity, on cell cursors. It covers the
+// usual part of a path, away from the boundary and the limits, and tracer.cu finishes the rest.
 
 #include "locators/cell_cursor.hpp"
 #include "vtkm_lite/filters/detail/flow/particle.hpp"
@@ -13,17 +13,17 @@ struct Rk4Batch {
   CellLocatorView<> cells;
   VectorField velocity;
   double start;
-  double step;  ///< With its sign.
+  double step;  ///< Negative to go backwards.
   double length;
   double least_speed2;
   Id steps;
-  ParticleStatus status_after;  ///< That of a particle that takes all of `steps`.
+  ParticleStatus status_after;  ///< The status of a particle that takes all of `steps`.
   Span<const Point> seeds;
   Span<ParticleEnd> ends;
 };
 
-/// RK4, a stage at a time. A step counts only once its end is known to have a velocity.
-/// `T` is double, or `Lanes` for several particles.
+/// RK4, one stage at a time. A step is committed only once its end is known to have a velocity. `T`
+/// is double, or a SIMD type that holds several particles.
 template <class T>
 struct Rk4Particle {
   Vec3<T> position;
@@ -37,7 +37,7 @@ struct Rk4Particle {
     return {seed, seed, {}, 0, 0, -1};
   }
 
-  /// Takes the velocity at `query`. Returns whether there is another query.
+  /// Consumes the velocity at `query`, and sets the next query. Returns whether to go on.
   VTKM_LITE_HD VTKM_LITE_INLINE auto take(int stage, const Vec3<T>& velocity,
                                           const Rk4Batch& batch) {
     if (stage == 0) {
@@ -71,8 +71,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE ParticleEnd end_of(const Rk4Particle<double>& part
           steps == batch.steps ? batch.status_after : kUnfinished};
 }
 
-/// On a CPU, moves particles in packets, through cells of a type that `cursor_type` gave. Returns
-/// false, having done nothing, on a device that they do not suit.
+/// The CPU's form of the kernel, which moves particles in packets. `type` is from `cursor_type`.
+/// Returns false, having done nothing, on other devices.
 bool advect_in_packets(const Device& device, CellType type, const Rk4Batch& batch);
 
 }  // namespace vtkm_lite::detail

@@ -1,13 +1,13 @@
 #pragma once
 
-// The rules by which a particle moves and ends. They know nothing of meshes: a particle asks for
-// the flow at its query, and is given a sample.
+// The state machine that moves a particle and decides when it ends. It knows nothing of meshes: it
+// sets the particle's query point, and the caller answers with a sample of the flow there.
 
 #include "vtkm_lite/filters/detail/flow/integrators.hpp"
 
 namespace vtkm_lite::detail {
 
-/// `AdvectOptions` with every choice made. A limit that does not apply is the largest value.
+/// `AdvectOptions` with the defaults filled in. A limit that does not apply has the largest value.
 struct StepRules {
   double start;
   double direction;
@@ -31,7 +31,8 @@ struct StepRules {
   }
 };
 
-/// A step that ends within this share of a step from a limit ends on it, and leaves no sliver.
+/// A step that ends within this fraction of a step from a time limit ends exactly on it, so that
+/// rounding does not leave a tiny extra step.
 inline constexpr double kTimeSlack = 1e-9;
 
 class Stepper {
@@ -41,7 +42,7 @@ class Stepper {
 
   [[nodiscard]] VTKM_LITE_HD const StepRules& rules() const { return rules_; }
 
-  /// Goes on from a pause, unless the flow is still unknown.
+  /// Begins the next substep of a paused particle, unless it has reached the end of the known flow.
   VTKM_LITE_HD void resume(Particle& p) const {
     if (p.elapsed >= rules_.horizon) return;
     if (absolute(p.step_end - rules_.horizon) <= kTimeSlack * rules_.step &&
@@ -56,7 +57,7 @@ class Stepper {
     request_stage(p);
   }
 
-  /// Takes the flow at the particle's query. Returns whether its position is a new vertex.
+  /// Consumes the sample at the particle's query. Returns whether its position is a new vertex.
   VTKM_LITE_HD bool take(Particle& p, const FlowSample& sample) const {
     if (p.phase == Phase::snap) return snap_to_boundary(p, sample);
     const Point slope = rules_.plane.along(sample.velocity) * rules_.direction;
@@ -91,7 +92,7 @@ class Stepper {
   static constexpr double kMinStepFactor = 1e-4;
   static constexpr double kMaxStepFactor = 100;
 
-  /// Parts this short only close in on the boundary, and a straight line serves for them.
+  /// Substeps this short only close in on the boundary, and an Euler step is accurate enough.
   VTKM_LITE_HD static bool is_tiny_substep(const Particle& p) {
     return p.failures > 0 && p.substep < 0x1p-12 * (p.elapsed - p.step_begin);
   }
@@ -128,7 +129,8 @@ class Stepper {
     p.phase = Phase::paused;
   }
 
-  /// Halves a part that met the boundary or a bad velocity, until the particle is there.
+  /// After a stage that left the mesh or met a bad velocity, retries with half the substep. This
+  /// bisection ends when the move is down to rounding, and the particle is then at the edge.
   VTKM_LITE_HD void halve_substep(Particle& p) const {
     const double scale = greater(max_norm(p.position), max_norm(p.position - p.step_position));
     const bool arrived = is_finite(p.move) && max_norm(p.move) <= 0x1p-51 * scale;
@@ -140,7 +142,7 @@ class Stepper {
     p.query = p.position;
   }
 
-  /// Whether the part was accurate enough. It sets the pace in any case.
+  /// Returns whether the substep was accurate enough, and adapts the step size to its error.
   VTKM_LITE_HD bool control_error(Particle& p, const Point& slope, double distance) const {
     const double error = p.substep * integrator_.error(p.slopes, slope);
     const double ratio = error == 0 ? 0 : error / (rules_.error * distance);
@@ -156,13 +158,15 @@ class Stepper {
     return true;
   }
 
+  /// Accepts the substep, or sets up a shorter retry. Returns whether it completed a step.
   VTKM_LITE_HD bool finish_substep(Particle& p, const Point& slope) const {
     p.phase = Phase::paused;
     const double distance = norm(p.move);
     if (integrator_.adapts() && !is_tiny_substep(p) && !control_error(p, slope, distance))
       return false;
     if (p.length + distance > rules_.length * (1 + kLengthSlack)) {
-      // A second try aims short, as the part after it is then shorter and straighter.
+      // It overshoots the length limit, so scale it back. A second retry undershoots on purpose:
+      // the substep that remains is then shorter and straighter, and its length easier to predict.
       const double share = (rules_.length - p.length) / distance;
       p.max_substep =
           p.substep * (p.successes == 0 && p.max_substep < kInfinity ? share * share : share);
@@ -184,7 +188,8 @@ class Stepper {
     return true;
   }
 
-  /// The locator's tolerance lets a particle go a little beyond the boundary, so it goes back.
+  /// The locator's tolerance lets a particle end slightly outside the mesh. This moves it back:
+  /// along its path if it crossed the boundary steeply, and otherwise to the nearest point.
   VTKM_LITE_HD bool snap_to_boundary(Particle& p, const FlowSample& nearest) const {
     p.phase = Phase::ended;
     const Point beyond = rules_.plane.along(p.position - nearest.velocity);
@@ -194,7 +199,7 @@ class Stepper {
       const bool head_on = ago > 0 && ago * norm(p.slopes[0]) < 1000 * norm(beyond);
       const double back = head_on ? lesser(ago, p.elapsed - p.step_begin) : 0;
       p.position = head_on && back == ago ? p.position - p.slopes[0] * ago : p.position - beyond;
-      // One that began its step on the boundary has not moved.
+      // A particle that began its step on the boundary has not moved.
       p.elapsed = back > 0.999 * (p.elapsed - p.step_begin) ? p.step_begin : p.elapsed - back;
       p.length = greater(0.0, p.length - back * norm(p.slopes[0]));
     }

@@ -7,10 +7,11 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// Where a particle comes from. All but a stored one go to `ends`.
+/// Where the kernel gets a particle from. A `stored` one is written back to `particles`, and any
+/// other's result goes to `ends`.
 enum class Source : std::uint8_t { stored, seed, unfinished_end, end_at_limit };
 
-/// One kernel serves every use, as it is slow to compile.
+/// The general advection kernel. It is slow to compile, so this one serves every use.
 struct Trace {
   static constexpr int kBlockSize = 64;
   static constexpr Id kGrain = 1;

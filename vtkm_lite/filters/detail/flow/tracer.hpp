@@ -1,5 +1,7 @@
 #pragma once
 
+// The interface between the advection filters and their kernels.
+
 #include <optional>
 
 #include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
@@ -7,13 +9,13 @@
 
 namespace vtkm_lite::detail {
 
-/// A velocity that has been checked, where a locator's device can read it.
+/// One time step of a flow: a locator, and a checked velocity field that its device can read.
 class FlowStep {
  public:
   /// `plane` is that of the whole mesh.
   FlowStep(const CellLocator& locator, const Field& velocity, const Plane& plane, double time = 0);
 
-  /// Ends any view of the caller's velocity.
+  /// Takes a copy of the velocity, so that the caller may overwrite its own array.
   void copy_velocity();
 
   [[nodiscard]] const CellLocator& locator() const { return *locator_; }
@@ -31,7 +33,7 @@ class FlowStep {
 /// Checks the options. The rules are for a steady flow.
 [[nodiscard]] StepRules rules_of(const AdvectOptions& options);
 
-/// Where `Tracer::run` puts lines: `quota` places for each particle, and how many it used.
+/// Where `Tracer::run` writes lines: room for `quota` vertices a particle, and how many each wrote.
 struct VertexLog {
   Vertex* vertices;
   Id* counts;
@@ -52,9 +54,9 @@ class Tracer {
   // These take spans in the device's memory, and are resumable launches.
 
   void run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const;
-  /// Starts again from each end that reached a limit.
+  /// Restarts each particle whose status is `limit_reached` from its end position.
   void extend(Span<ParticleEnd> ends) const;
-  /// Until each particle ends, pauses, or needs to know the owner of its query.
+  /// Runs each particle until it ends, pauses, or needs to know which piece owns its query.
   void run(Span<Particle> particles, const VertexLog& log, const OtherPieces& others) const;
 
  private:
@@ -65,8 +67,9 @@ class Tracer {
   std::unique_ptr<Objects> objects_;
 };
 
-/// Takes whole RK4 steps for as long as nothing unusual happens, and leaves the rest `kUnfinished`.
-/// Returns false, having done nothing, if it has no kernel for this flow.
+/// The fast path. It takes whole RK4 steps until a particle nears the boundary or a limit, and
+/// marks such particles `kUnfinished`. Returns false, having done nothing, if it has no kernel for
+/// this flow.
 bool advect_rk4_ends(const FlowStep& flow, const StepRules& rules, Span<const Point> seeds,
                      Span<ParticleEnd> ends);
 

@@ -38,6 +38,7 @@ struct PairFaces {
   VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     if (side.cell == first.cell && side.index == first.index) return;
     partners[numbering.place(side.cell, side.index)] = first;
+    // Where three or more cells share the face, only one of them becomes the first's neighbour.
     SideId& back = partners[numbering.place(first.cell, first.index)];
     if (atomic_compare_exchange(&back.cell, -1, side.cell) == -1) back.index = side.index;
   }

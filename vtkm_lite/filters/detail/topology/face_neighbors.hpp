@@ -1,10 +1,12 @@
 #pragma once
 
+// Face adjacency, which lets a ray walk through a volume from cell to cell.
+
 #include "vtkm_lite/filters/detail/topology/side_table.hpp"
 
 namespace vtkm_lite::detail {
 
-/// What lies behind each face of each solid, numbered as by `face_of`.
+/// The neighbour across each face of each solid. Faces are numbered as by `face_of`.
 struct FaceNeighborsView {
   const SideId* partners;
   const std::uint64_t* first_sides;  ///< Null where every cell has `faces_per_cell`.
@@ -15,8 +17,9 @@ struct FaceNeighborsView {
                                           : static_cast<std::size_t>(cell) * faces_per_cell);
   }
 
-  /// The other cell and its face. The cell is -1 at the boundary, beside a ghost cell, and for a
-  /// face without area. Of three or more cells on one face, each gets some other.
+  /// The neighbouring cell, and its index for this face. The cell is -1 at the boundary, beside a
+  /// ghost cell, and for a face without area. If three or more cells share a face, each gets one of
+  /// the others.
   [[nodiscard]] VTKM_LITE_HD SideId behind(Id cell, int face) const {
     return partners[place(cell, face)];
   }
@@ -24,7 +27,7 @@ struct FaceNeighborsView {
 
 class FaceNeighbors {
  public:
-  /// `device` can read the mesh, which is unstructured or a solid grid.
+  /// The mesh must be unstructured or a solid grid, in memory that `device` can read.
   FaceNeighbors(const Device& device, const Mesh& mesh);
 
   [[nodiscard]] const FaceNeighborsView& view() const { return view_; }

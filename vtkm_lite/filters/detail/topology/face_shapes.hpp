@@ -6,10 +6,12 @@
 
 namespace vtkm_lite::detail {
 
-/// The bits of the byte that each face of an unstructured mesh has.
+/// Flags, in one byte for each face of an unstructured mesh. A hidden face is shared with another
+/// cell, and a flipped one is listed with the wrong winding. The last two serve `align_faces`.
 enum FaceMark : std::uint8_t { kHiddenFace = 1, kFlippedFace = 2, kReachedFace = 4, kDoneFace = 8 };
 
-/// 1 if the faces run along a common edge in one direction, -1 if in both, 0 if they have none.
+/// 1 if the faces run along a common edge in the same direction, -1 if in opposite directions, and
+/// 0 if they have no common edge.
 VTKM_LITE_HD inline int common_edge(const Face& a, const Face& b) {
   for (int i = 0; i < a.count; ++i) {
     const Id from = a.ids[i];
@@ -23,7 +25,8 @@ VTKM_LITE_HD inline int common_edge(const Face& a, const Face& b) {
   return 0;
 }
 
-/// Marks the faces of a polyhedron that must be turned to agree with its first.
+/// A polyhedron's faces may have any winding. This flood fill across their edges marks those that
+/// must be flipped to agree with the first.
 VTKM_LITE_HD inline void align_faces(const MeshView& mesh, const Cell& cell, std::uint8_t* marks) {
   const int faces = face_count(mesh, cell);
   marks[0] |= kReachedFace;
@@ -56,7 +59,7 @@ VTKM_LITE_HD inline double hexahedron_volume(const MeshView& mesh, const Cell& c
          dot(to_last[0], cross(from_first[1], to_last[2] + from_first[2]));
 }
 
-/// Whether a solid's faces, turned as marked, enclose a negative volume. `marks` may be null.
+/// Whether a solid's faces, flipped as marked, enclose a negative volume. `marks` may be null.
 VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
                                        const std::uint8_t* marks) {
   if (cell.type == CellType::hexahedron) return hexahedron_volume(mesh, cell) < 0;
@@ -79,7 +82,7 @@ VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
   return volume < 0;
 }
 
-/// The node of a curved cell at twice the parametric coordinates `place`, or -1.
+/// The node of a curved cell whose `node_place` is `place`, or -1.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline int node_at(const Cell& cell, const Vec3<int>& place) {
   for (int node = shape_of(shape_of(cell.type).linear).nodes; node < cell.count; ++node) {
     if (node_place(cell.type, node) == place) return node;
@@ -87,6 +90,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline int node_at(const Cell& cell, const Vec3<
   return -1;
 }
 
+/// The node of a curved cell that is midway between two corners, or -1.
 VTKM_LITE_HD inline int node_between(const Cell& cell, int from, int to) {
   const Vec3<int> low = node_place(cell.type, lesser(from, to));
   if (cell.type == CellType::quadratic_pyramid && greater(from, to) == 4) {
@@ -112,7 +116,8 @@ struct CellWriter {
     type = cell.type;
   }
 
-  /// A turned face keeps its first edge first, where a quadratic-linear quad needs it.
+  /// Writes a face of `cell`. A flipped face still starts with the same edge, because the node
+  /// order of a quadratic-linear quad depends on that.
   VTKM_LITE_HD void add_face(const Cell& cell, const Face& face, bool flipped, bool straighten) {
     const auto corner = [&](int k) { return (flipped ? face.count + 1 - k : k) % face.count; };
     const bool curved = is_curved(cell.type);

@@ -1,12 +1,13 @@
 #pragma once
 
-// Brings the equal sides of a mesh together. What happens then is a `Matcher`, which has:
+// Finds the equal sides of a mesh, and reports them to a `Matcher`, which has:
 // - `includes(cell)`: whether the cell's sides take part;
-// - `can_match(cell, other)`: whether equal sides of the two meet, and `hash(cell)`, equal if they
-// do;
-// - `on_match(side, first)`: called for each side but the first of its kind. One without a key
-// meets
-//   itself. The index of an edge differs between devices.
+// - `can_match(cell, other)`: whether equal sides of these two cells count as a match;
+// - `hash(cell)`: a value that is equal for cells that can match;
+// - `on_match(side, first)`: called for every side but the first in each group of equal ones. A
+//   degenerate side, which has no key, is matched with itself.
+//
+// The CPU and a GPU may give different indices to the edges of a cell.
 
 #include <optional>
 
@@ -40,7 +41,7 @@ struct MatchInTable {
   }
 };
 
-/// A caller that has numbered the sides passes its `index`.
+/// A caller that already has a `SideIndex` passes it, to save building another.
 template <class Matcher>
 void match_sides(const Device& device, const Label& label, const Sides& sides,
                  const Matcher& matcher, const SideIndex* index = nullptr) {

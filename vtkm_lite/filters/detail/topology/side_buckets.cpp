@@ -13,7 +13,8 @@ namespace {
 constexpr Id kPointsInBucket = 256;
 constexpr Id kCellsInCache = 256;
 
-/// Calls `take(first cell, end, index)` for all the sides of some cells.
+/// Calls `take(first cell, end cell, side index)` for each side of each run of cells. A run is
+/// short enough for its connectivity to stay in the cache from one side to the next.
 template <class Take>
 void for_each_run(Id begin, Id end, int sides, const Take& take) {
   for (Id first = begin, last = 0; first < end; first = last) {
@@ -56,6 +57,7 @@ SideBuckets::SideBuckets(const Device& device, const Sides& sides)
   });
 }
 
+/// A counting sort of one chunk's sides by bucket.
 void SideBuckets::sort(Id chunk) {
   const SideReader reader = reader_;
   const int listed = reader.count();
@@ -104,7 +106,7 @@ void SideBuckets::read(Id bucket, Contents& contents) const {
   contents.slots.resize((std::size_t{1} << contents.hash_bits) + count);
 }
 
-/// In batches, so that the loop that orders the ids is free of gathers, and becomes vector code.
+/// Works in batches, so that the loop that sorts the ids has no gathers and can be vectorised.
 template <int kCorners>
 void SideBuckets::read_keys(Span<const std::uint32_t> side_ids, SideKey* keys) const {
   constexpr std::size_t kBatch = 64;

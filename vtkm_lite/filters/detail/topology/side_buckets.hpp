@@ -1,8 +1,8 @@
 #pragma once
 
-// On a CPU, atomics and cache misses make most of the time in a `SideTable`. So where all cells are
-// of one solid type, their faces or edges are sorted by their lowest point, and one thread matches
-// each bucket in its cache.
+// The CPU's form of side matching. Atomics and cache misses take most of a `SideTable`'s time
+// there. So where all cells are of one solid type, their faces or edges are sorted into buckets by
+// lowest point id, and one thread matches each bucket within its cache.
 
 #include <vector>
 
@@ -14,12 +14,12 @@ namespace vtkm_lite::detail {
 /// Reads the faces or edges of cells of one solid type from a table of their nodes.
 class SideReader {
  public:
-  /// It has a count of zero for points, and for any other mesh.
+  /// `count()` is zero if the sides are points, or the cells are not all of one fixed solid type.
   explicit SideReader(const Sides& sides);
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] int most_corners() const { return most_corners_; }
-  /// A side with fewer than four repeats some.
+  /// The cell's nodes that make side `index`. A side with fewer than four corners repeats some.
   [[nodiscard]] Sides::Corners nodes(std::uint32_t index) const { return nodes_[index]; }
 
   [[nodiscard]] const Id* ids(std::size_t cell) const { return connectivity_ + cell * stride_; }
@@ -60,11 +60,13 @@ class SideBuckets {
  private:
   static constexpr std::uint32_t kIndices = 16;
 
-  /// The sides of one bucket. Its storage serves one bucket after another.
+  /// The sides of one bucket. A thread reuses this storage for each of its buckets.
   struct Contents {
     std::vector<std::uint32_t> side_ids;
-    std::vector<SideKey> keys;  ///< At least as many. Only `a` tells that a side has no key.
-    /// A hash table of positions plus one, with room for every side to overflow its end.
+    /// One for each side, or more. Only `a` shows that a side has no key.
+    std::vector<SideKey> keys;
+    /// A hash table with linear probing, whose entries are an index into `keys` plus one. It has
+    /// spare slots at its end, so probing never wraps around.
     std::vector<std::uint32_t> slots;
     int hash_bits = 0;
   };

@@ -1,7 +1,7 @@
 #pragma once
 
-// A lock-free hash table in which equal sides meet. An entry names a side, so a match is always
-// confirmed on the mesh itself, and equal hashes cost time alone.
+// A lock-free hash table for finding equal sides. An entry identifies a side instead of holding its
+// key, so every match is confirmed on the mesh, and a hash collision costs only time.
 
 #include "virtuals/algorithms.hpp"
 #include "virtuals/atomic.hpp"
@@ -9,6 +9,7 @@
 
 namespace vtkm_lite::detail {
 
+/// A side, as a cell and an index among that cell's sides.
 struct SideId {
   Id cell;
   int index;
@@ -19,22 +20,24 @@ struct SideTable {
   static constexpr std::uint32_t kWindow = 32;
   static constexpr int kRun = 8;
 
-  /// The cell in the high half. In the low half, the index under `index_mask` and hash bits above.
+  /// An entry has the cell in its high half. Its low half has the side's index under `index_mask`,
+  /// and hash bits above that.
   std::uint64_t* entries;
   std::uint64_t home_slots;
   std::uint64_t slots_per_point;  ///< In units of 2^-24.
   std::uint32_t index_mask;
 
-  /// The first side to have come that `same` accepts. If there is none, it stores `side` and
-  /// returns the cell -1.
+  /// Returns the stored side that `same` accepts. If there is none, it stores `side` and returns
+  /// the cell -1.
   template <class Same>
   VTKM_LITE_HD VTKM_LITE_INLINE SideId find_or_insert(const SideId& side, Id lowest_point,
                                                       std::uint64_t hash, const Same& same) const {
     const std::uint32_t tag = static_cast<std::uint32_t>(hash >> 24) & ~index_mask;
     const std::uint64_t own =
         static_cast<std::uint64_t>(side.cell) << 32 | tag | static_cast<std::uint32_t>(side.index);
-    // The first place follows the point's id, so that neighbours share cache lines. Later ones are
-    // anywhere, so that a point with very many sides does not make a long queue.
+    // The first run of probes is placed by the point's id, so that neighbouring cells share cache
+    // lines. Later runs are pseudo-random, so that a point with very many sides does not build a
+    // long chain.
     std::uint64_t at =
         (slots_per_point * static_cast<std::uint32_t>(lowest_point) >> 24) + (hash >> 56) % kWindow;
     for (;;) {
@@ -53,15 +56,15 @@ struct SideTable {
   }
 };
 
-/// A number for every side of a mesh.
+/// Numbers all the sides of a mesh consecutively.
 class SideIndex {
  public:
   SideIndex(const Device& device, const Sides& sides);
 
-  /// An empty table with room for them all, in `entries`.
+  /// An empty table with room for every side. `entries` receives its storage.
   [[nodiscard]] SideTable make_table(const Device& device, Buffer<std::uint64_t>& entries) const;
   [[nodiscard]] std::size_t side_count() const { return side_count_; }
-  /// The number of each cell's first side; null where `Sides::listed_faces` gives it.
+  /// The number of each cell's first side. It is null if every cell has `Sides::listed_faces`.
   [[nodiscard]] const std::uint64_t* first_sides() const { return first_sides_.data(); }
   [[nodiscard]] Buffer<std::uint64_t> take_first_sides() { return std::move(first_sides_); }
 

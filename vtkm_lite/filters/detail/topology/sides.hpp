@@ -1,6 +1,7 @@
 #pragma once
 
-// A side is a face, an edge or a point of a cell. Two are the same if they have one set of points.
+// A side is a face, an edge or a point of a cell. Two sides are equal if they have the same set of
+// point ids.
 
 #include "locators/faces.hpp"
 #include "vtkm_lite/filters/regions.hpp"
@@ -12,8 +13,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t mix_bits(std::uint64_t value) {
   return (value ^ (value >> 32)) * 0xD6E8FEB86659FD93;
 }
 
-/// Up to four different ids in rising order, and then `kNone`. A larger set has its lowest id, a
-/// hash, its size and `kLarge`, so its key does not identify it.
+/// A side's distinct point ids in increasing order, padded with `kNone`. A side with more than four
+/// has its lowest id, a hash, its size and `kLarge` instead, so equal keys do not prove that two
+/// such sides are equal.
 struct SideKey {
   static constexpr Id kNone = (std::numeric_limits<Id>::max)();
   static constexpr Id kLarge = -1;
@@ -33,7 +35,7 @@ struct SideKey {
     return {a, repeats[0] ? c : b, repeats[0] ? d : c, repeats[0] ? kNone : d};
   }
 
-  /// Only orders them, so ids that are equal stay so.
+  /// Sorts the ids, but unlike `of` does not remove repeats.
   VTKM_LITE_HD static VTKM_LITE_INLINE SideKey sorted(Id a, Id b, Id c, Id d) {
     order(a, b);
     order(c, d);
@@ -51,7 +53,8 @@ struct SideKey {
     return mix_bits(linear_hash());
   }
 
-  /// Only its high bits are mixed. They spread the sides of a regular mesh more evenly than chance.
+  /// Use only its high bits. They spread the sides of a regular mesh more evenly than a random
+  /// hash.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t linear_hash() const {
     return pair(a, b) * 0xC2B059E4A56DD3E7 + pair(c, d) * 0x2920919BA07E5003;
   }
@@ -61,7 +64,7 @@ struct SideKey {
   }
 
  private:
-  /// Of neighbouring members, this is one load.
+  /// For adjacent members, this compiles to one 64-bit load.
   VTKM_LITE_HD static VTKM_LITE_INLINE std::uint64_t pair(Id low, Id high) {
     return std::uint64_t{static_cast<std::uint32_t>(high)} << 32 | static_cast<std::uint32_t>(low);
   }
@@ -106,12 +109,13 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline SideKey face_key(const Cell& cell, const 
   return {lowest, static_cast<Id>(sum >> 33), size, SideKey::kLarge};
 }
 
-/// The sides through which the cells of a mesh meet. Those of a solid through faces are its faces,
-/// in their order; one without area has no key.
+/// Enumerates the sides through which a mesh's cells can be joined. With `Through::faces`, a
+/// solid's sides are its faces in the order of `face_of`, and a face without area has no key.
 struct Sides {
   MeshView mesh;
   Through through;
-  /// Where all cells are of one solid type, each face is four nodes, a hexadecimal digit each.
+  /// The fast path, for a mesh of one fixed solid type: the number of faces, or else zero. The two
+  /// words below list them, each face as four nodes of one hexadecimal digit.
   int listed_faces;
   int nodes_per_cell;
   std::uint64_t first_four_faces;
@@ -148,7 +152,7 @@ struct Sides {
     Id a, b, c, d;
   };
 
-  /// Of a listed face. A triangle repeats one.
+  /// The point ids of a listed face. A triangle repeats one.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Corners corners(Id cell, int index) const {
     const auto nodes = static_cast<std::uint32_t>((index < 4 ? first_four_faces : other_faces) >>
                                                   ((index & 3) * 16));
@@ -171,7 +175,8 @@ struct Sides {
   }
 
  private:
-  // A cell's sides are its whole faces, if they count, and then one for each corner of each face.
+  // In the general path, a cell's sides are first its whole faces, if `by_face`, and then, if
+  // `by_corner`, the edge or point at each corner of each face.
   [[nodiscard]] VTKM_LITE_HD bool by_face(int dimension) const {
     return through == Through::faces || dimension < 2;
   }

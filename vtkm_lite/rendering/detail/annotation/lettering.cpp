@@ -11,9 +11,10 @@
 namespace vtkm_lite::detail {
 namespace {
 
-// A glyph is strokes between spaces, and a stroke is points of two hexadecimal digits, x and y. The
-// baseline is at 3, small letters reach A, and capitals D. A dot makes the next point the control
-// point of a curve, and a curve between two of those passes through their middle.
+// A glyph is a list of strokes, separated by spaces. A stroke is a list of points, each two
+// hexadecimal digits: x and y. The baseline is at y = 3, small letters reach A, and capitals D. A
+// dot makes the next point the control point of a quadratic curve. Between two consecutive control
+// points, the curve passes through their midpoint.
 constexpr std::array<std::string_view, 95> kAscii = {
     "",
     "0D06 0303",
@@ -111,6 +112,7 @@ constexpr std::array<std::string_view, 95> kAscii = {
     "0E.2E2C2A.2838.282623.2101",
     "07.1937.5567"};  // } ~
 
+/// Glyphs beyond ASCII, some of them an accent over an ASCII letter.
 struct Extra {
   std::string_view characters;
   std::string_view strokes;

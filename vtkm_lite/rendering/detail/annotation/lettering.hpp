@@ -9,7 +9,7 @@
 
 namespace vtkm_lite::detail {
 
-/// Lays `color` over a pixel, of which it covers a share. A place outside the image is ignored.
+/// Blends `color` over a pixel, with the coverage `share`. A pixel outside the image is ignored.
 void blend_pixel(Image& image, Id column, Id row, const Color& color, double share);
 
 /// Text is UTF-8. Sizes are in pixels, and `height` is that of a capital.

@@ -1,5 +1,7 @@
 #pragma once
 
+// Chooses the labelled values of a colour bar.
+
 #include <string>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Evaluates a colour table in a kernel.
+
 #include "virtuals/span.hpp"
 #include "virtuals/variant.hpp"
 #include "vtkm_lite/rendering/color_table.hpp"
@@ -18,7 +20,7 @@ struct ColorControls {
   Color above;
 };
 
-/// A kernel constructs it, and chooses the alternative of its variant there.
+/// Maps a value to its colour. It holds a variant, so it must be constructed on its device.
 class ColorFunction {
  public:
   VTKM_LITE_HD ColorFunction(ColorSpace space, const ColorControls& controls)

@@ -1,6 +1,6 @@
 #pragma once
 
-// One type for each `ColorSpace`. Each gives the sRGB colour a share of the way between two others.
+// One type for each `ColorSpace`, whose `mix` interpolates between two sRGB colours in that space.
 // The constants are those of VTK, so that a table looks the same here as in ParaView.
 
 #include <cmath>
@@ -113,7 +113,8 @@ struct DivergingSpace {
     return {magnitude, saturation, saturation > 0.001 ? std::atan2(lab.z, lab.y) : 0};
   }
 
-  /// The hue for a gray that makes the change from a vivid colour look even.
+  /// A hue for the gray end of an interval, chosen so that the change from a saturated colour looks
+  /// uniform. `gray` is that end's magnitude.
   VTKM_LITE_HD VTKM_LITE_NOINLINE static double hue_beside(const Polar& vivid, double gray) {
     if (vivid.magnitude >= gray - 0.1) return vivid.hue;
     const double ratio = gray / vivid.magnitude;
@@ -122,6 +123,7 @@ struct DivergingSpace {
     return vivid.hue > -0.3 * kPi ? vivid.hue + spin : vivid.hue - spin;
   }
 
+  /// The signed difference in hue, the shorter way round.
   VTKM_LITE_HD static double turn(const Polar& from, const Polar& to) {
     const double angle = to.hue - from.hue;
     return angle - 2 * kPi * std::floor(angle / (2 * kPi) + 0.5);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Checks and parses colours, for the library and the command line.
+
 #include <optional>
 #include <string_view>
 
@@ -13,7 +15,7 @@ void check_color(const Color& color, std::string_view what);
 /// RRGGBB or RRGGBBAA.
 [[nodiscard]] std::optional<Color> parse_hex_color(std::string_view digits);
 
-/// `ColorTable::read`, of a file's text.
+/// As `ColorTable::read`, given the file's text.
 [[nodiscard]] ColorTable parse_paraview_preset(std::string_view text, std::string_view name);
 
 }  // namespace vtkm_lite::detail

@@ -1,7 +1,8 @@
 #pragma once
 
-// Colours as kernels look them up. A field becomes a "scalar": its place among the bins of a
-// look-up table. Bin 0 is below the range, bins 1 to kBins span it, and the next is above it.
+// The colour look-up table that kernels use. A field's value is converted beforehand to a "scalar":
+// a float whose integer part is its bin. Bin 0 is for values below the range, bins 1 to kBins span
+// the range, and the next two are for values above it and for NaN.
 
 #include "locators/geometry.hpp"
 #include "virtuals/span.hpp"
@@ -12,7 +13,8 @@ namespace vtkm_lite::detail {
 inline constexpr int kBins = 2048;
 inline constexpr int kNanBin = kBins + 2;
 
-/// The ends of the range keep clear of the bins outside it, whatever interpolation rounds to.
+/// The scalar for a position from 0 to 1 in the range. A small margin keeps rounding in
+/// interpolation from pushing the range's ends into the out-of-range bins.
 VTKM_LITE_HD inline float scalar_at(double position) {
   if (position != position) return static_cast<float>(position);
   if (absolute(position) == kInfinity) position = position < 0 ? -1 : 2;
@@ -23,7 +25,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE int bin_of(float scalar) {
   return scalar == scalar ? static_cast<int>(clamped(scalar, 0.0F, kBins + 1.0F)) : kNanBin;
 }
 
-/// A `Pixel` in one word, whose colour has been multiplied by its opacity.
+/// RGBA in one word, with premultiplied opacity.
 using PackedColor = std::uint32_t;
 
 /// Channels are from 0 to 255.
@@ -48,8 +50,8 @@ struct Palette {
   }
 };
 
-/// The light on a surface with this unit normal, which is turned to the camera. One lamp is at the
-/// camera, and one above it to the left. A surface that faces the camera has its own colour.
+/// The brightness of a surface, given its unit normal on the camera's side. One light is at the
+/// camera, and one above it to the left. The result is 1 for a surface that faces the camera.
 VTKM_LITE_HD VTKM_LITE_INLINE float lighting(const Vec3<float>& normal) {
   const float key = greater(0.0F, dot(normal, Vec3<float>{-0.2F, 1.1F, -1}));
   return 0.32F + 0.32F * absolute(normal.z) + 0.36F * key;

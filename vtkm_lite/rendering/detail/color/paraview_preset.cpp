@@ -1,4 +1,5 @@
-// The only file that includes Boost.JSON, which it compiles, so that Boost needs no library.
+// Reads colour tables from ParaView's JSON. It compiles Boost.JSON into itself, so that no Boost
+// library has to be linked.
 #define BOOST_JSON_NO_LIB
 #define BOOST_CONTAINER_NO_LIB
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The linear or logarithmic scale of a colour table.
+
 #include <cmath>
 
 #include "virtuals/portable.hpp"
@@ -24,7 +26,7 @@ class ValueScale {
   }
 
  private:
-  // The difference of two halves cannot overflow.
+  // Linear values are halved, so that the difference of two cannot overflow.
   [[nodiscard]] VTKM_LITE_HD double spread(double value) const {
     return logarithmic_ ? std::log(value) : value / 2;
   }

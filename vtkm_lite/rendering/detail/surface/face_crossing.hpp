@@ -1,8 +1,9 @@
 #pragma once
 
-// Where a ray meets a face. It is inside a face if it passes an odd number of the face's edges on
-// their left. Both faces of an edge get the same answer for it, however that was rounded, so no ray
-// slips between them, and every ray that enters a closed cell also leaves it.
+// Watertight intersection of a ray with a face. The corners are projected along the ray, which
+// becomes the origin of a plane. The ray is inside the face if an odd number of edges cross the
+// positive x axis. Both faces of an edge get the same answer for it, whatever the rounding, so no
+// ray slips between them, and every ray that enters a closed cell also leaves it.
 
 #include "vtkm_lite/rendering/detail/view.hpp"
 
@@ -18,6 +19,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE unsigned crosses_x_axis(const Offset& p, const Off
          (p_above & ~q_above & unsigned{other > one});
 }
 
+/// Twice the signed area of the triangle of the origin, `p` and `q`.
 VTKM_LITE_HD VTKM_LITE_INLINE float area(const Offset& p, const Offset& q) {
   return p.x * q.y - q.x * p.y;
 }
@@ -25,7 +27,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE float area(const Offset& p, const Offset& q) {
 struct FaceCrossing {
   float depth;  ///< `kFar` for a miss.
   float scalar;
-  Vec3<float> normal;  ///< Of any length, and to either side.
+  Vec3<float> normal;  ///< Not normalised, and of either sign.
 };
 
 VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing no_crossing() { return {kFar, 0, {0, 0, 0}}; }
@@ -35,7 +37,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing first_of(const FaceCrossing& a, const
   return a.depth < nearest || (b.depth >= nearest && b.depth < a.depth) ? b : a;
 }
 
-/// The ray must be inside. The answer lies on the triangle even if that is seen edge-on.
+/// The crossing of a triangle that the ray is known to pass through. The answer lies on the
+/// triangle even if that is seen edge-on.
 VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing within_triangle(const Ray& ray, const ViewPoint& a,
                                                            const ViewPoint& b, const ViewPoint& c) {
   const Offset p = ray.offset(a);
@@ -61,7 +64,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing cross_triangle(const Ray& ray, const 
              : no_crossing();
 }
 
-/// The first crossing beyond `nearest` of a quad that is cut from `a` to `c`.
+/// The first crossing beyond `nearest` of a quad that is split into triangles along `a`-`c`.
 VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing cross_halves(const Ray& ray, const ViewPoint& a,
                                                         const ViewPoint& b, const ViewPoint& c,
                                                         const ViewPoint& d, float nearest) {
@@ -85,14 +88,14 @@ class PatchInView {
       : corners_{a, b, c, d},
         offsets_{ray.offset(a), ray.offset(b), ray.offset(c), ray.offset(d)} {}
 
-  /// Whether the ray meets it just once.
+  /// Whether its outline surrounds the ray, which then meets it exactly once.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool surrounds_ray() const {
     return (crosses_x_axis(offsets_[0], offsets_[1]) ^ crosses_x_axis(offsets_[1], offsets_[2]) ^
             crosses_x_axis(offsets_[2], offsets_[3]) ^ crosses_x_axis(offsets_[3], offsets_[0])) !=
            0;
   }
 
-  /// It must surround the ray. The answer lies on the patch, whatever the rounding.
+  /// The crossing, given `surrounds_ray()`. The answer lies on the patch, whatever the rounding.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing within() const {
     const Quadratic quadratic = equation();
     Root root = root_at(quadratic.constant / quadratic.pivot);
@@ -103,7 +106,7 @@ class PatchInView {
     return at(clamped(root.u, 0.0F, 1.0F), clamped(root.v, 0.0F, 1.0F));
   }
 
-  /// The first crossing beyond `nearest`. A ray that it does not surround may meet a fold twice.
+  /// The first crossing beyond `nearest`. A ray outside the outline may still meet a fold twice.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE FaceCrossing first(float nearest) const {
     if (surrounds_ray()) return within();
     const Quadratic quadratic = equation();
@@ -116,7 +119,7 @@ class PatchInView {
   }
 
  private:
-  /// Its roots are constant / pivot and pivot / square, a form in which nothing cancels.
+  /// The roots are constant / pivot and pivot / square, a form that avoids cancellation.
   struct Quadratic {
     float square;
     float pivot;
@@ -134,7 +137,7 @@ class PatchInView {
     return {q.x - p.x, q.y - p.y};
   }
 
-  /// For the u at which the line between the sides 0-1 and 3-2 meets the ray.
+  /// The equation for u such that the line from u on side 0-1 to u on side 3-2 meets the ray.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Quadratic equation() const {
     const Offset low = from_to(offsets_[0], offsets_[1]);
     const Offset high = from_to(offsets_[3], offsets_[2]);
@@ -172,8 +175,8 @@ class PatchInView {
   Offset offsets_[4];
 };
 
-/// A face of any number of corners, which `corner(k)` gives. Beyond four it is the fan about their
-/// mean, cut to its outline, which may be concave.
+/// Crosses a face of any number of corners, which `corner(k)` gives. One with more than four is a
+/// fan of triangles about their mean, clipped to its outline, which may be concave.
 template <class Corner>
 VTKM_LITE_HD VTKM_LITE_NOINLINE FaceCrossing cross_polygon(Ray ray, int count, Corner corner) {
   unsigned inside = 0;

@@ -33,7 +33,8 @@ struct Item {
 
 using Items = Span<Item>;
 
-/// Reorders two items or more, and returns how many make the first half.
+/// Partitions two or more items, and returns the size of the first part. It uses the binned surface
+/// area heuristic if `by_area`, and otherwise the median.
 std::size_t halve(Items items, bool by_area) {
   Bounds keys;
   for (const Item& item : items) keys.add({item.key(), item.key()});
@@ -102,7 +103,7 @@ std::vector<TreeNode> build_tree(const Device& host, Items items) {
   std::vector<Items> level;
   if (!items.empty()) level.push_back(items);
   for (int depth = 0; !level.empty(); ++depth) {
-    // Sixteen levels of equal quarters divide any number of facets.
+    // The last 16 levels split at medians, which bounds the depth: 4^16 exceeds any facet count.
     const bool by_area = depth < kDeepestTree - 16;
     const std::size_t first = nodes.size();
     nodes.resize(first + level.size());
@@ -153,7 +154,7 @@ bool FacetBvhBuilder::add(Span<const Id> corners) {
   Facet facet{corners[0], corners[1], corners[2],
               corners.size() == 3 ? Facet::kTriangle : corners[3]};
   if (facet.d >= 0) {
-    // A concave quad can be cut only through its inward corner.
+    // Quads are split from `a` to `c`, and a concave one must be split through its reflex corner.
     const Vec3<double> a = points_[facet.a];
     const Vec3<double> cut = points_[facet.c] - a;
     if (dot(cross(cut, points_[facet.b] - a), cross(cut, points_[facet.d] - a)) > 0)

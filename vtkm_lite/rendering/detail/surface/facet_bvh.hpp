@@ -1,5 +1,7 @@
 #pragma once
 
+// Builds and owns the bounding volume hierarchy that facet_tree.hpp traverses.
+
 #include <vector>
 
 #include "virtuals/array.hpp"
@@ -9,22 +11,22 @@ namespace vtkm_lite::detail {
 
 /// Facets and their tree, in a device's memory.
 struct FacetBvh {
-  LocalFrame frame{};  ///< Of the tree's boxes.
+  LocalFrame frame{};  ///< The frame that the tree's boxes are in.
   Array<TreeNode> nodes;
   Array<Facet> facets;
   Array<Id> polygon_ids;
 };
 
-/// Collects facets on the host.
+/// Collects facets, and builds their hierarchy on the host.
 class FacetBvhBuilder {
  public:
   explicit FacetBvhBuilder(Span<const Vec3<double>> points) : points_(points) {}
 
-  /// Adds a face of three corners or more, unless one is not finite. Returns whether it did.
+  /// Adds a face, and returns true, unless it has fewer than three corners or one is not finite.
   bool add(Span<const Id> corners);
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
-  /// In units of `length` squared.
+  /// The facets' total area, in units of `length` squared.
   [[nodiscard]] double area(double length) const;
   [[nodiscard]] FacetBvh build(const Device& device) &&;
 

@@ -1,3 +1,5 @@
+// Turns a mesh into the facets, lines and palette of an opaque actor.
+
 #include <algorithm>
 #include <string_view>
 
@@ -10,7 +12,7 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// A curved cell as straight pieces between its nodes, a digit each.
+/// A curved cell as linear facets and an outline. Each digit is a node, and spaces separate facets.
 struct Straightened {
   std::string_view facets;
   std::string_view outline;
@@ -57,7 +59,7 @@ class Tessellator {
   }
 
   void finish(ActorData& actor, SurfaceParts& parts) {
-    // Two faces share most edges.
+    // Most edges came from two faces, so remove the duplicates.
     const auto ends = [](const Stroke& edge) { return std::pair(edge.from, edge.to); };
     std::stable_sort(edges_.begin(), edges_.end(),
                      [&](const Stroke& a, const Stroke& b) { return ends(a) < ends(b); });
@@ -102,8 +104,8 @@ class Tessellator {
   std::vector<Stroke> lines_;
   std::vector<Stroke> edges_;
   Box stroke_bounds_ = empty_box();
-  std::vector<Id> ids_;  ///< Of the facet or the path in hand.
-  float scalar_ = 0;     ///< Of the cell in hand.
+  std::vector<Id> ids_;  ///< The points of the current facet or path.
+  float scalar_ = 0;     ///< The current cell's scalar.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+// The primitive that lines, wireframe edges and vertices are drawn as.
+
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite::detail {
@@ -8,7 +10,7 @@ namespace vtkm_lite::detail {
 struct Stroke {
   Id from;
   Id to;
-  float scalar;  ///< Of its cell.
+  float scalar;  ///< Its cell's scalar, for a cell field.
 };
 
 }  // namespace vtkm_lite::detail

@@ -1,12 +1,14 @@
 #pragma once
 
+// Rasterises lines and vertices, with one thread for each stroke.
+
 #include "virtuals/atomic.hpp"
 #include "vtkm_lite/rendering/detail/layers.hpp"
 #include "vtkm_lite/rendering/detail/surface/stroke.hpp"
 
 namespace vtkm_lite::detail {
 
-/// Marks every sample within a radius of each stroke, unless a surface hides it there.
+/// Writes a fragment to every pixel within a radius of each stroke, unless a surface hides it.
 struct DrawStrokes {
   static constexpr int kBlockSize = 128;
 
@@ -23,7 +25,7 @@ struct DrawStrokes {
   struct End {
     float column;
     float row;
-    float weight;  ///< What is linear in space is linear on the screen once multiplied by this.
+    float weight;  ///< The 1/w of perspective-correct interpolation.
     float depth;
     float scalar;
   };
@@ -37,7 +39,7 @@ struct DrawStrokes {
     if (clip(a, b, radius)) fill(end_of(a), end_of(b), radius, stroke.from == stroke.to);
   }
 
-  /// Cuts the stroke to what the camera sees. False if that is nothing.
+  /// Clips the stroke to the view frustum. Returns false if nothing is left.
   VTKM_LITE_HD bool clip(ViewPoint& a, ViewPoint& b, float radius) const {
     const float half_width = static_cast<float>(view.width) / 2 + radius + 1;
     const float half_height = static_cast<float>(view.height) / 2 + radius + 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The kernels that draw opaque surfaces: one moves points to view space, and one casts the rays.
+
 #include "vtkm_lite/rendering/detail/layers.hpp"
 #include "vtkm_lite/rendering/detail/surface/facet_tree.hpp"
 
@@ -30,7 +32,7 @@ struct TraceSurface {
   Span<const float> facet_scalars;  ///< Empty for a point field.
   Palette palette;
   bool patches;      ///< Whether quads are bilinear.
-  bool hides_only;   ///< The surface of a wireframe is not seen, but hides edges.
+  bool hides_only;   ///< For a wireframe, whose faces hide edges but are not drawn.
   float line_reach;  ///< Half the width of the widest line, in pixels.
   Layers layers;
 
@@ -65,7 +67,8 @@ struct TraceSurface {
     const float depth = crossing.depth;
     const Vec3<float> normal = facing(ray, crossing.normal);
     if (!layers.line_limits.empty()) {
-      // Across the width of a line that lies on it, a slanted surface comes this much nearer.
+      // A slanted surface comes nearer across the width of a line that lies on it. This depth
+      // offset keeps it from hiding half of that line.
       const float slant = std::sqrt(normal.x * normal.x + normal.y * normal.y) /
                           greater(0.1F, -dot(normal, ray.direction()));
       const float slack = (0.1F + (line_reach + 0.25F) * slant) * view.pixel_size(depth);

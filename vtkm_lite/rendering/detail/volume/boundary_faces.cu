@@ -6,7 +6,7 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// Without `faces` it counts each cell's faces into `offsets`. With it, it lists them there.
+/// Runs twice: to count each cell's boundary faces, while `faces` is empty, and then to list them.
 struct ListBoundaryFaces {
   static constexpr Id kGrain = 4096;
 

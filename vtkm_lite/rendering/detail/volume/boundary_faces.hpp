@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds the faces through which a ray can enter a volume.
+
 #include <vector>
 
 #include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
@@ -10,8 +12,8 @@ namespace vtkm_lite::detail {
   return !mesh.is_ghost(cell) && shape_of(mesh.type(cell)).dimension == 3;
 }
 
-/// The faces of solids that have no neighbour, in the order of their cells. `device` can read the
-/// mesh and the neighbours. Synchronises.
+/// The faces of solids that have no neighbour, in the order of their cells. The mesh and the
+/// neighbours must be in memory that `device` can read. It synchronises the device.
 [[nodiscard]] std::vector<SideId> boundary_faces(const Device& device, const MeshView& mesh,
                                                  const FaceNeighborsView& neighbors);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Follows a ray through any mesh of solids, from face to face. The tree of the boundary finds where
-// it enters, and where it enters again.
+// Follows a ray through any mesh of solids, from face to face. A hierarchy of the boundary's facets
+// finds where it enters, and where it re-enters a mesh that is not convex.
 
 #include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
 #include "vtkm_lite/rendering/detail/surface/facet_tree.hpp"
@@ -13,7 +13,7 @@ struct CellVolume {
   MeshView mesh;  ///< Unstructured. Its positions are in `boundary.points`.
   FaceNeighborsView neighbors;
   FacetTree boundary;
-  Span<const SideId> entries;      ///< The face that each facet of the boundary is.
+  Span<const SideId> entries;      ///< The cell and face of each facet of the boundary.
   Span<const float> cell_scalars;  ///< Empty for a point field.
 };
 
@@ -23,14 +23,16 @@ struct CellExit {
   float scalar;
 };
 
-/// A fixed shape, with the faces of `face_of`: four hexadecimal digits each, triangles first.
+/// A cell type whose faces are known at compile time. They must be those of `face_of`, and are
+/// packed as there: four hexadecimal digits each, triangles first.
 template <int kNodes, int kFaces, int kTriangles, std::uint64_t kFirstFour, std::uint64_t kRest = 0>
 struct FixedSolid {
   VTKM_LITE_HD static constexpr int node(int face, int corner) {
     return static_cast<int>((face < 4 ? kFirstFour : kRest) >> (16 * (face % 4) + 4 * corner) & 15);
   }
 
-  /// Finds no face if the ray crosses more than two. `voxel` is 1 for a voxel's order of nodes.
+  /// The face by which the ray leaves, or none unless it crosses exactly one besides `entry`.
+  /// `voxel` is 1 if the nodes are in a voxel's order.
   VTKM_LITE_HD static VTKM_LITE_INLINE CellExit leave(const Ray& ray, Span<const ViewPoint> points,
                                                       const Id* ids, int entry, int voxel = 0) {
     const auto point = [&](int k) -> const ViewPoint& { return points[ids[k ^ (k >> 1 & voxel)]]; };
@@ -44,7 +46,7 @@ struct FixedSolid {
       const int corners = face < kTriangles ? 3 : 4;
       VTKM_LITE_UNROLL
       for (int k = 0; k < corners; ++k) {
-        // In one order, so that the compiler tests each edge once.
+        // With its ends sorted, the compiler tests an edge once for both of its faces.
         const int from = node(face, k);
         const int to = node(face, (k + 1) % corners);
         crossed ^= crosses_x_axis(offsets[lesser(from, to)], offsets[greater(from, to)]) << face;
@@ -68,8 +70,9 @@ using FixedTetrahedron = FixedSolid<4, 4, 4, 0x0120'0302'0321'0310>;
 using FixedWedge = FixedSolid<6, 5, 2, 0x4521'3410'0543'0120, 0x5302>;
 using FixedHexahedron = FixedSolid<8, 6, 0, 0x2673'4510'5621'3740, 0x7654'1230>;
 
-/// Any solid, which a ray may cross several times. In order of depth its crossings make pairs, and
-/// the ray leaves by the partner of its entry. A walk can so be retraced, and must therefore end.
+/// The exit from any solid, even one that the ray crosses several times. Sorted by depth, the
+/// crossings form pairs, and the ray leaves by the partner of its entry. That makes a walk
+/// reversible, so it cannot fall into a cycle.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellExit leave_any_solid(const CellVolume& volume, Ray ray,
                                                                 SideId entry) {
   const Cell cell = volume.mesh.cell(entry.cell);
@@ -101,8 +104,8 @@ class CellWalk {
  public:
   using Volume = CellVolume;
 
-  /// Moves to the next place where the ray's line crosses the boundary, also behind the camera.
-  /// Faces need no orientation, since a walk that starts where the ray leaves is given up.
+  /// Moves to the next crossing of the boundary, even one behind the camera. Faces need no
+  /// orientation: a walk that starts at an exit runs backwards, and `step` abandons it.
   VTKM_LITE_HD VTKM_LITE_INLINE bool enter(const CellVolume& volume, const Ray& ray, float,
                                            float farthest) {
     NextEntry next{volume, ray, *this, farthest, -1, 0};
@@ -116,7 +119,7 @@ class CellWalk {
     return true;
   }
 
-  /// False once the ray has left.
+  /// Gives the ray's segment in the current cell, and moves on. False once it has left the mesh.
   VTKM_LITE_HD VTKM_LITE_INLINE bool step(const CellVolume& volume, const Ray& ray,
                                           RaySegment& segment) {
     if (at_.cell < 0) return false;
@@ -187,7 +190,7 @@ class CellWalk {
   float scalar_ = 0;
   float entry_depth_ = -kFar;
   Id entry_facet_ = -1;
-  // These two end a walk through a mesh whose faces do not agree.
+  // These two bound the walk in a mesh whose faces are inconsistent.
   Id entries_ = 0;
   std::uint32_t steps_left_ = 0;
 };

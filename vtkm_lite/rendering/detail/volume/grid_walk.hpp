@@ -10,9 +10,9 @@ namespace vtkm_lite::detail {
 
 struct GridVolume {
   Affine<float> from_view;    ///< To the unit cube, which the grid fills.
-  Vec3<const float*> planes;  ///< Along each axis, from 0 to 1.
+  Vec3<const float*> planes;  ///< The grid's coordinates on each axis, from 0 to 1.
   Vec3<Id> cells;
-  Span<const float> scalars;  ///< Of the points, or of the cells, or one for all.
+  Span<const float> scalars;  ///< One for each point or each cell, or a single one for all.
   bool on_points;
   const std::uint8_t* ghosts;
 };
@@ -55,7 +55,7 @@ class GridWalk {
     return true;
   }
 
-  /// False once the ray has left.
+  /// Gives the ray's next segment, which lies within one cell. False once it has left the grid.
   VTKM_LITE_HD VTKM_LITE_INLINE bool step(const GridVolume& grid, const Ray&, RaySegment& segment) {
     if (!inside_) return false;
     Vec3<float> low{};

@@ -1,15 +1,16 @@
 #pragma once
 
-// How a volume glows and absorbs. The table is integrated over the scalar beforehand, so a narrow
-// peak of opacity counts in full, however quickly a ray passes through its values.
+// The emission and absorption model of volumes. The transfer function is pre-integrated over the
+// scalar, so a narrow peak of opacity counts in full, however quickly a ray passes through its
+// values.
 
 #include "vtkm_lite/rendering/detail/color/palette.hpp"
 
 namespace vtkm_lite::detail {
 
-/// For each unit of length.
+/// Emission and extinction: per unit of length in a bin, or in total over a segment.
 struct alignas(16) OpticalProperties {
-  Vec3<float> emission;  ///< From 0 to 255, times the extinction.
+  Vec3<float> emission;  ///< The colour, from 0 to 255, times the extinction.
   float extinction;
 
   VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties operator+(const OpticalProperties& other) const {
@@ -37,7 +38,8 @@ struct RaySegment {
     return {from, to, start_scalar + (from - start) * slope, start_scalar + (to - start) * slope};
   }
 
-  /// Into how many parts it must be cut, for the order of its colours to show.
+  /// How many parts to composite it in. Pre-integration averages colours, which loses their
+  /// front-to-back order, so a large change of the scalar needs several.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE int parts() const {
     constexpr float kMost = 32;
     const float change = absolute(end_scalar - start_scalar) * (kMost / kBins);
@@ -47,9 +49,9 @@ struct RaySegment {
 
 struct Medium {
   Span<const MediumBin> bins;
-  float unit;  ///< A unit of view space, in the lengths of the bins.
+  float unit;  ///< A unit of view space, in the unit of length that the bins use.
 
-  /// The integral over a stretch's depth. NaN is clear.
+  /// The integral along a segment. A NaN scalar is transparent.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties
   over(const RaySegment& segment) const {
     const float length = (segment.end - segment.start) * unit;
@@ -67,12 +69,12 @@ struct Medium {
   }
 };
 
-/// What a ray gathers, from front to back.
+/// Composites the segments of a ray from front to back.
 struct RayAccumulator {
   Vec3<float> light{0, 0, 0};
   float transmittance = 1;  ///< The share of what lies behind that still shows.
 
-  /// Less than half a step of a pixel's channel is left.
+  /// Whether what lies behind could change an 8-bit channel by less than half a step.
   [[nodiscard]] VTKM_LITE_HD bool is_opaque() const { return transmittance < 1.0F / 512; }
 
   VTKM_LITE_HD VTKM_LITE_INLINE void add(const OpticalProperties& layer) {

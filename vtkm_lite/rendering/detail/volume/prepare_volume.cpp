@@ -1,3 +1,5 @@
+// Turns a mesh into a volume actor: what its rays walk through, and its pre-integrated table.
+
 #include <algorithm>
 #include <numeric>
 
@@ -15,7 +17,7 @@ std::vector<double> volume_by_bin(const MeshView& mesh, const Scalars& scalars, 
   const Id sampled = lesser(mesh.cell_count, kMostSampled);
   std::vector<double> volumes(kNanBin + 1);
   for (Id i = 0; i < sampled; ++i) {
-    // Steps of the golden ratio fall into no rhythm with the rows of a grid.
+    // Sampling at multiples of the golden ratio avoids aliasing with the rows of a grid.
     const Id id = sampled == mesh.cell_count
                       ? i
                       : static_cast<Id>(std::fmod(i * 0.6180339887498949, 1.0) * mesh.cell_count);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Blends volumes over what is opaque, each ray as far as the depth that it has there.
+// Blends volumes over the opaque picture. Each ray stops at the opaque depth of its pixel.
 
 #include "virtuals/variant.hpp"
 #include "vtkm_lite/rendering/detail/layers.hpp"
@@ -51,7 +51,7 @@ struct OneVolume {
 
 using AnyVolume = Variant<OneVolume<GridWalk>, OneVolume<CellWalk>>;
 
-/// Walks them all abreast, so that where they overlap their light and their extinction add up.
+/// Walks all the volumes together, so that where they overlap their emission and extinction add up.
 struct SeveralVolumes {
   Span<const AnyVolume> volumes;
 
@@ -62,7 +62,8 @@ struct SeveralVolumes {
     Medium medium;
   };
 
-  /// Gives a volume its first stretch that ends beyond `depth`, or one at `kFar`.
+  /// Advances a volume to its first segment that ends beyond `depth`. If there is none, the segment
+  /// is put at `kFar`.
   struct Advance {
     Progress& progress;
     const Ray& ray;
