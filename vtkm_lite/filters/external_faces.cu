@@ -1,3 +1,5 @@
+// Marks the faces that two cells share, lists the others, and builds a mesh of those.
+
 #include "vtkm_lite/filters/external_faces.hpp"
 
 #include <cstring>
@@ -7,13 +9,13 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/filters/detail/topology/face_shapes.hpp"
-#include "vtkm_lite/filters/detail/topology/meet_sides.hpp"
+#include "vtkm_lite/filters/detail/topology/match_sides.hpp"
 
 namespace vtkm_lite {
 namespace detail {
 namespace {
 
-/// The index of the face that is a whole cell of lower dimension.
+/// In place of a face's index: the cell is not a solid, and is passed on whole.
 constexpr int kWholeCell = -1;
 
 /// A mesh with a `FaceMark` for each face. A structured mesh needs none.
@@ -32,7 +34,8 @@ struct MarkedMesh {
     return sides.listed_faces > 0 ? 3 : shape_of(sides.mesh.type(cell)).dimension;
   }
 
-  /// A duplicate cell stands for one of another piece, so it covers its neighbours' faces.
+  /// Whether a cell hides its neighbours' faces. A duplicate ghost cell does, as it stands for a
+  /// real cell of another piece.
   [[nodiscard]] VTKM_LITE_HD bool covers(Id cell) const {
     constexpr std::uint8_t kDuplicate = 1;
     const std::uint8_t* ghosts = sides.mesh.ghosts;
@@ -43,28 +46,28 @@ struct MarkedMesh {
 struct HideSharedFaces {
   MarkedMesh marked;
 
-  [[nodiscard]] VTKM_LITE_HD bool takes(Id cell) const {
+  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const {
     return marked.dimension(cell) == 3 && marked.covers(cell);
   }
-  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     marked.marks_of(first.cell)[first.index] = kHiddenFace;
     marked.marks_of(side.cell)[side.index] = kHiddenFace;
   }
 };
 
-/// The same in fewer instructions, where every face is listed and no cell is a ghost.
+/// A faster `HideSharedFaces`, for a mesh of one fixed solid type without ghost cells.
 struct HideListedFaces {
   std::uint8_t* marks;
   std::size_t faces;
 
-  VTKM_LITE_HD static bool takes(Id) { return true; }
-  VTKM_LITE_HD static bool alike(Id, Id) { return true; }
+  VTKM_LITE_HD static bool includes(Id) { return true; }
+  VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 
-  VTKM_LITE_HD void meet(const SideName& side, const SideName& first) const {
+  VTKM_LITE_HD void on_match(const SideId& side, const SideId& first) const {
     marks[first.cell * faces + first.index] = kHiddenFace;
     marks[side.cell * faces + side.index] = kHiddenFace;
   }
@@ -83,7 +86,8 @@ struct AlignPolyhedra {
   }
 };
 
-/// Counts the external faces of each run of cells, or lists them once the counts are offsets.
+/// Runs twice over runs of cells: to count their external faces, while `cells` is null, and then to
+/// list them.
 struct ListFaces {
   static constexpr Id kRun = 8;
   static constexpr Id kGrain = 512;
@@ -128,7 +132,8 @@ struct ListFaces {
     if (cells == nullptr) offsets[run] = next;
   }
 
-  /// Whether a run is whole, and all its faces are listed and hidden.
+  /// A shortcut for the interior, which tests eight marks at a time: whether the run is full and
+  /// all its faces are hidden. Only for a mesh of one fixed solid type.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_inside(Id begin) const {
     const int words = marked.sides.listed_faces;
     if (words == 0 || marked.sides.mesh.cell_count - begin < kRun) return false;
@@ -144,8 +149,8 @@ struct ListFaces {
   }
 };
 
-/// Counts the points of each face, or writes the face once the counts are offsets.
-struct ShapeFaces {
+/// Runs twice: to count each face's points, while `connectivity` is null, and then to write it.
+struct BuildFaces {
   MarkedMesh marked;
   bool straighten;
   Span<const Id> cells;
@@ -160,7 +165,7 @@ struct ShapeFaces {
     const MeshView& mesh = marked.sides.mesh;
     const Cell cell = mesh.cell(cells[i]);
     const bool writing = connectivity != nullptr;
-    NewCell made{writing ? connectivity + starts[i] : nullptr};
+    CellWriter made{writing ? connectivity + starts[i] : nullptr};
     const bool whole = indices[i] == kWholeCell;
     if (whole && !(straighten && is_curved(cell.type))) {
       made.copy(cell);
@@ -169,10 +174,10 @@ struct ShapeFaces {
       made.type = CellType::poly_line;
     } else {
       const std::uint8_t* marks = marked.marks_of(cell.id);
-      const bool turned = writing && !whole &&
-                          is_inside_out(mesh, cell, marks) !=
-                              (marks != nullptr && (marks[indices[i]] & kTurnedFace) != 0);
-      made.trace(cell, face_of(mesh, cell, whole ? 0 : indices[i]), turned, straighten);
+      const bool flipped = writing && !whole &&
+                           is_inside_out(mesh, cell, marks) !=
+                               (marks != nullptr && (marks[indices[i]] & kFlippedFace) != 0);
+      made.add_face(cell, face_of(mesh, cell, whole ? 0 : indices[i]), flipped, straighten);
     }
     if (!writing) {
       starts[i] = static_cast<std::uint64_t>(made.count);
@@ -225,8 +230,8 @@ class SurfaceBuilder {
     marks_ = filled<std::uint8_t>(device_, index_->side_count(), 0);
     marked_.first_sides = index_->first_sides();
     marked_.marks = marks_.data();
-    const auto hide = [&](const auto& meeting) {
-      meet_sides(device_, "hide shared faces", marked_.sides, meeting, &*index_);
+    const auto hide = [&](const auto& matcher) {
+      match_sides(device_, "hide shared faces", marked_.sides, matcher, &*index_);
     };
     if (const int faces = marked_.sides.listed_faces;
         faces > 0 && marked_.sides.mesh.ghosts == nullptr) {
@@ -253,14 +258,14 @@ class SurfaceBuilder {
     launch(device_, "list external faces", faces == 0 ? 0 : runs, list);
   }
 
-  Mesh shape_faces(bool straighten) {
+  Mesh build_faces(bool straighten) {
     const auto faces = static_cast<Id>(cells_.size());
     Buffer<std::uint64_t> starts(device_, cells_.size() + 1);
     auto offsets = filled<Id>(device_, starts.size(), 0);
     Buffer<std::uint8_t> types(device_, cells_.size());
     auto numbers =
         filled<std::uint32_t>(device_, static_cast<std::size_t>(mesh_.point_count()) + 1, 0);
-    ShapeFaces shape{marked_, straighten,     cells_.span(), indices_.span(), starts.span(),
+    BuildFaces shape{marked_, straighten,     cells_.span(), indices_.span(), starts.span(),
                      nullptr, offsets.span(), types.span(),  numbers.span()};
     launch(device_, "measure faces", faces, shape);
     const Id corners = checked_id(counts_to_offsets(device_, starts), "corners of faces");
@@ -317,7 +322,7 @@ DataSet external_faces(const Device& device, const DataSet& data, const SurfaceO
   detail::SurfaceBuilder builder(device, whole.mesh());
   builder.hide_shared_faces();
   builder.list_faces(options.keep_other_cells);
-  DataSet surface(builder.shape_faces(options.straighten));
+  DataSet surface(builder.build_faces(options.straighten));
   builder.add_fields(whole, surface);
   surface.metadata() = whole.metadata();
   return surface;

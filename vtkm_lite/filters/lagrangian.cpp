@@ -15,8 +15,8 @@ struct LagrangianFilter::State {
   detail::TimeWindow window;
   Buffer<ParticleEnd> particles;
   double start = 0;
-  Id feeds = 0;   ///< Since `start`.
-  Mesh fed{};     ///< The last one, whose points the caller may since have moved in place.
+  Id feeds = 0;   ///< The number of steps fed since `start`.
+  Mesh fed{};     ///< The last mesh fed. The caller may since have moved its points in place.
   Mesh as_fed{};  ///< The same, with a copy of its points.
 };
 
@@ -92,8 +92,8 @@ Field lyapunov_exponents(const Device& device, const BasisFlow& flow) {
     detail::fail("a flow map is an image with a displacement of 3 components, and a validity of 1");
   }
   return {"ftle", Association::point,
-          Array<double>(detail::stretching_rates(device, map.mesh(), displacement.as<double>(),
-                                                 valid.as<std::uint8_t>(), duration))};
+          Array<double>(detail::compute_ftle(device, map.mesh(), displacement.as<double>(),
+                                             valid.as<std::uint8_t>(), duration))};
 }
 
 }  // namespace vtkm_lite

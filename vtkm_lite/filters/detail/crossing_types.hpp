@@ -1,5 +1,7 @@
 #pragma once
 
+// The filters' entries in the list that `doctor` and the layout checks go through.
+
 #include <boost/mp11/list.hpp>
 
 #include "vtkm_lite/filters/detail/flow/flow_fields.hpp"
@@ -11,8 +13,8 @@ namespace vtkm_lite::detail {
 
 /// The types of advection and of the topology filters that cross to a device.
 using FilterCrossingTypes =
-    boost::mp11::mp_list<FaceNeighborsView, SideName, SideTable, Sides, ParticleEnd, Particle,
-                         Vertex, VertexLog, Velocity, PieceNode, FlowLayer, AnyFlow, AnyIntegrator,
+    boost::mp11::mp_list<FaceNeighborsView, SideId, SideTable, Sides, ParticleEnd, Particle, Vertex,
+                         VertexLog, Velocity, PieceNode, FlowLayer, AnyFlow, AnyIntegrator,
                          StepRules, Stepper>;
 
 }  // namespace vtkm_lite::detail

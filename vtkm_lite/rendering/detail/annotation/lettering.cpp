@@ -11,9 +11,10 @@
 namespace vtkm_lite::detail {
 namespace {
 
-// A glyph is strokes between spaces, and a stroke is points of two hexadecimal digits, x and y. The
-// baseline is at 3, small letters reach A, and capitals D. A dot makes the next point the control
-// point of a curve, and a curve between two of those passes through their middle.
+// A glyph is a list of strokes, separated by spaces. A stroke is a list of points, each two
+// hexadecimal digits: x and y. The baseline is at y = 3, small letters reach A, and capitals D. A
+// dot makes the next point the control point of a quadratic curve. Between two consecutive control
+// points, the curve passes through their midpoint.
 constexpr std::array<std::string_view, 95> kAscii = {
     "",
     "0D06 0303",
@@ -111,6 +112,7 @@ constexpr std::array<std::string_view, 95> kAscii = {
     "0E.2E2C2A.2838.282623.2101",
     "07.1937.5567"};  // } ~
 
+/// Glyphs beyond ASCII, some of them an accent over an ASCII letter.
 struct Extra {
   std::string_view characters;
   std::string_view strokes;
@@ -246,7 +248,7 @@ double distance(const Point& p, const Segment& segment) {
 
 }  // namespace
 
-void cover(Image& image, Id column, Id row, const Color& color, double share) {
+void blend_pixel(Image& image, Id column, Id row, const Color& color, double share) {
   if (column < 0 || column >= image.width || row < 0 || row >= image.height || share <= 0) return;
   Pixel& pixel = image.pixels[static_cast<std::size_t>(row) * image.width + column];
   const double behind = pixel.opacity / 255.0 * (1 - share);
@@ -275,7 +277,8 @@ void draw_text(Image& image, std::string_view text, double left, double baseline
         const Point p{(column + 0.5 - left) / scale, (baseline - row - 0.5) / scale};
         double nearest = kCapital;
         for (const Segment& segment : segments) nearest = (std::min)(nearest, distance(p, segment));
-        cover(image, column, row, color, (std::min)(1.0, (kPenRadius - nearest) * scale + 0.5));
+        blend_pixel(image, column, row, color,
+                    (std::min)(1.0, (kPenRadius - nearest) * scale + 0.5));
       }
     }
   });
