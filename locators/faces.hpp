@@ -24,6 +24,32 @@ struct Face {
   }
 };
 
+/// The faces of a solid of a fixed shape. Each has four hexadecimal digits, which are its nodes,
+/// and the first face is the lowest. Triangles come before quadrilaterals.
+template <int kNodeCount, int kFaceCount, int kTriangleCount, std::uint64_t kFirstFour,
+          std::uint64_t kRest = 0>
+struct FaceTable {
+  static constexpr int kNodes = kNodeCount;
+  static constexpr int kFaces = kFaceCount;
+  static constexpr int kTriangles = kTriangleCount;
+
+  VTKM_LITE_HD static constexpr std::uint32_t nodes(int face) {
+    return static_cast<std::uint32_t>((face < 4 ? kFirstFour : kRest) >> (16 * (face % 4))) &
+           0xFFFF;
+  }
+  VTKM_LITE_HD static constexpr int node(int face, int corner) {
+    return static_cast<int>(nodes(face) >> (4 * corner) & 15);
+  }
+  VTKM_LITE_HD static Face face(int index) {
+    return {index < kTriangles ? 3 : 4, nullptr, nodes(index), 0};
+  }
+};
+
+using TetrahedronFaces = FaceTable<4, 4, 4, 0x0120'0302'0321'0310>;
+using HexahedronFaces = FaceTable<8, 6, 0, 0x2673'4510'5621'3740, 0x7654'1230>;
+using WedgeFaces = FaceTable<6, 5, 2, 0x4521'3410'0543'0120, 0x5302>;
+using PyramidFaces = FaceTable<5, 5, 4, 0x0403'0432'0421'0410, 0x1230>;
+
 VTKM_LITE_HD inline int face_count(const MeshView& mesh, const Cell& cell) {
   switch (shape_of(cell.type).linear) {
     case CellType::empty: return 0;
@@ -46,21 +72,16 @@ VTKM_LITE_HD inline int face_count(const MeshView& mesh, const Cell& cell) {
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Face face_of(const MeshView& mesh, const Cell& cell,
                                                     int index) {
   // Each face is 16 bits, the first face lowest, in the form of `Face::nodes`.
-  const auto from_table = [index](int count, std::uint64_t first_four, std::uint64_t rest = 0) {
-    const std::uint64_t packed = index < 4 ? first_four : rest;
-    return Face{count, nullptr, static_cast<std::uint32_t>(packed >> (16 * (index % 4))) & 0xFFFF,
-                0};
-  };
   const CellType linear = shape_of(cell.type).linear;
   switch (linear) {
     case CellType::poly_vertex: return {1, nullptr, 0, index};
     case CellType::poly_line: return {lesser(2, cell.count), nullptr, 0, index};
     case CellType::triangle_strip: return {3, nullptr, 0, index};
     case CellType::polygon: return {cell.count, nullptr, 0, 0};
-    case CellType::tetrahedron: return from_table(3, 0x0120'0302'0321'0310);
-    case CellType::hexahedron: return from_table(4, 0x2673'4510'5621'3740, 0x7654'1230);
-    case CellType::wedge: return from_table(index < 2 ? 3 : 4, 0x4521'3410'0543'0120, 0x5302);
-    case CellType::pyramid: return from_table(index < 4 ? 3 : 4, 0x0403'0432'0421'0410, 0x1230);
+    case CellType::tetrahedron: return TetrahedronFaces::face(index);
+    case CellType::hexahedron: return HexahedronFaces::face(index);
+    case CellType::wedge: return WedgeFaces::face(index);
+    case CellType::pyramid: return PyramidFaces::face(index);
     case CellType::pentagonal_prism:
     case CellType::hexagonal_prism: {
       const int sides = cell.count / 2;

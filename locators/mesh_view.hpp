@@ -119,6 +119,10 @@ struct MeshView {
     return ghosts != nullptr && (ghosts[id] & kAbsentGhosts) != 0;
   }
 
+  [[nodiscard]] VTKM_LITE_HD bool is_present_solid(Id id) const {
+    return !is_ghost(id) && shape_of(type(id)).dimension == 3;
+  }
+
   /// The lowest point id of a structured cell.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Id first_point(Id id) const {
     return flatten(unflatten(id, cell_dimensions()), dimensions);

@@ -29,7 +29,7 @@ struct CellRank {
 
   /// `whole` bounds all the pieces.
   static CellRank of(const MeshView& mesh, Id cell, const Vec3<double>& point, const Box& whole) {
-    using namespace locators_detail;
+    using namespace locators_detail;  // NOLINT(google-build-using-namespace)
     const LocalCell local(mesh, cell, Horizon::around(whole).pull_in(point).point);
     return {root(distance_to_cell<true>(local, kInfinity).distance2).value, local.slack.value,
             shape_of(local.cell.type).dimension};
@@ -40,7 +40,7 @@ struct CellRank {
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool is_interior(const MeshView& mesh,
                                                         const Hit<double>& hit,
                                                         const Vec3<double>& point, int dimension) {
-  using namespace locators_detail;
+  using namespace locators_detail;  // NOLINT(google-build-using-namespace)
   constexpr double kMargin = 1e-6;
   if (!hit) return false;
   const Cell cell = mesh.cell(hit.cell);

@@ -33,10 +33,15 @@ VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> unless_weightless(const Vec3<T>& value, bo
 }
 
 /// Linear from `a` at 0 to `b` at 1, by the same rule.
-template <class T>
-VTKM_LITE_HD VTKM_LITE_INLINE T blended(const T& a, const T& b, double share) {
-  const T from = unless_weightless(a, is_negligible<double>(1 - share));
+VTKM_LITE_HD VTKM_LITE_INLINE double blended(double a, double b, double share) {
+  if (a == b) return a;  // Also if it is infinite.
+  const double from = unless_weightless(a, is_negligible<double>(1 - share));
   return from + (unless_weightless(b, is_negligible<double>(share)) - from) * share;
+}
+
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> blended(const Vec3<double>& a, const Vec3<double>& b,
+                                                   double share) {
+  return {blended(a.x, b.x, share), blended(a.y, b.y, share), blended(a.z, b.z, share)};
 }
 
 }  // namespace vtkm_lite::internal

@@ -33,11 +33,12 @@ vtkm_lite_add_library(virtuals
 
 target_link_libraries(vtkm_lite_virtuals PUBLIC Boost::headers PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 # For the sources that include lanes.hpp. Users of the libraries do not need xsimd.
-find_package(xsimd CONFIG QUIET GLOBAL)
+find_package(xsimd CONFIG QUIET)
 add_library(vtkm_lite_lanes INTERFACE)
 target_compile_definitions(vtkm_lite_lanes INTERFACE VTKM_LITE_HAS_XSIMD=$<BOOL:${xsimd_FOUND}>)
 if(xsimd_FOUND)
-  target_link_libraries(vtkm_lite_lanes INTERFACE xsimd)
+  # Not its target, which on Debian 12 names a library that does not exist.
+  target_include_directories(vtkm_lite_lanes SYSTEM INTERFACE ${xsimd_INCLUDE_DIRS})
 elseif(NOT CMAKE_DISABLE_FIND_PACKAGE_xsimd)
   message(WARNING "xsimd was not found, so finding cells and advecting will be slower on the CPU")
 endif()

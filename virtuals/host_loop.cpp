@@ -16,7 +16,7 @@
 namespace vtkm_lite {
 namespace {
 
-using namespace internal;
+using namespace internal;  // NOLINT(google-build-using-namespace)
 
 /// Tasks that threads claim one at a time, in order.
 class TaskQueue {

@@ -88,6 +88,7 @@
 
 // Each layer keeps its private code in a namespace of its own, which sees `internal` and no other
 // layer's. So the compiler, and not only a convention, holds the layers apart.
+// NOLINTBEGIN(google-build-using-namespace)
 namespace vtkm_lite {
 namespace internal {}
 namespace virtuals_detail {
@@ -100,6 +101,7 @@ namespace detail {
 using namespace internal;
 }
 }  // namespace vtkm_lite
+// NOLINTEND(google-build-using-namespace)
 
 namespace vtkm_lite::internal {
 

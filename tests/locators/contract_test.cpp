@@ -292,6 +292,20 @@ std::vector<Mesh> grids() {
           Mesh::rectilinear(own(std::vector<double>{4}), own(falling), own(rising))};
 }
 
+TEST_P(Contract, AnImageWithNearlyParallelAxesHasTheOwnersOfAnyMesh) {
+  constexpr double kSkew = 1e-5;
+  const Vec3<Point> rows{{0.7, 0.7 + kSkew, 0.7}, {0.6, 0.6, 0.6 + kSkew}, {0.3, 0.3, 0.3}};
+  const Mesh image = Mesh::image({7, 7, 7}, {{}, {1, 1, 1}, rows});
+  Random random(12);
+  Points points = random.points(100, 0.1, 5.9);
+  for (Point& at : points) {
+    at.x = 5 + random.number(-1e-6, 1e-6);
+    at = {dot(rows.x, at), dot(rows.y, at), dot(rows.z, at)};
+  }
+  EXPECT_EQ(cells_at(CellLocator(device(), image), points),
+            cells_at(CellLocator(device(), image, {LocatorKind::bih}), points));
+}
+
 TEST_P(Contract, GridLocatorsAgreeWithTheGeneralOnes) {
   Random random(7);
   int number = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "locators/weighting.hpp"
 #include "virtuals/host_loop.hpp"
 #include "virtuals/pointer.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
@@ -191,10 +192,8 @@ std::vector<Request> requests_at(const DataSet& step, std::vector<Request> wante
 Values mix(const Device& host, const Values& earlier, const Values& later, double weight) {
   const Array<double> a = convert<double>(host, earlier);
   const Array<double> b = convert<double>(host, later);
-  // A value that does not change stays exactly as it is.
-  return generate<double>(host, a.size(), [&](std::size_t i) {
-    return a[i] == b[i] ? a[i] : a[i] + weight * (b[i] - a[i]);
-  });
+  return generate<double>(host, a.size(),
+                          [&](std::size_t i) { return blended(a[i], b[i], weight); });
 }
 
 /// Interpolates between the samples of two time steps. A point that either step missed is a miss.

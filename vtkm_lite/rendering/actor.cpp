@@ -129,14 +129,6 @@ void color_plainly(Style& style, bool only_lines) {
     style.colors = {{{0, {color.red, color.green, color.blue}}}, {}, {{0, color.opacity}}};
 }
 
-bool has_cells_of(const Mesh& mesh, int least_dimension) {
-  for (int number = 0; number <= static_cast<int>(CellType::polyhedron); ++number) {
-    const auto type = static_cast<CellType>(number);
-    if (shape_of(type).dimension >= least_dimension && mesh.cell_count(type) > 0) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 FieldChoice find_field(const DataSet& data, const std::string& name) {
@@ -193,14 +185,14 @@ Actor::Actor(const Device& device, const DataSet& data, const Style& style) {
   detail::Scalars scalars;
   if (style.field.empty()) {
     detail::color_plainly(actor.style,
-                          style.mapper == Mapper::wireframe || !detail::has_cells_of(mesh, 2));
+                          style.mapper == Mapper::wireframe || detail::dimension(mesh) < 2);
   } else {
     scalars = detail::color_by_field(host, whole, actor.style);
   }
   if (mesh.cell_count() == 0 && mesh.point_count() > 0)
     mesh = detail::point_cloud(host, detail::explicit_points(host, mesh.on(host)));
 
-  if (style.mapper != Mapper::volume || !detail::has_cells_of(mesh, 3) ||
+  if (style.mapper != Mapper::volume || detail::dimension(mesh) < 3 ||
       !detail::prepare_volume(actor, mesh, scalars)) {
     detail::prepare_surface(actor, mesh, scalars);
   }

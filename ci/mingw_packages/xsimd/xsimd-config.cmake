@@ -1,2 +1,1 @@
-add_library(xsimd INTERFACE IMPORTED)
-target_include_directories(xsimd INTERFACE ${CMAKE_CURRENT_LIST_DIR}/../../../include)
+set(xsimd_INCLUDE_DIRS ${CMAKE_CURRENT_LIST_DIR}/../../../include)

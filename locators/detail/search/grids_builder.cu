@@ -31,7 +31,9 @@ std::optional<UniformGrid> uniform_grid(const MeshView& mesh, const Tolerance& t
   if (scale == 0 || !is_finite(grid.rows.x + grid.rows.y + grid.rows.z)) return std::nullopt;
 
   const Box bounds = mesh.grid_box({}, vec_cast<Id>(grid.cells));
-  const double noise = 0x1p-48 * greater(max_norm(bounds.low), max_norm(bounds.high));
+  // The inverse loses as many digits as the axes are near to lying in one plane.
+  const double skew = max_norm(edges.x) * max_norm(edges.y) * max_norm(edges.z) * absolute(scale);
+  const double noise = 0x1p-48 * greater(1.0, skew) * largest_coordinate(bounds);
   grid.margin = kGridMargin * size;
   for (int axis = 0; axis < 3; ++axis) {
     const double rate = dot(absolute(grid.rows[axis]), splat(1.0));

@@ -5,17 +5,13 @@
 namespace vtkm_lite::detail {
 namespace {
 
-VTKM_LITE_HD bool is_present_solid(const MeshView& mesh, Id cell) {
-  return !mesh.is_ghost(cell) && shape_of(mesh.type(cell)).dimension == 3;
-}
-
 struct PairGridFaces {
   MeshView mesh;
   FaceNeighborsView numbering;
   SideId* partners;
 
   VTKM_LITE_HD void operator()(Id cell) const {
-    if (!is_present_solid(mesh, cell)) return;
+    if (!mesh.is_present_solid(cell)) return;
     for (int index = 0; index < 6; ++index) {
       const Id other =
           grid_neighbor(mesh, MeshView::unflatten(cell, mesh.cell_dimensions()), index);
@@ -31,7 +27,7 @@ struct PairFaces {
   FaceNeighborsView numbering;
   SideId* partners;
 
-  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const { return is_present_solid(mesh, cell); }
+  [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const { return mesh.is_present_solid(cell); }
   VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
 

@@ -20,7 +20,7 @@ struct ListBoundaryFaces {
     const std::size_t sides = neighbors.place(cell + 1, 0) - neighbors.place(cell, 0);
     std::uint64_t count = 0;
     for (int face = 0; face < static_cast<int>(sides); ++face) {
-      if (neighbors.behind(cell, face).cell >= 0 || !is_drawn_solid(mesh, cell)) continue;
+      if (neighbors.behind(cell, face).cell >= 0 || !mesh.is_present_solid(cell)) continue;
       if (!faces.empty()) faces[offsets[cell] + count] = {cell, face};
       ++count;
     }

@@ -8,10 +8,6 @@
 
 namespace vtkm_lite::detail {
 
-[[nodiscard]] VTKM_LITE_HD inline bool is_drawn_solid(const MeshView& mesh, Id cell) {
-  return !mesh.is_ghost(cell) && shape_of(mesh.type(cell)).dimension == 3;
-}
-
 /// The faces of solids that have no neighbour, in the order of their cells. The mesh and the
 /// neighbours must be in memory that `device` can read. It synchronises the device.
 [[nodiscard]] std::vector<SideId> boundary_faces(const Device& device, const MeshView& mesh,

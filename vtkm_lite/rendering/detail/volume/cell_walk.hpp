@@ -23,32 +23,27 @@ struct CellExit {
   float scalar;
 };
 
-/// A cell type whose faces are known at compile time. They must be those of `face_of`, and are
-/// packed as there: four hexadecimal digits each, triangles first.
-template <int kNodes, int kFaces, int kTriangles, std::uint64_t kFirstFour, std::uint64_t kRest = 0>
+/// A solid whose `FaceTable` is known at compile time.
+template <class Faces>
 struct FixedSolid {
-  VTKM_LITE_HD static constexpr int node(int face, int corner) {
-    return static_cast<int>((face < 4 ? kFirstFour : kRest) >> (16 * (face % 4) + 4 * corner) & 15);
-  }
-
   /// The face by which the ray leaves, or none unless it crosses exactly one besides `entry`.
   /// `voxel` is 1 if the nodes are in a voxel's order.
   VTKM_LITE_HD static VTKM_LITE_INLINE CellExit leave(const Ray& ray, Span<const ViewPoint> points,
                                                       const Id* ids, int entry, int voxel = 0) {
     const auto point = [&](int k) -> const ViewPoint& { return points[ids[k ^ (k >> 1 & voxel)]]; };
-    Offset offsets[kNodes];
+    Offset offsets[Faces::kNodes];
     VTKM_LITE_UNROLL
-    for (int k = 0; k < kNodes; ++k) offsets[k] = ray.offset(point(k));
+    for (int k = 0; k < Faces::kNodes; ++k) offsets[k] = ray.offset(point(k));
 
     std::uint32_t crossed = 0;
     VTKM_LITE_UNROLL
-    for (int face = 0; face < kFaces; ++face) {
-      const int corners = face < kTriangles ? 3 : 4;
+    for (int face = 0; face < Faces::kFaces; ++face) {
+      const int corners = face < Faces::kTriangles ? 3 : 4;
       VTKM_LITE_UNROLL
       for (int k = 0; k < corners; ++k) {
         // With its ends sorted, the compiler tests an edge once for both of its faces.
-        const int from = node(face, k);
-        const int to = node(face, (k + 1) % corners);
+        const int from = Faces::node(face, k);
+        const int to = Faces::node(face, (k + 1) % corners);
         crossed ^= crosses_x_axis(offsets[lesser(from, to)], offsets[greater(from, to)]) << face;
       }
     }
@@ -56,19 +51,20 @@ struct FixedSolid {
     if (crossed == 0 || (crossed & (crossed - 1)) != 0) return {-1, 0, 0};
 
     const int face = lowest_bit(crossed);
-    const ViewPoint a = point(node(face, 0));
-    const ViewPoint b = point(node(face, 1));
-    const ViewPoint c = point(node(face, 2));
-    const FaceCrossing crossing = kTriangles == kFaces || face < kTriangles
-                                      ? within_triangle(ray, a, b, c)
-                                      : PatchInView(ray, a, b, c, point(node(face, 3))).within();
+    const ViewPoint a = point(Faces::node(face, 0));
+    const ViewPoint b = point(Faces::node(face, 1));
+    const ViewPoint c = point(Faces::node(face, 2));
+    const FaceCrossing crossing =
+        Faces::kTriangles == Faces::kFaces || face < Faces::kTriangles
+            ? within_triangle(ray, a, b, c)
+            : PatchInView(ray, a, b, c, point(Faces::node(face, 3))).within();
     return {face, crossing.depth, crossing.scalar};
   }
 };
 
-using FixedTetrahedron = FixedSolid<4, 4, 4, 0x0120'0302'0321'0310>;
-using FixedWedge = FixedSolid<6, 5, 2, 0x4521'3410'0543'0120, 0x5302>;
-using FixedHexahedron = FixedSolid<8, 6, 0, 0x2673'4510'5621'3740, 0x7654'1230>;
+using FixedTetrahedron = FixedSolid<TetrahedronFaces>;
+using FixedWedge = FixedSolid<WedgeFaces>;
+using FixedHexahedron = FixedSolid<HexahedronFaces>;
 
 /// The exit from any solid, even one that the ray crosses several times. Sorted by depth, the
 /// crossings form pairs, and the ray leaves by the partner of its entry. That makes a walk

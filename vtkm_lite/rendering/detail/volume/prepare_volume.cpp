@@ -21,7 +21,7 @@ std::vector<double> volume_by_bin(const MeshView& mesh, const Scalars& scalars, 
     const Id id = sampled == mesh.cell_count
                       ? i
                       : static_cast<Id>(std::fmod(i * 0.6180339887498949, 1.0) * mesh.cell_count);
-    if (!is_drawn_solid(mesh, id)) continue;
+    if (!mesh.is_present_solid(id)) continue;
     const Cell cell = mesh.cell(id);
     const Vec3<double> apex = mesh.point(cell.point_id(0));
     double volume = 0;
