@@ -45,6 +45,13 @@ TEST(Csv, ReadsTheSamePointsHoweverTheyAreSaved) {
            "#1 1.5 -2 0.25\nB 4 5 6000\n",
            "Sensor 1\t1.5\t-2\t0.25\nSensor 2\t4\t5\t6000\n",
            "tap,east,north,up\n-,m,m,m\nA,1.5,-2,0.25\nB,4,5,6000\n",
+           "Position[Z] (m),Velocity[X],Position[X] (m),Position[Y] "
+           "(m)\n0.25,9,1.5,-2\n6000,9,4,5\n",
+           "p,Xmm,Y Value,Zmm\n9,1.5,-2,0.25\n9,4,5,6000\n",
+           "x/D,y/D,z/D\n1.5,-2,0.25\n4,5,6000\n",
+           "lon,lat,depth\n1.5,-2,0.25\n4,5,6000\n",
+           "12.05.2024,10:00:00.5,1.5,-2,0.25\n12.05.2024,10:00:01.5,4,5,6000\n",
+           "x y z\n1.5 -2 0.25 # inlet\n4 5 6000\n",
            "X1,X2,X3\n1.5,-2,0.25\n4,5,6000\n",
            "1.5,-2,0.25,9\n4,5,6000,9\n",
        }) {
@@ -57,8 +64,8 @@ TEST(Csv, ReadsTheSamePointsHoweverTheyAreSaved) {
 }
 
 TEST(Csv, AMissingZIsZero) {
-  for (const char* text :
-       {"1,2\n3,4\n", "y,x,name\n2,1,a\n4,3,b\n", "r,h\n1,2\n3,4\n", "1 2\n3 4\n"}) {
+  for (const char* text : {"1,2\n3,4\n", "y,x,name\n2,1,a\n4,3,b\n", "r,h\n1,2\n3,4\n",
+                           "1 2\n3 4\n", "1 2 # tap 7\n3 4 # tap 8\n"}) {
     EXPECT_EQ(points_in(text), (Doubles{1, 2, 0, 3, 4, 0})) << text;
   }
 }
@@ -89,6 +96,11 @@ TEST(Csv, NamesWhatIsWrongOrAmbiguous) {
       {"1.0-2.0-3.0\n3 4 5\n", "line 1: the row that starts with '1.0-2.0-3.0'"},
       {"x,y,z\nNA,NA,NA\n1,2,3\n", "line 2: x is 'NA'"},
       {"A,1.0-100,2.0-100,3.0-100\nB,1,2,3\n", "line 1: x is '1.0-100'"},
+      {"−1,−2,−3\n4,5,6\n", "line 1: x is '−1'"},
+      {"\302\2401,\302\2402,\302\2403\n4,5,6\n", "line 1: x is"},
+      {"x,1,4,7\ny,2,5,8\nz,3,6,9\n", "the rows are named after axes"},
+      {"0.5mm,2,3,9\n", "column 1 starts like a number"},
+      {"\"V1\" \"V2\"\n\"1\" 0.5 2\n", "column 1 seems to be no coordinate"},
       {"7,8,9\nx,y,z\n1,2,3\n", "line 1: a row of numbers stands above the header"},
       {"name,x,y,z\n#1,1,2,three\nB,4,5,6\n", "line 2: z is 'three'"},
       {"name,x,y,z\na,1,2,3\nTotal,1,2,3\n", "line 3: the row 'Total' seems to be no point"},
@@ -110,6 +122,8 @@ TEST(Csv, AsksForTheColumnsWhereTheyAreInDoubt) {
       {"tap,a,b,c\n7,1,2,3\n", "4 columns hold numbers", "a,B,c"},
       {"# tap a b c\n7 1 2 3\n", "4 columns hold numbers", "a,b,c"},
       {"x,y,height\n1,2,3\n", "no column is named z, and 'height' holds numbers", "x,y,height"},
+      {"x/D,y/D,Cp\n1,2,3\n", "no column is named z, and 'Cp' holds numbers", "1,2,Cp"},
+      {"VARIABLES=\"X\",\"Y\",\"P\"\n1,2,3\n", "no column is named z", "1,2,3"},
       {"7 1 2 3\n", "column 1 may be an index", "2,3,4"},
       {"x_m,X,Y,Z\n7,1,2,3\n", "more than one column is named x", "X,3,Z"},
       {"z,b,a\n3,2,1\n", "'z' suggests z, but stands in the place of x", "a,b,z"},
@@ -137,6 +151,19 @@ TEST(Csv, AsksForTheColumnsWhereTheyAreInDoubt) {
       contains(run({"info", file, "--columns", "x,w"}).err, "no header has the columns 'x,w'"));
   EXPECT_TRUE(contains(run({"info", file, "--columns", "x,1"}).err, "'x' is chosen twice"));
   EXPECT_EQ(run({"info", file, "--columns", "x"}).status, 2);
+}
+
+TEST(Csv, AThirdNumberIsNoticedInAnyRow) {
+  std::string text = "x,y,height\n";
+  for (int i = 0; i < 2000; ++i) text += "1,2,\n";
+  EXPECT_TRUE(contains(error_reading("points.csv", text + "1,2,3\n"),
+                       "line 2002: column 3 holds a number, which may be z"));
+}
+
+TEST(Csv, ColumnsMayBeChosenBeyondAShortHeader) {
+  const Scratch scratch;
+  const std::string file = scratch.put("points.csv", "x y z\n7 1 2 3\n");
+  EXPECT_TRUE(contains(run({"info", file, "--columns", "2,3,4"}).out, "bounds: 1 1 2 2 3 3"));
 }
 
 TEST(Csv, KeepsTheOrderAndTheLineNumbersOfALongFile) {

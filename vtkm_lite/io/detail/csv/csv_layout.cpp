@@ -53,8 +53,8 @@ std::vector<std::string_view> first_lines(std::string_view text) {
   return lines;
 }
 
-/// Whether the line has only what numbers are written with. Fortran's 1.0-100 does, and so do its
-/// numbers that run together and the stars of one that does not fit.
+/// Whether the line has only the characters of numbers. This also matches Fortran output that does
+/// not parse: 1.0-100, numbers that run together, and the stars of an overflowed field.
 bool has_only_numerals(std::string_view line) {
   return line.find_first_not_of("0123456789+-.eEdD*\"\t;|, ") == std::string_view::npos &&
          line.find_first_of("0123456789*") != std::string_view::npos;
@@ -76,16 +76,17 @@ bool is_row_of_numbers(std::string_view line) {
   });
 }
 
-/// Whether the separator gives the line two numbers, and leaves none that another would part.
-bool parts_numbers(std::string_view line, char separator) {
+/// Whether splitting at `separator` gives at least two numbers, and no field that is itself several
+/// numbers with another separator between them.
+bool separates_numbers(std::string_view line, char separator) {
   const CsvFields fields = csv_fields(line, separator);
-  const auto is_unparted = [&](std::string_view field) {
+  const auto is_unsplit = [&](std::string_view field) {
     if (separator == ' ') return field.find_first_of(";|") != std::string_view::npos;
     const CsvFields words = csv_fields(field, ' ');
     return words.size() > 1 && std::ranges::all_of(words, is_csv_number);
   };
   return std::ranges::count_if(fields, is_csv_number) >= 2 &&
-         std::ranges::none_of(fields, is_unparted);
+         std::ranges::none_of(fields, is_unsplit);
 }
 
 /// A file is titles, perhaps a header and its units, and then points. This finds where each ends.
@@ -113,6 +114,7 @@ class LayoutFinder {
       if (!known) layout_.columns = unnamed_columns(names_, rows);
       if (known && chosen_.empty()) check_flat(layout_.columns, names_, rows);
     });
+    layout_.assumed_flat = chosen_.empty() && layout_.columns.size() == 2;
     limit_fields(named, rows.front().size());
     find_body(rows.front().size());
     return layout_;
@@ -129,15 +131,16 @@ class LayoutFinder {
     return chosen_columns(chosen_, names).has_value();
   }
 
-  /// The last line above the numbers that names the coordinates. A comment is second choice.
+  /// Finds the last line above the numbers that names the coordinates. A comment counts only if no
+  /// other line does.
   void find_header() {
     int rows_of_numbers = 0;
     for (std::size_t line = 0; line < lines_.size(); ++line) {
       const std::string_view text = lines_[line];
-      const auto parts = [&](char separator) { return parts_numbers(text, separator); };
+      const auto separates = [&](char separator) { return separates_numbers(text, separator); };
       if (is_row_of_numbers(text) && ++rows_of_numbers == 2) return;
       if (!names_.empty()) {
-        if (!is_comment(text) && std::ranges::any_of(kSeparators, parts)) return;
+        if (!is_comment(text) && std::ranges::any_of(kSeparators, separates)) return;
         if (is_comment(text) && !is_comment(lines_[below_header_ - 1])) continue;
       }
       for (const char separator : kSeparators) {
@@ -162,14 +165,14 @@ class LayoutFinder {
     return false;
   }
 
-  /// The separator is the one that parts the numbers of the most lines. Lines that start with `#`
+  /// The separator is the one that splits the most lines into numbers. Lines that start with `#`
   /// count only if no others do.
   bool find_point_by_numbers() {
     for (const bool comments : {false, true}) {
       std::ptrdiff_t most = 0;
       for (const char separator : kSeparators) {
         const auto fits = [&](std::string_view line) {
-          return is_comment(line) == comments && parts_numbers(line, separator);
+          return is_comment(line) == comments && separates_numbers(line, separator);
         };
         const std::ptrdiff_t count = std::ranges::count_if(lines_, fits);
         if (count <= most) continue;
@@ -207,8 +210,8 @@ class LayoutFinder {
     return rows;
   }
 
-  /// A header that names no axes is a line without numbers that has a name for each column. R
-  /// leaves out the first. In a comment, that many words may be chance, so the count must be exact.
+  /// Finds a header that names no axes: a line without numbers, with a name for each column or for
+  /// all but one. A comment may have enough words by chance, so its count must be exact.
   void find_other_header(std::size_t columns) {
     for (std::size_t line = first_; line-- > 0;) {
       CsvFields names = names_in(lines_[line], layout_.separator);
@@ -222,15 +225,21 @@ class LayoutFinder {
       // A row of units may lie between the names and the points.
       if (is_comment(lines_[line]) || line == 0 ||
           names_in(lines_[line - 1], layout_.separator).size() != names_.size())
-        return;
+        break;
+    }
+    // R quotes its row names, and gives their column no name.
+    if (names_.size() + 1 == columns && lines_[below_header_ - 1].starts_with('"') &&
+        lines_[first_].starts_with('"')) {
+      names_.insert(names_.begin(), "");
     }
   }
 
+  /// Sets how many fields a row may have.
   void limit_fields(bool named, std::size_t first_count) {
     const std::size_t needed = *std::ranges::max_element(layout_.columns) + 1;
     const std::size_t count = named ? names_.size() : (std::max)(first_count, needed);
     layout_.fewest_fields = needed;
-    layout_.most_fields = count;
+    layout_.most_fields = (std::max)(count, needed);
     if (layout_.separator == ' ' && needed > layout_.columns.size()) {
       // A word more or fewer would shift the coordinates.
       layout_.fewest_fields = (std::max)(needed, count);

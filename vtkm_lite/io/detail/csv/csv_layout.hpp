@@ -15,9 +15,12 @@ struct CsvLayout {
   CsvColumns columns;  ///< Of x, y and, if there is one, z.
   std::size_t fewest_fields = 0;
   std::size_t most_fields = 0;
+  /// The first rows had only two numbers. A third in a later row may be z, and is an error.
+  bool assumed_flat = false;
 
-  /// Whether a row that starts with `#` is a point with a name such as "#1", and not a comment. One
-  /// coordinate may be faulty, so that it is reported.
+  /// Whether a row that starts with `#` is a point with a name such as "#1", and not a comment. A
+  /// row with one bad coordinate still counts, so that the fault is reported and the row is not
+  /// lost.
   [[nodiscard]] bool is_named_point(const CsvFields& row) const;
 };
 

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::string_view kPlaceWords =
     "coordinate coordinates coord coords coor co ordinate position positions pos location loc "
-    "point points pt centroid center centre axis node nodal vertex cell probe sensor seed global";
+    "point points pt centroid center centre axis node nodal vertex cell probe sensor seed global "
+    "value";
 constexpr std::string_view kUnits =
     "m km cm mm um nm \xC2\xB5m \xCE\xBCm in inch inches ft feet meter meters metre metres";
 constexpr std::string_view kIndexWords =
@@ -21,34 +22,39 @@ bool is_among(std::string_view word, std::string_view words) {
   return std::ranges::count(split(words, ' '), word) > 0;
 }
 
-/// The words before any bracket, in lower case. "nodeX_mm" has three.
+/// The words of a name in lower case: "nodeX_mm" has three. A bracket starts a unit, which is left
+/// out, unless it holds just an axis, as in "Position[X]".
 std::vector<std::string> words_of(std::string_view name) {
   const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
   const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  const std::size_t bracket = (std::min)(name.find_first_of("[({"), name.size());
   std::string spaced;
-  for (const char c : name.substr(0, name.find_first_of("[({"))) {
+  for (const char c : name.substr(0, bracket)) {
     if (is_upper(c) && !spaced.empty() && is_lower(spaced.back())) spaced += ' ';
-    spaced += std::string_view("_-.:/#,").find(c) != std::string_view::npos ? ' ' : c;
+    spaced += std::string_view("_-.:/#,=\"").find(c) != std::string_view::npos ? ' ' : c;
   }
+  if (is_among(lower_case(name.substr(bracket, 3)), "[x] [y] [z] (x) (y) (z)"))
+    spaced += {' ', name[bracket + 1]};
   std::vector<std::string> words;
   for (std::string_view rest = trim(spaced); !rest.empty();)
     words.push_back(lower_case(take_word(rest)));
   return words;
 }
 
-/// Of a word such as "x", "xcoord" or "posx"; or -1.
+/// The axis of a word such as "x", "xcoord", "xmm" or "posx", or -1.
 int axis_of_word(std::string_view word) {
   constexpr std::string_view kAxes = "xyz";
   const std::size_t first = kAxes.find(word.front());
   const std::size_t last = kAxes.find(word.back());
-  if (first < 3 && (word.size() == 1 || is_among(word.substr(1), kPlaceWords)))
+  if (first < 3 && (word.size() == 1 || is_among(word.substr(1), kPlaceWords) ||
+                    is_among(word.substr(1), "km cm mm um")))
     return static_cast<int>(first);
   return last < 3 && is_among(word.substr(0, word.size() - 1), kPlaceWords) ? static_cast<int>(last)
                                                                             : -1;
 }
 
-/// The axis of a name that has its letter, and else only words for a place and, after it, a unit.
-/// So "X Location (m)" and "pos_x_mm" are x, and "U_x" and "x-velocity" are not.
+/// The axis that a name stands for, or -1. Besides the letter it may have only words for a position
+/// and then a unit. So "X Location (m)" and "pos_x_mm" are x, and "U_x" and "x-velocity" are not.
 int axis_of(std::string_view name) {
   int axis = -1;
   for (const std::string& word : words_of(name)) {
@@ -110,17 +116,24 @@ AxisColumns axes_in(const CsvFields& names) {
   return !paraview[0].empty() && !paraview[1].empty() ? paraview : columns_by(names, axis_of);
 }
 
-int suggested_axis(std::string_view name) {
-  constexpr std::array<std::string_view, 3> kDirections = {
-      "x east easting lon longitude", "y north northing lat latitude", "z up elevation altitude"};
+int axis_letter_in(std::string_view name) {
   for (const std::string& word : words_of(name)) {
     for (int axis = 0; axis < 3; ++axis) {
-      const char letter = "xyz"[axis];
-      const bool short_name = word.size() == 2 && (word[0] == letter || word[1] == letter);
-      if (short_name || is_among(word, kDirections[axis])) return axis;
+      if (word.size() <= 2 && word.find("xyz"[axis]) != std::string::npos) return axis;
     }
   }
   return axis_of(name);
+}
+
+int suggested_axis(std::string_view name) {
+  constexpr std::array<std::string_view, 3> kDirections = {
+      "east easting lon longitude", "north northing lat latitude", "up elevation altitude"};
+  for (const std::string& word : words_of(name)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (is_among(word, kDirections[axis])) return axis;
+    }
+  }
+  return axis_letter_in(name);
 }
 
 bool names_index(std::string_view name) {

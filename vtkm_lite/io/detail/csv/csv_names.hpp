@@ -17,6 +17,9 @@ namespace vtkm_lite::detail {
 using AxisColumns = std::array<std::vector<std::size_t>, 3>;
 [[nodiscard]] AxisColumns axes_in(const CsvFields& names);
 
+/// The axis whose letter is in a name such as "x/D", "yc" or "Z-Koordinate", or -1.
+[[nodiscard]] int axis_letter_in(std::string_view name);
+
 /// The axis that a name such as "north" or "pz" suggests, or -1. That is enough to doubt the order
 /// of columns, but not to choose them.
 [[nodiscard]] int suggested_axis(std::string_view name);

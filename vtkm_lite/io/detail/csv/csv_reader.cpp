@@ -20,7 +20,8 @@ bool may_be_grouped(std::string_view number) {
          number.find_first_of("eE") == std::string_view::npos;
 }
 
-/// The first coordinate with each decimal mark, and whether some comma is surely one.
+/// Detects files whose commas are ambiguous. It keeps the first coordinate with a comma and the
+/// first with a point, for the message, and whether any comma cannot be a thousands separator.
 struct DecimalMarks {
   void note(std::string_view number) {
     if (number.find(',') != std::string_view::npos) {
@@ -73,11 +74,19 @@ std::vector<std::string_view> cut_between_rows(std::string_view body) {
   return chunks;
 }
 
-/// Whether a spreadsheet's row of totals starts so.
+/// Whether the field is the label of a spreadsheet's row of totals.
 bool labels_summary(std::string_view field) {
   if (field.empty() || field.front() < 'A') return false;
   const std::string label = lower_case(field.substr(0, field.find(':')));
   return label == "total" || label == "grand total" || label == "sum" || label == "average";
+}
+
+void check_no_third_number(std::string_view text, const CsvFields& row, const CsvColumns& columns) {
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (std::ranges::count(columns, column) > 0 || !is_csv_number(row[column])) continue;
+    ask_for_columns(fmt::format("{}: column {} holds a number, which may be z",
+                                line_of(text, row[column].data()), column + 1));
+  }
 }
 
 std::vector<double> read_rows(std::string_view text, std::string_view chunk,
@@ -107,6 +116,7 @@ std::vector<double> read_rows(std::string_view text, std::string_view chunk,
       marks.note(field);
       triples.push_back(*number);
     }
+    if (layout.assumed_flat) check_no_third_number(text, fields, layout.columns);
     if (layout.columns.size() == 2) triples.push_back(0);
   }
   return triples;

@@ -31,6 +31,11 @@ void CsvRows::take_row() {
   }
 
   while (at != end && !ends_line(*at)) {
+    if (separator_ == ' ' && fields_.size() >= 2 && *at == '#' &&
+        (at + 1 == end || is_space(at[1])) && starts_like_number(fields_.back())) {
+      at = std::find_if(at, end, ends_line);  // A comment after the numbers.
+      break;
+    }
     const char* first = at;
     const char* closing = nullptr;
     if (*at == '"') {
@@ -66,7 +71,7 @@ bool starts_with_hash(std::string_view line) {
 
 std::optional<double> parse_csv_number(std::string_view field) {
   if (field.find(',') == std::string_view::npos) return parse_double(field);
-  // A comma at either end separates.
+  // In "1, 2" split at spaces, the comma is a separator and not a decimal mark.
   if (field.front() == ',' || field.back() == ',') return std::nullopt;
   std::string with_point(field);
   std::replace(with_point.begin(), with_point.end(), ',', '.');
@@ -76,6 +81,11 @@ std::optional<double> parse_csv_number(std::string_view field) {
 bool is_csv_number(std::string_view field) { return parse_csv_number(field).has_value(); }
 
 bool starts_like_number(std::string_view field) {
+  // Text that was pasted from a document may start with a no-break space, a typographic minus or a
+  // dash, and a spreadsheet marks numbers that it keeps as text with an apostrophe.
+  for (const std::string_view mark : {"'", "\xC2\xA0", "\xE2\x88\x92", "\xE2\x80\x93"}) {
+    if (field.starts_with(mark)) field.remove_prefix(mark.size());
+  }
   const std::size_t digit = field.find_first_not_of("+-.");
   return digit < 3 && field[digit] >= '0' && field[digit] <= '9';
 }
