@@ -103,6 +103,23 @@ TEST_F(Series, EntriesOfOneMeshPoolTheirFieldsAndTheLaterWins) {
   EXPECT_EQ(values_of(again, "T"), Doubles(4, 10));
 }
 
+TEST_F(Series, AMeshIsTheSameInEitherPrecision) {
+  scratch_.put("single.vtu", tetrahedron("T", "10", "0.1"));
+  scratch_.put("double.vtu", replaced(tetrahedron("T", "20", "0.1"), "Float32", "Float64"));
+  EXPECT_EQ(values_of(of({{"1", "0", "single.vtu"}, {"1", "0", "double.vtu"}}).read(0), "T"),
+            Doubles(4, 20));
+  scratch_.put("double.vtu", replaced(tetrahedron("T", "20", "0.2"), "Float32", "Float64"));
+  EXPECT_EQ(of({{"1", "0", "single.vtu"}, {"1", "0", "double.vtu"}}).read(0).mesh().cell_count(),
+            2);
+}
+
+TEST_F(Series, APartIsKnownByItsNumber) {
+  for (const char* part : {"", "00"}) {
+    EXPECT_EQ(values_of(of({{"1", "0", "old.vtu"}, {"1", part, "new.vtu"}}).read(0), "T"),
+              Doubles(4, 20));
+  }
+}
+
 TEST_F(Series, OtherMeshesArePiecesUnlessTheTimesWentBack) {
   EXPECT_EQ(values_of(of({{"1", "0", "old.vtu"}, {"1", "0", "remeshed.vtu"}}).read(0), "T"),
             (Doubles{10, 10, 10, 10, 30, 30, 30, 30}));

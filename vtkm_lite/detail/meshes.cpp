@@ -142,6 +142,19 @@ bool same_mesh(const Mesh& a, const Mesh& b) {
          same_array(first.z, second.z);
 }
 
+bool same_geometry(const Device& host, const Mesh& a, const Mesh& b) {
+  if (a.point_count() != b.point_count() || a.cell_count() != b.cell_count()) return false;
+  if (a.kind() == b.kind() && a.coordinates().x.index() == b.coordinates().x.index())
+    return same_mesh(a.with_ghosts({}), b.with_ghosts({}));
+  const auto same_points = []<class A, class B>(const Array<A>& first, const Array<B>& second) {
+    using Coarser = std::conditional_t<sizeof(A) < sizeof(B), A, B>;
+    return std::equal(first.begin(), first.end(), second.begin(),
+                      [](A x, B y) { return static_cast<Coarser>(x) == static_cast<Coarser>(y); });
+  };
+  return std::visit(same_points, explicit_points(host, a), explicit_points(host, b)) &&
+         same_cells(explicit_cells(host, a), explicit_cells(host, b));
+}
+
 int dimension(const Mesh& mesh) {
   int highest = -1;
   for (int number = 0; number <= static_cast<int>(CellType::polyhedron); ++number) {

@@ -38,6 +38,14 @@ class FileNumbers {
   std::map<fs::path, std::size_t> numbers_;
 };
 
+/// The entry's group and part as one key. A part that is missing or blank is part 0.
+std::string part_of(const XmlElement& entry) {
+  const std::string_view part = trim(entry.find("part").value_or(""));
+  const std::optional<std::int64_t> number = part.empty() ? 0 : parse_integer(part);
+  return fmt::format("{}/{}", entry.find("group").value_or(""),
+                     number ? std::to_string(*number) : std::string(part));
+}
+
 }  // namespace
 
 bool lists_pieces(const XmlDocument& document) {
@@ -81,10 +89,7 @@ std::vector<StepFiles> step_files(const XmlDocument& document, const fs::path& f
     auto& [step, numbers] = of_time[*time];
     step.time = *time;
     const fs::path path = resolve(folder, naming(line, [&] { return entry->attribute("file"); }));
-    step.entries.push_back({numbers.number_of(path, step.files),
-                            fmt::format("{}/{}", entry->find("group").value_or(""),
-                                        trim(entry->find("part").value_or("0"))),
-                            restarts});
+    step.entries.push_back({numbers.number_of(path, step.files), part_of(*entry), restarts});
   }
   if (of_time.empty()) fail("it lists no data sets");
   std::vector<StepFiles> steps;

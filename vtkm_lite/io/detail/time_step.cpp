@@ -14,12 +14,7 @@ namespace {
 struct Pool {
   DataSet data;
   std::string_view part;
-  int restarts;  ///< Of its last entry.
-
-  [[nodiscard]] bool takes(const StepEntry& entry, const Mesh& mesh) const {
-    // Ghost marks are a field like any other.
-    return part == entry.part && same_mesh(data.mesh().with_ghosts({}), mesh.with_ghosts({}));
-  }
+  int restarts;  ///< The `StepEntry::restarts` of its last entry.
 
   void add(const StepEntry& entry, const DataSet& later) {
     for (const Field& field : later.fields()) data.add(field);
@@ -44,8 +39,9 @@ DataSet join_step(const Device& host, const std::vector<StepEntry>& entries,
     if (part_of_file.try_emplace(entry.file, entry.part).first->second != entry.part) continue;
     last_restart[entry.part] = entry.restarts;
     const DataSet& data = files.at(entry.file);
-    const auto pool = std::ranges::find_if(
-        pools, [&](const Pool& each) { return each.takes(entry, data.mesh()); });
+    const auto pool = std::ranges::find_if(pools, [&](const Pool& each) {
+      return each.part == entry.part && same_geometry(host, each.data.mesh(), data.mesh());
+    });
     if (pool != pools.end()) {
       pool->add(entry, data);
     } else {
