@@ -13,6 +13,7 @@ vtkm_lite_add_test(vtkm_lite_tests
     csv_test.cpp
     data_set_test.cpp
     doctor_test.cpp
+    interrupts_test.cpp
     lattices.cpp
     legacy_test.cpp
     odd_files_test.cpp

@@ -8,6 +8,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {
@@ -45,7 +46,7 @@ std::size_t parse_run(std::string_view& text, char* to, std::size_t most) {
   std::string_view rest = text;
   std::size_t count = 0;
   for (; count < most && !(rest = trim_front(rest)).empty(); ++count) {
-    if (count % (1 << 16) == 0) check_interrupt();
+    poll_interrupt(count);
     const char* end = rest.data() + rest.size();
     const auto result = std::from_chars(rest.data(), end, values[count]);
     if (result.ec == std::errc() && (result.ptr == end || is_space(*result.ptr))) {

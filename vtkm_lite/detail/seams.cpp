@@ -7,6 +7,7 @@
 #include "virtuals/atomic.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 
 namespace vtkm_lite::detail {
@@ -91,6 +92,7 @@ std::vector<Id> representatives(const Device& host, const Mesh& mesh,
   const auto piece_of = [&](Id point) { return std::ranges::upper_bound(starts, point); };
   std::vector<bool> on_seam(first.size());
   for (Id point = 0; point < mesh.point_count(); ++point) {
+    poll_interrupt(static_cast<std::size_t>(point));
     if (first[point] != point && piece_of(first[point]) != piece_of(point))
       on_seam[first[point]] = true;
   }
@@ -113,10 +115,12 @@ Array<std::uint8_t> with_duplicates_hidden(const Mesh& mesh, const Cells& cells)
   };
   std::vector<bool> real(static_cast<std::size_t>(mesh.point_count()));
   for (std::size_t cell = 0; cell < marks.size(); ++cell) {
+    poll_interrupt(cell);
     if ((marks[cell] & kDuplicateGhost) != 0) continue;
     for (const Id point : points_of(cell)) real[point] = true;
   }
   for (std::size_t cell = 0; cell < marks.size(); ++cell) {
+    poll_interrupt(cell);
     if ((marks[cell] & kDuplicateGhost) != 0 &&
         std::ranges::all_of(points_of(cell), [&](Id point) { return real[point]; })) {
       marks[cell] |= kHiddenCell;
@@ -155,6 +159,7 @@ DataSet without_seams(const Device& device, const DataSet& data) {
   const std::vector<Id> representative = representatives(host, mesh, starts);
   std::vector<Id> joined;
   for (Id point = 0; point < mesh.point_count(); ++point) {
+    poll_interrupt(static_cast<std::size_t>(point));
     if (representative[point] != point) joined.push_back(point);
   }
 

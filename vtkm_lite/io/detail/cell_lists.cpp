@@ -6,6 +6,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 
 namespace vtkm_lite::detail {
@@ -54,6 +55,7 @@ void IdLists::check_ends() const {
 }
 
 void IdListsBuilder::add(Span<const Id> list) {
+  poll_interrupt(offsets_.size());
   offsets_.push_back(checked_id(ids_.size() + list.size(), "point ids"));
   ids_.insert(ids_.end(), list.begin(), list.end());
 }
@@ -66,6 +68,7 @@ IdLists split_counted(Span<const Id> stream, std::size_t count) {
   std::vector<Id> offsets(count + 1);
   const Id* at = stream.begin();
   for (std::size_t i = 0; i < count; ++i) {
+    poll_interrupt(i);
     if (at == stream.end()) fail("the numbers end after {} of {} lists", i, count);
     const Id length = *at++;
     if (length < 0 || length > stream.end() - at) {
@@ -82,8 +85,10 @@ IdLists split_counted(Span<const Id> stream, std::size_t count) {
 
 std::size_t count_lists(Span<const Id> stream) {
   std::size_t count = 0;
-  for (std::size_t at = 0; at < stream.size(); ++count)
+  for (std::size_t at = 0; at < stream.size(); ++count) {
+    poll_interrupt(count);
     at += 1 + static_cast<std::size_t>((std::max)(0, stream[at]));
+  }
   return count;
 }
 
@@ -141,6 +146,7 @@ Cells from_sections(const PolySections& sections) {
   for (std::size_t section = 0; section < sections.size(); ++section) {
     sections[section].check_ends();
     for (std::size_t cell = 0; cell < sections[section].size(); ++cell) {
+      poll_interrupt(cell);
       const Span<const Id> points = sections[section].list(cell);
       if (whole == sections.end()) all.add(points);
       types.push_back(static_cast<std::uint8_t>(type_in_section(section, points.size())));
@@ -155,6 +161,7 @@ void add_faces(Cells& cells, const IdLists& faces, const IdLists& uses) {
   std::size_t corners = 0;
   FacesBuilder builder;
   for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
+    poll_interrupt(cell);
     for (const Id face : cell < uses.size() ? uses.list(cell) : Span<const Id>()) {
       if (face < 0 || static_cast<std::size_t>(face) >= faces.size()) {
         fail("cell {} uses face {}, but there are {} faces", cell, face, faces.size());
@@ -176,6 +183,7 @@ std::vector<std::uint8_t> sections_of(const Cells& cells) {
   std::vector<std::uint8_t> sections(cells.types.size());
   std::uint8_t section = 0;
   for (std::size_t cell = 0; cell < sections.size(); ++cell) {
+    poll_interrupt(cell);
     if (const auto type = static_cast<CellType>(cells.types[cell]); type != CellType::empty) {
       section = section_of(type);
     } else if (offsets[cell + 1] > offsets[cell]) {
@@ -192,8 +200,10 @@ DataSet in_section_order(const Device& host, const DataSet& data) {
   const auto type = [&](Id cell) { return static_cast<CellType>(cells.types[cell]); };
   std::array<std::vector<Id>, 4> of_section;
   const std::vector<std::uint8_t> sections = sections_of(cells);
-  for (Id cell = 0; cell < data.mesh().cell_count(); ++cell)
+  for (Id cell = 0; cell < data.mesh().cell_count(); ++cell) {
+    poll_interrupt(static_cast<std::size_t>(cell));
     of_section[sections[cell]].push_back(cell);
+  }
   std::vector<Id> order;
   for (const std::vector<Id>& some : of_section)
     order.insert(order.end(), some.begin(), some.end());

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
@@ -26,6 +27,7 @@ class FileNumbers {
  public:
   /// Adds the path to `files` if its file is new.
   std::size_t number_of(const fs::path& path, Paths& files) {
+    check_interrupt();
     std::error_code error;
     fs::path real = fs::canonical(path, error);
     if (error) real = path.lexically_normal();

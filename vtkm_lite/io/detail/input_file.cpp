@@ -2,7 +2,7 @@
 
 #include <cerrno>
 #include <fstream>
-#include <iterator>
+#include <vector>
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
@@ -18,16 +18,27 @@ std::ifstream open(const fs::path& path) {
   return stream;
 }
 
+std::vector<char> load_pipe(const fs::path& path) {
+  constexpr std::size_t kBlockBytes = 1 << 16;
+  std::vector<char> bytes;
+  for (std::ifstream pipe = open(path); pipe;) {
+    const std::size_t filled = bytes.size();
+    bytes.resize(filled + kBlockBytes);
+    pipe.read(bytes.data() + filled, kBlockBytes);
+    bytes.resize(filled + static_cast<std::size_t>(pipe.gcount()));
+    check_interrupt();
+    if (pipe.bad()) fail("cannot be read to its end");
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Array<char> load_file(const Device& host, const fs::path& path) {
   std::error_code error;
   if (fs::is_directory(path, error)) fail("is a folder, not a file");
   const std::uintmax_t size = fs::file_size(path, error);
-  if (error) {
-    std::ifstream pipe = open(path);
-    return std::vector<char>(std::istreambuf_iterator<char>(pipe), {});
-  }
+  if (error) return load_pipe(path);
 
   constexpr std::size_t kBytesPerTask = std::size_t{4} << 20;
   Buffer<char> bytes(host, size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
 
@@ -14,8 +15,10 @@ struct AppendedIds {
   void add(const IdArray& array, std::size_t skipped, std::size_t shift) {
     const Array<Id>& part = ids(array);
     checked_id(values.size() + part.size(), "ids");
-    for (std::size_t i = skipped; i < part.size(); ++i)
+    for (std::size_t i = skipped; i < part.size(); ++i) {
+      poll_interrupt(values.size());
       values.push_back(part[i] + static_cast<Id>(shift));
+    }
   }
 
   std::vector<Id> values;

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
@@ -46,8 +47,14 @@ void write_directly(const fs::path& path, const std::function<void(const Sink&)>
   };
   check();
   produce([&](std::string_view bytes) {
-    stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    check();
+    // In blocks, so that an interrupt need not wait for a large array to reach the disk.
+    constexpr std::size_t kBlockBytes = std::size_t{4} << 20;
+    for (std::size_t done = 0; done < bytes.size(); done += kBlockBytes) {
+      const std::string_view block = bytes.substr(done, kBlockBytes);
+      stream.write(block.data(), std::ssize(block));
+      check_interrupt();
+      check();
+    }
   });
   stream.close();
   check();

@@ -4,6 +4,7 @@
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
@@ -23,6 +24,7 @@ void hide_cells_of_hidden_points(DataSet& data, Span<const std::uint8_t> marks) 
   std::vector<std::uint8_t> ghosts(data.mesh().ghosts().begin(), data.mesh().ghosts().end());
   ghosts.resize(static_cast<std::size_t>(data.mesh().cell_count()));
   for (Id point = 0; point < data.mesh().point_count(); ++point) {
+    poll_interrupt(static_cast<std::size_t>(point));
     if (!hidden(marks[point])) continue;
     const Vec3<Id> index{point % points.x, point / points.x % points.y,
                          point / points.x / points.y};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
@@ -35,6 +36,7 @@ DataSet join_step(const Device& host, const std::vector<StepEntry>& entries,
   std::map<std::size_t, std::string_view> part_of_file;
   std::map<std::string_view, int> last_restart;
   for (const StepEntry& entry : entries) {
+    check_interrupt();
     // A file that two parts list would double its cells.
     if (part_of_file.try_emplace(entry.file, entry.part).first->second != entry.part) continue;
     last_restart[entry.part] = entry.restarts;

@@ -5,6 +5,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/csv/csv_layout.hpp"
 #include "vtkm_lite/io/detail/csv/csv_rows.hpp"
@@ -92,7 +93,9 @@ void check_no_third_number(std::string_view text, const CsvFields& row, const Cs
 std::vector<double> read_rows(std::string_view text, std::string_view chunk,
                               const CsvLayout& layout, DecimalMarks& marks) {
   std::vector<double> triples;
+  std::size_t row = 0;
   for (CsvRows rows(chunk, layout.separator); rows.next();) {
+    poll_interrupt(row++);
     const CsvFields& fields = rows.fields();
     if (rows.hashed() && !layout.is_named_point(fields)) continue;
     const auto line = [&] { return line_of(text, fields.front().data()); };

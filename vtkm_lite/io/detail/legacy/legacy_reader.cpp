@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
@@ -95,6 +96,7 @@ class LegacyReader {
       refuse_data_type(kind_);
     }
     while (true) {
+      check_interrupt();
       section_.clear();
       const std::string keyword = in_.keyword();
       if (keyword.empty()) return;

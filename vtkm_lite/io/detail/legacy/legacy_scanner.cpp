@@ -6,6 +6,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
@@ -138,6 +139,7 @@ Values LegacyScanner::numbers(std::string_view type, std::size_t tuples, int com
 Values LegacyScanner::strings(const std::string& type, std::size_t count) {
   std::vector<std::uint8_t> characters;
   for (std::size_t i = 0; i < count; ++i) {
+    poll_interrupt(i);
     if (rest_.empty()) fail("the file is cut off");
     std::string text;
     if (binary_ && type != "variant") {

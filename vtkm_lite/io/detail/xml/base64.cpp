@@ -6,6 +6,7 @@
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {
@@ -32,7 +33,7 @@ void encode_groups(const char* from, char* to, std::size_t groups) {
   }
 }
 
-/// Whether all were digits.
+/// Returns false if any character was not a base64 digit.
 bool decode_groups(const char* from, char* to, std::size_t groups) {
   std::uint32_t seen = 0;
   for (; groups > 0; --groups, from += 4, to += 3) {
@@ -68,7 +69,7 @@ void Base64Decoder::decode(const Device& host, Span<char> to) {
   if (!to.empty()) to[done++] = next_byte();
   while (done < to.size() && bit_count_ != 0) to[done++] = next_byte();
 
-  // The bulk is nearly always unbroken, and then its groups are independent.
+  // Without line breaks or padding inside, which is usual, groups can be decoded in parallel.
   const std::size_t groups = (std::min)((to.size() - done) / 3, rest_.size() / 4);
   std::atomic<bool> unbroken = true;
   for_each_range(host, groups, [&](std::size_t begin, std::size_t end) {
@@ -81,7 +82,10 @@ void Base64Decoder::decode(const Device& host, Span<char> to) {
     done += 3 * groups;
     rest_.remove_prefix(4 * groups);
   }
-  while (done < to.size()) to[done++] = next_byte();
+  for (; done < to.size(); ++done) {
+    poll_interrupt(done);
+    to[done] = next_byte();
+  }
 }
 
 char Base64Decoder::next_byte() {

@@ -5,6 +5,7 @@
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/xml/base64.hpp"
@@ -141,7 +142,7 @@ XmlArrays::Decoded XmlArrays::decode_values(const XmlElement& array, std::size_t
     if (name == "String") decoded.values = low_bytes(std::get<Array<Id>>(decoded.values));
     for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
       if (!parse_double(word)) fail("{} follows its {} values", excerpt(word), count);
-      ++decoded.surplus;
+      poll_interrupt(decoded.surplus++);
     }
     return decoded;
   }

@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
@@ -53,6 +54,7 @@ class Parser {
   void feed_all() {
     std::string_view rest = trim_front(document_.text);
     while (!rest.empty() && !inside("AppendedData")) {
+      check_interrupt();
       std::size_t run = (std::min)(rest.find('<'), rest.size());
       if (inside_array() && rest.substr(0, run).find('&') == kNowhere) {
         add_run(rest.substr(0, run));

@@ -6,6 +6,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
@@ -205,6 +206,7 @@ class XmlWriter {
     std::vector<Id> stream;
     std::vector<std::int64_t> ends(cells.types.size(), -1);
     for (std::size_t cell = 0; cell < ends.size(); ++cell) {
+      poll_interrupt(cell);
       if (static_cast<CellType>(cells.types[cell]) != CellType::polyhedron) continue;
       stream.push_back(first[cell + 1] - first[cell]);
       for (Id face = first[cell]; face < first[cell + 1]; ++face) {
