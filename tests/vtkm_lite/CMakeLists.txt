@@ -21,6 +21,7 @@ vtkm_lite_add_test(vtkm_lite_tests
     render_command_test.cpp
     seams_test.cpp
     surface_rendering_test.cpp
+    text_test.cpp
     topology_test.cpp
     reference_test.cpp
     unsteady_test.cpp

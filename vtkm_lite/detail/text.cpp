@@ -1,8 +1,12 @@
+// Only the header-only decoder of Boost.Nowide is used, so MSVC must not link its library.
+#define BOOST_NOWIDE_NO_LIB
+
 #include "vtkm_lite/detail/text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/nowide/utf/utf.hpp>
 
 namespace vtkm_lite::detail {
 namespace {
@@ -11,19 +15,11 @@ constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
 
 /// The bytes in the character that starts `text`, or 0 if it is not UTF-8 that XML allows.
 std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  unsigned code = lead & (0x7FU >> length);
-  for (const char c : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte & 0xC0U) != 0x80) return 0;
-    code = code << 6 | (byte & 0x3FU);
-  }
-  const bool too_long = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  const bool forbidden = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF;
-  return too_long || forbidden || code > 0x10FFFF ? 0 : length;
+  namespace utf = boost::nowide::utf;
+  const char* next = text.data();
+  const utf::code_point code = utf::utf_traits<char>::decode(next, text.data() + text.size());
+  const bool allowed = utf::is_valid_codepoint(code) && code != 0xFFFE && code != 0xFFFF;
+  return allowed ? static_cast<std::size_t>(next - text.data()) : 0;
 }
 
 /// Passes each ASCII character through `escape`, and replaces bytes that are not UTF-8.
