@@ -78,7 +78,8 @@ std::vector<const Field*> DataSet::select(const std::vector<std::string>& names)
   std::vector<const Field*> selected;
   for (std::string_view rest : names) {
     do {
-      // The longest run of items that names a field; or else the first, for the message.
+      // A name may contain commas, so take the longest run of items that names a field. If none
+      // does, take one item, for the error message.
       std::string_view name = rest;
       while (resolve(name) == nullptr && name.find(',') != std::string_view::npos) {
         name = name.substr(0, name.rfind(','));

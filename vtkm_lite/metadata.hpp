@@ -55,8 +55,8 @@ struct Metadata {
   /// The origin as an image's file gave it: the place of index (0, 0, 0), not of the first point.
   Vec3<double> index_origin{0, 0, 0};
 
-  /// The first point of each piece but the first, rising, where pieces were put one after another.
-  /// Surfaces, regions and pictures join the points that coincide across pieces.
+  /// If pieces were concatenated, the id of the first point of each piece after the first, in
+  /// increasing order. Surfaces, regions and pictures join points that coincide across pieces.
   std::vector<Id> piece_starts{};
 
   /// What the source held and the data set cannot, such as "the text array 'name' on the cells".

@@ -12,9 +12,9 @@ namespace vtkm_lite {
 struct Columns {
   std::vector<std::string> names;  ///< One for each column.
   Values values;                   ///< One row after another.
-  /// If it is not empty, the rows where it is 0 have no value, and are written as `nan`.
+  /// Optional, one for each row. A row where it is 0 has no value, and is written as `nan`.
   Array<std::uint8_t> valid{};
-  /// If it is not empty, the values are UInt8 positions in it, and these words are written.
+  /// Optional. If given, the values are UInt8 indices into it, and the words are written instead.
   std::vector<std::string> words{};
 };
 

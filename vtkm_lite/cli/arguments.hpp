@@ -29,18 +29,18 @@ class Arguments {
   /// Empty if it was not given.
   [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
   [[nodiscard]] const std::string& text(std::string_view option, std::size_t index = 0) const;
-  /// Finite.
+  /// A finite number.
   [[nodiscard]] double number(std::string_view option) const;
-  /// Finite, and 0 or more.
+  /// A finite number that is 0 or more.
   [[nodiscard]] double distance(std::string_view option) const;
-  /// 0 or more, and perhaps `inf`.
+  /// A number that is 0 or more, or `inf`.
   [[nodiscard]] double limit(std::string_view option) const;
   /// A whole number from 1 to `most`.
   [[nodiscard]] Id count(std::string_view option, std::size_t index = 0,
                          Id most = (std::numeric_limits<Id>::max)()) const;
-  /// X,Y,Z
+  /// A point written as X,Y,Z.
   [[nodiscard]] Vec3<double> point(std::string_view option, std::size_t index = 0) const;
-  /// NX,NY,NZ, each at least 1, with a product that one piece can hold.
+  /// Grid dimensions written as NX,NY,NZ. Each is at least 1, and their product fits in an `Id`.
   [[nodiscard]] Vec3<Id> counts(std::string_view option) const;
   /// The value's position among `choices`, as in "rk4|euler|rk45"; 0 if it was not given.
   [[nodiscard]] std::size_t choice(std::string_view option, std::string_view choices) const;

@@ -28,7 +28,7 @@ struct Command {
   bool locates_cells = false;  ///< Adds `--locator` and `--tolerance`.
 };
 
-/// In the order of the help.
+/// All commands, in the order that the help lists them.
 [[nodiscard]] std::vector<Command> commands();
 
 }  // namespace vtkm_lite::cli

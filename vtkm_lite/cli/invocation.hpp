@@ -28,13 +28,14 @@ class Invocation : public Arguments {
   [[nodiscard]] std::filesystem::path path(std::string_view option, std::size_t index = 0) const;
   /// Made at the first call, because starting CUDA takes time.
   [[nodiscard]] const Device& device();
-  /// For INPUT. It has `--columns` unless those are for a file of queries.
+  /// The options for reading INPUT. They include `--columns` only if there is no file of queries
+  /// for it to apply to.
   [[nodiscard]] const IoOptions& io() const { return io_; }
   [[nodiscard]] const LocatorOptions& locator() const { return locator_; }
   [[nodiscard]] Progress& progress() { return progress_; }
 
   [[nodiscard]] DataSet read_input(std::size_t index = 0);
-  /// For a command that every process of a team may run. Only the leader may then write.
+  /// Opens INPUT for a command that may run on several MPI ranks. Only the leader may then write.
   [[nodiscard]] std::unique_ptr<Source> open_input() { return team_.open(*this); }
   [[nodiscard]] bool leads() const { return team_.leads(); }
   /// The data set or the CSV of points that an option names; empty for all but the leader.
@@ -42,9 +43,10 @@ class Invocation : public Arguments {
 
   /// The extension of `--output` in lower case, or `absent` without that option.
   [[nodiscard]] std::string output_format(std::string_view absent = ".csv") const;
-  /// Call one of these before the work. `formats` is like ".csv|.vtp".
+  /// Throws unless `--output` has one of the `formats`, such as ".csv|.vtp". Call it before the
+  /// work, so that a wrong name costs no time.
   void require_output(std::string_view formats) const;
-  /// A table, or a format that can hold this kind of mesh.
+  /// The same, for CSV or any VTK format that can hold this kind of mesh.
   void require_output(MeshKind kind) const;
 
   /// Throws if one of the outputs is a file that the run reads. `--output` is checked before the

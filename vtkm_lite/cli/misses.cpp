@@ -36,7 +36,7 @@ std::string Misses::describe(std::string_view noun, const Distances& distances) 
   }
   if (close == 0) return text;
   const std::string which = std::ssize(distances) < count_ ? "some" : std::to_string(close);
-  // Two digits may round down by a twentieth.
+  // Printing two digits can round down by 5%, and the advice must still reach the farthest point.
   return fmt::format("{}; --tolerance {:.2g} would give {} of them the nearest cell", text,
                      farthest * 1.06, which);
 }

@@ -9,7 +9,7 @@
 
 namespace vtkm_lite::cli {
 
-/// How far each point is from the input's cells: infinitely, where it is not close.
+/// The distance of each point from the input's cells, or infinity beyond `close_distance`.
 using Distances = std::vector<double>;
 
 /// The distance within which a point outside a mesh was probably meant to be on it.
@@ -24,7 +24,8 @@ class Misses {
          const std::function<Vec3<double>(Id)>& position);
 
   [[nodiscard]] bool any() const { return count_ > 0; }
-  /// All of them, or of many an even choice that is quick to measure.
+  /// The positions of the misses. Of more than 1,000, an evenly spaced subset, so that measuring
+  /// their distances stays quick.
   [[nodiscard]] const std::vector<Vec3<double>>& sample() const { return sample_; }
   /// Says how many there are, and names `--tolerance` if some of the sample are close. `distances`
   /// are those of the sample, or none; `noun` is such as "points".

@@ -23,7 +23,8 @@ class Ranks final : public Team {
   [[nodiscard]] std::unique_ptr<Source> open(Invocation& call) override;
   [[nodiscard]] int count() const { return world_.size(); }
 
-  /// Comes before each collective call. A rank that has failed meets the others here.
+  /// Call before each collective operation. It spreads a failure on one rank to all, so that the
+  /// others do not wait for that rank forever.
   void meet() {
     failure_ = world_.first_failure(std::nullopt);
     if (failure_) throw Error(failure_->message);

@@ -40,7 +40,7 @@ int report_missing(const std::filesystem::path& program) {
 #ifdef _WIN32
 
 std::vector<std::string> program_arguments(int /*argc*/, char** /*argv*/) {
-  // The narrow arguments have lost whatever the code page lacks.
+  // The `char` arguments of `main` have lost any character that the code page lacks.
   int count = 0;
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
   std::vector<std::string> arguments;

@@ -15,7 +15,7 @@ namespace vtkm_lite::cli {
 /// an error, and an interrupt leaves no unfinished file.
 [[nodiscard]] int run_interruptibly(const std::function<int()>& work);
 
-/// Runs a program that lies beside this one in its place, with the same arguments.
+/// Hands over to another program in the same folder, with the same arguments.
 [[nodiscard]] int hand_over_to(const std::string& program, char** argv);
 
 [[nodiscard]] bool standard_error_is_terminal();

@@ -21,11 +21,12 @@ class Source {
                                            Span<const Vec3<double>> seeds,
                                            const AdvectOptions& options,
                                            const TraceOptions& trace) = 0;
-  /// Of the leader's points.
+  /// How far the points are from the cells. Only the leader passes points.
   [[nodiscard]] virtual Distances distances(const std::vector<Vec3<double>>& points) = 0;
 };
 
-/// The processes that all run one command. This class is a process that runs alone.
+/// The processes that run one command together. This base class is a single process; mpi_main.cpp
+/// has the MPI version.
 class Team {
  public:
   virtual ~Team() = default;

@@ -7,7 +7,7 @@
 #include "locators/results.hpp"
 #include "vtkm_lite/field.hpp"
 
-// Work on arrays of any type, in host memory. An empty `Values` stands for its type.
+// Operations on host arrays of any numeric type. An empty `Values` is used to name a type.
 
 namespace vtkm_lite::detail {
 
@@ -17,7 +17,7 @@ namespace vtkm_lite::detail {
 /// The values where `device` can read them.
 [[nodiscard]] Values values_on(const Device& device, const Values& values);
 
-/// The first `count` values, which share the memory of all. None keep no memory.
+/// A view of the first `count` values, which keeps the whole array alive unless `count` is 0.
 [[nodiscard]] Values first_values(const Values& values, std::size_t count);
 /// How many tuples a field of the mesh has.
 [[nodiscard]] Id count_of(const Mesh& mesh, Association association);
@@ -43,12 +43,13 @@ template <class To>
 [[nodiscard]] Values gather(const Device& device, const Values& values, int components,
                             Span<const Id> indices);
 
-/// The cell of each hit, and whether each cell is one, on any device as `gather` is.
+/// The cell id of each hit, and whether each id is a valid cell. Like `gather`, these run on any
+/// device.
 template <class Real>
 [[nodiscard]] Array<Id> cells_of(const Device& device, Span<const Hit<Real>> hits);
 [[nodiscard]] Array<std::int8_t> are_cells(const Device& device, Span<const Id> cells);
 
-/// In the parts' type if they agree, or else in double.
+/// The parts one after another, in their common type, or in double if their types differ.
 [[nodiscard]] Values concatenate(const Device& host, std::vector<Values> parts);
 
 /// Changes the byte order of `count` numbers of `width` bytes.

@@ -29,7 +29,7 @@ inline constexpr std::uint8_t kHiddenCell = 32;
 /// An image whose points span the box. A single point along an axis lies in the middle.
 [[nodiscard]] Mesh grid_over(const Box& box, Vec3<Id> counts);
 
-/// Whether a locator of one mesh serves the other.
+/// Whether the meshes are stored identically, so that a locator built for one works for the other.
 [[nodiscard]] bool same_mesh(const Mesh& a, const Mesh& b);
 
 /// Whether the meshes have the same points and cells, even if they are of different kinds or one is

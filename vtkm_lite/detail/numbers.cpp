@@ -118,7 +118,8 @@ Values take_numbers(const Device& host, std::string_view& text, const Values& ty
       },
       type);
 
-  // Where the numbers end is unknown, so each round takes on a guess at the bytes that are left.
+  // Where the numbers end is unknown, so each round estimates the bytes that are still needed,
+  // counts the words in each chunk of them, and then parses the chunks in parallel.
   constexpr std::size_t kGuessedBytes = 6;
   std::size_t done = 0;
   bool stuck = false;

@@ -22,11 +22,11 @@ void for_each_id(const Device& host, std::size_t count, const Work& work) {
   });
 }
 
-/// A hash table of the lowest point at each place, which threads fill without locks.
+/// A lock-free hash table from each position to the lowest point id there.
 ///
-/// Pieces mostly repeat a point exactly, but images compute theirs from different origins. So a
-/// place is a point rounded to 2^-40 of the largest coordinate: thousands of rounding steps of a
-/// double, and far less than one of a float.
+/// Pieces usually repeat a point exactly, but images compute theirs from different origins. So a
+/// `Place` is a position rounded to 2^-40 of the largest coordinate, which is far coarser than the
+/// rounding of a double and far finer than that of a float.
 template <class Real>
 class FirstPoints {
  public:
@@ -77,8 +77,8 @@ class FirstPoints {
   double scale_ = 1;
 };
 
-/// The point that stands for each. Points that coincide within one piece alone, as on the two sides
-/// of a crack, stay apart.
+/// For each point, the point that replaces it in the cells. Points that coincide only within one
+/// piece, as on the two sides of a crack, stay apart.
 std::vector<Id> representatives(const Device& host, const Mesh& mesh,
                                 const std::vector<Id>& starts) {
   std::vector<Id> first(static_cast<std::size_t>(mesh.point_count()));
@@ -102,8 +102,9 @@ std::vector<Id> representatives(const Device& host, const Mesh& mesh,
   return first;
 }
 
-/// The ghost marks, with each duplicate hidden whose points all belong to real cells. Left as it
-/// was, it would now share every face with its original, and cover the external ones too.
+/// The ghost marks, with each duplicate cell hidden if all its points belong to real cells. Once
+/// points are joined, such a cell shares every face with its original, so external faces would look
+/// internal.
 Array<std::uint8_t> with_duplicates_hidden(const Mesh& mesh, const Cells& cells) {
   std::vector<std::uint8_t> marks(mesh.ghosts().begin(), mesh.ghosts().end());
   const auto points_of = [&](std::size_t cell) {

@@ -44,7 +44,7 @@ std::string_view take_line(std::string_view& text);
 /// "line N" for the place of `at`, which points into `text`.
 [[nodiscard]] std::string line_of(std::string_view text, const char* at);
 
-/// Whether over a sixteenth are control characters, as a tenth of random bytes are.
+/// Whether more than 1/16 of the bytes are control characters. In random bytes about 1/10 are.
 [[nodiscard]] bool is_binary(std::string_view bytes);
 /// Text from a file, fit for a message: in quotes and short, or else the words "binary data".
 [[nodiscard]] std::string excerpt(std::string_view text);

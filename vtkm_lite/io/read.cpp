@@ -21,8 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Why a file is read, which decides what it may be. A file may list only files of a later role,
-/// so none can include itself.
+/// What a file is read as, which limits the formats that it may have. A step cannot be a
+/// collection, so no file can include itself.
 enum class Role : std::uint8_t { points, input, step };
 
 bool is_xml(std::string_view text) { return trim_front(text).starts_with('<'); }
@@ -43,7 +43,7 @@ auto with_text(const Device& host, const fs::path& path, const Work& work) {
       });
 }
 
-/// Reads the files side by side if there are enough, or else each on all threads.
+/// Reads many files with one thread each, or a few files one after another with all threads.
 std::vector<DataSet> read_each(
     const Device& host, const Paths& paths,
     const std::function<DataSet(const Device&, const fs::path&)>& read_one) {

@@ -79,7 +79,8 @@ std::vector<std::size_t> steps_around(const TimeSeries& series, double time) {
   return {later - 1, later};
 }
 
-/// A point must be in the meshes of both steps, so the farther counts.
+/// The distance of each sampled miss from the mesh at `time`. Between two steps a point must lie in
+/// both meshes, so the larger distance counts.
 Distances distances_at(Invocation& call, const TimeSeries& series, double time,
                        const Misses& misses) {
   Distances distances(misses.sample().size());
@@ -107,7 +108,7 @@ void run_probe(Invocation& call) {
   if (!on_grid) target = call.has("--line") ? DataSet(line_of(call)) : call.read_points("--points");
   call.require_output(on_grid ? MeshKind::image : target.mesh().kind());
 
-  // A lattice overhangs any mesh but a box, so no tolerance is suggested for it.
+  // A grid spans the bounding box, so misses are expected there and no tolerance is suggested.
   DataSet probed;
   Misses misses;
   Distances distances;

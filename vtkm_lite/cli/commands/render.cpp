@@ -21,7 +21,7 @@ namespace {
 /// In the order of `Mapper`.
 constexpr const char* kMapperChoices = "surface|quads|wireframe|volume";
 
-/// Runs a check of the library's on an option's value, so that its failure is one of usage.
+/// Runs a library check on an option's value, and turns its error into a `UsageError`.
 template <class Work>
 auto as_usage(std::string_view option, const Work& work) {
   try {
@@ -196,7 +196,8 @@ std::vector<const Field*> fields_by_merit(const DataSet& data) {
   return fields;
 }
 
-/// A probe's active sample; or the first field that varies by more than rounding; or the first.
+/// The field to colour by: the active scalars of a probe's output, or else the first field that
+/// varies by more than rounding, or else the first field.
 std::string default_field(const Device& host, const std::vector<DataSet>& inputs) {
   std::string first;
   for (const DataSet& data : inputs) {

@@ -42,8 +42,8 @@ Blocks blocks_within(Blocks blocks, const Extent& whole) {
   return blocks;
 }
 
-/// For each point or cell of the whole grid, its place among those of all the blocks in a row, or
-/// -1. Where blocks overlap the later wins, as in VTK, unless it marks its own as a duplicate.
+/// For each point or cell of the whole grid, its index in the blocks' concatenated arrays, or -1.
+/// Where blocks overlap the later wins, as in VTK, unless it marks its own as a duplicate ghost.
 std::vector<Id> sources_in(const Device& host, const Blocks& blocks, const Extent& whole,
                            Association association) {
   const auto shape = [&](Vec3<Id> points) {

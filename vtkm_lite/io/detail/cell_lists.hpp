@@ -5,7 +5,7 @@
 
 #include "vtkm_lite/data_set.hpp"
 
-// Between the ways that files list cells, and `Cells`.
+// Conversions between `Cells` and the ways that files list cells.
 
 namespace vtkm_lite::detail {
 
@@ -66,7 +66,7 @@ void add_faces(Cells& cells, const IdLists& faces, const IdLists& uses);
 /// Poly data's vertices, lines, polygons and strips, in the order of their cell ids.
 using PolySections = std::array<IdLists, 4>;
 
-/// It shares the ids if only one section has cells.
+/// The cells of all sections. The ids are not copied if only one section has cells.
 [[nodiscard]] Cells from_sections(const PolySections& sections);
 /// The section of each cell, or an error if poly data cannot hold one. An empty cell stays beside
 /// the cell before it, so that ids do not change.

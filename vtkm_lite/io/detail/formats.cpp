@@ -15,7 +15,7 @@ struct Format {
   std::string_view advice = "convert it to a VTK file such as .vtu, as ParaView or meshio can";
 };
 
-/// A container comes after the formats that are stored in it.
+/// The first match wins, so a container such as HDF5 comes after the formats that are stored in it.
 constexpr Format kFormats[] = {
     {"an XDMF file", ".xdmf .xmf .xdmf2 .xdmf3 .xmf2 .xmf3"},
     {"an Exodus file", ".e .exo .ex2 .exii .exoii .g .gen"},
@@ -54,7 +54,7 @@ void refuse_other_format(std::string_view bytes, std::string_view extension) {
   const auto has = [&](std::string_view part) { return head.find(part) != std::string_view::npos; };
   if (has("<VTKFile")) return;
   if (has("<Xdmf")) refuse(kFormats[0]);
-  // A table of points may have any name, and none of these formats starts as one does.
+  // A table of points may have any extension, and no format above starts with a number or an x.
   if (!is_binary(head) && trim_front(head).find_first_of("0123456789+-.xX") == 0) return;
   for (const Format& format : kFormats) {
     if (!extension.empty() && std::ranges::count(split(format.extensions, ' '), extension) > 0)

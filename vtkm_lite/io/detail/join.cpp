@@ -74,7 +74,7 @@ std::vector<Field> appended_fields(const Device& host, const std::vector<Piece>&
   return fields;
 }
 
-/// Of two or more pieces with points.
+/// Concatenates two or more pieces, each of which has points.
 DataSet appended(const Device& host, const std::vector<Piece>& pieces) {
   const Cells cells = appended_cells(host, pieces);
   std::vector<Values> points;

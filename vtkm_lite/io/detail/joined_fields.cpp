@@ -13,8 +13,8 @@
 namespace vtkm_lite::detail {
 namespace {
 
-/// A piece without points or cells often declares its empty arrays carelessly, so it counts only if
-/// all are so.
+/// The pieces whose fields count for this association. Writers often declare wrong arrays in an
+/// empty piece, so one is used only if all pieces are empty.
 std::vector<const FieldList*> pieces_with(const std::vector<FieldList>& pieces,
                                           Association association) {
   std::vector<const FieldList*> chosen;

@@ -27,7 +27,7 @@ struct FieldList {
 
 /// Adds the field data and active fields that `metadata` does not have yet.
 void add_piece(Metadata& metadata, const Metadata& piece);
-/// Adds those of `other`, which win where both have one.
+/// Like `add_piece`, but `other` wins where both have an entry.
 void overrule(Metadata& metadata, Metadata other);
 
 }  // namespace vtkm_lite::detail

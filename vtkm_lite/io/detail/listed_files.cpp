@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 /// Whether the file may list others, from its start alone, so that no mesh is loaded for nothing.
 bool may_list(const fs::path& path) {
   std::error_code error;
-  // What is taken from a pipe would be missing when it is read.
+  // Peeking into a pipe would consume bytes that the reader needs.
   if (!fs::is_regular_file(path, error)) return false;
   std::string head(4096, ' ');
   std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));

@@ -5,7 +5,7 @@
 namespace vtkm_lite::detail {
 
 /// The file, and all the steps and pieces that it lists, directly or not. A list that cannot be
-/// read adds nothing: reading it reports that.
+/// parsed adds nothing; the error appears when the file is read.
 [[nodiscard]] Paths with_listed_files(const std::filesystem::path& path);
 
 }  // namespace vtkm_lite::detail

@@ -22,7 +22,7 @@ struct Extent {
 
   /// From the first and last index along x, then y, then z.
   static Extent from_bounds(const std::vector<std::int64_t>& bounds);
-  /// Of a structured data set.
+  /// The extent of a structured data set.
   static Extent of(const DataSet& data);
 
   [[nodiscard]] std::size_t point_count() const;
@@ -38,7 +38,8 @@ struct Piece {
   std::optional<Extent> listed{};
 };
 
-/// `frame` places index (0, 0, 0), which need not be in the extent.
+/// The image of an extent. The origin of `frame` is the position of index (0, 0, 0), which need not
+/// be in the extent.
 [[nodiscard]] Mesh image_mesh(const Extent& extent, ImageFrame frame);
 [[nodiscard]] Mesh rectilinear_mesh(const Extent& extent, const Coordinates& axes);
 

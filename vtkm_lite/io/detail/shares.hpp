@@ -7,8 +7,8 @@
 
 namespace vtkm_lite::detail {
 
-/// One of `readers` runs of the pieces of a `.pvtu`, in order. Of any other file the first reader
-/// gets all, and the rest do not open it.
+/// Reads one process's share of a file. The pieces of a `.pvtu` are divided among the `readers` in
+/// consecutive runs. Any other file goes whole to reader 0, and the rest do not open it.
 [[nodiscard]] DataSet read_share(const std::filesystem::path& path, int reader, int readers,
                                  const IoOptions& options);
 

@@ -139,7 +139,7 @@ class LegacyReader {
     return true;
   }
 
-  /// What came before ghost marks: 0 for a point that is hidden.
+  /// Converts BLANKING, which older files have in place of ghost marks. 0 marks a hidden point.
   void read_blanking() {
     const std::size_t count = in_.count();
     std::vector<std::uint8_t> marks;
@@ -177,7 +177,7 @@ class LegacyReader {
     const std::size_t total = in_.count();
     if (!in_.accept("OFFSETS")) {
       const Array<Id> stream = convert<Id>(host_, in_.numbers("int", total));
-      // VTK goes by the lists of poly data, whatever their stated number.
+      // For poly data VTK ignores the stated number of cells, and counts the lists.
       return split_counted(stream.span(), kind_ == "polydata" ? count_lists(stream.span()) : count);
     }
     IdLists lists;

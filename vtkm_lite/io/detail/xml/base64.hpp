@@ -15,7 +15,7 @@ class Base64Decoder {
  public:
   explicit Base64Decoder(std::string_view text) : rest_(text) {}
 
-  /// No more bytes than this can be left.
+  /// An upper bound on the bytes that are left to decode.
   [[nodiscard]] std::size_t most_bytes() const { return rest_.size() / 4 * 3 + 3; }
   void decode(const Device& host, Span<char> to);
 

@@ -61,7 +61,7 @@ Decompressor decompressor(std::string_view name) {
 
 std::vector<std::uint8_t> deflate_block(std::string_view bytes, bool floating) {
   z_stream stream{};
-  // Computed reals seldom repeat, so a search for matches would take most of the time for nothing.
+  // Floating-point results seldom repeat, so searching for matches would be slow and gain little.
   const int strategy = floating ? Z_RLE : Z_DEFAULT_STRATEGY;
   std::vector<std::uint8_t> result(compressBound(static_cast<uLong>(bytes.size())));
   if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, strategy) != Z_OK) {

@@ -9,7 +9,7 @@
 namespace vtkm_lite::detail {
 
 struct Decompressor {
-  /// Whether `from` holds exactly the bytes of `to`.
+  /// Decompresses `from`, and returns whether it filled `to` exactly.
   bool (*inflate)(std::string_view from, Span<char> to);
   /// The format cannot expand a byte to more than this many.
   std::size_t expansion;

@@ -116,7 +116,7 @@ XmlArrays::Decoded XmlArrays::decode(const XmlElement& array, std::size_t count)
 
 XmlArrays::Decoded XmlArrays::decode_tuples(const XmlElement& array, std::size_t count) {
   Decoded decoded = decode(array, count);
-  // Of one or two values, almost any surplus is a multiple.
+  // With only one or two values expected, a multiple is likely to be chance.
   if (count > 2 && decoded.surplus > 0 && decoded.surplus % count == 0) {
     fail(
         "{}: it holds {} times the {} values that are expected; its type or its "
@@ -185,7 +185,8 @@ std::size_t XmlArrays::take_size(Source& source) const {
 }
 
 void XmlArrays::spend(std::size_t bytes, std::size_t expansion) {
-  // Arrays may share appended bytes, so each can be sound and their sum still enormous.
+  // Arrays may point to the same appended bytes, so a small file could demand unlimited memory
+  // although each array passes its own size check.
   constexpr std::size_t kMostSharing = 16;
   spent_ += divide_up(bytes, expansion);
   if (spent_ > kMostSharing * document_.text.size()) {

@@ -35,8 +35,8 @@ std::size_t markup_length(std::string_view text) {
   return text.size();
 }
 
-/// Gives expat one tag at a time. So it never sees raw appended data, which is not XML, nor the
-/// bulk of an inline array, which it would read on one thread and copy.
+/// Feeds expat one tag at a time, so that two things can bypass it: raw appended data, which is not
+/// XML, and the text of inline arrays, which it would copy on one thread.
 class Parser {
  public:
   explicit Parser(XmlDocument& document) : document_(document), at_(document.text.data()) {

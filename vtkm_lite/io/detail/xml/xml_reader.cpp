@@ -249,7 +249,8 @@ DataSet read_xml_data(const Device& host, const XmlDocument& document) {
 
   XmlArrays arrays(host, document);
   const std::vector<const XmlElement*> elements = grid.all("Piece");
-  // A piece's file often has the WholeExtent of its summary, so here that only cuts.
+  // The file of a piece often states the WholeExtent of the whole grid. So that extent only crops
+  // the pieces here, and they need not fill it.
   const std::optional<Extent> whole = extent_in(grid, "WholeExtent");
   std::vector<Piece> pieces;
   for (const XmlElement* element : elements) {

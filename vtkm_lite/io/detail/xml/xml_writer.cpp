@@ -28,7 +28,8 @@ std::string extent_of(const DataSet& data) {
   return fmt::format("\"{} {} {}\"", ends(0), ends(1), ends(2));
 }
 
-/// The place of index (0, 0, 0). Computing it would round, so the file's own is used if it fits.
+/// The position of index (0, 0, 0). Computing it would round, so the origin that was read is reused
+/// if it still gives the mesh's first point.
 Vec3<double> index_origin_of(const DataSet& image) {
   const Extent extent = Extent::of(image);
   const Vec3<double> first_point = image.mesh().frame().origin;
