@@ -45,8 +45,7 @@ TEST(Csv, ReadsTheSamePointsHoweverTheyAreSaved) {
            "#1 1.5 -2 0.25\nB 4 5 6000\n",
            "Sensor 1\t1.5\t-2\t0.25\nSensor 2\t4\t5\t6000\n",
            "tap,east,north,up\n-,m,m,m\nA,1.5,-2,0.25\nB,4,5,6000\n",
-           "Position[Z] (m),Velocity[X],Position[X] (m),Position[Y] "
-           "(m)\n0.25,9,1.5,-2\n6000,9,4,5\n",
+           "Position[Z] (m),U[X],Position[X],Position[Y]\n0.25,9,1.5,-2\n6000,9,4,5\n",
            "p,Xmm,Y Value,Zmm\n9,1.5,-2,0.25\n9,4,5,6000\n",
            "x/D,y/D,z/D\n1.5,-2,0.25\n4,5,6000\n",
            "lon,lat,depth\n1.5,-2,0.25\n4,5,6000\n",
