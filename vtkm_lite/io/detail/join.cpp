@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
 
@@ -14,8 +15,10 @@ struct AppendedIds {
   void add(const IdArray& array, std::size_t skipped, std::size_t shift) {
     const Array<Id>& part = ids(array);
     checked_id(values.size() + part.size(), "ids");
-    for (std::size_t i = skipped; i < part.size(); ++i)
+    for (std::size_t i = skipped; i < part.size(); ++i) {
+      poll_interrupt(values.size());
       values.push_back(part[i] + static_cast<Id>(shift));
+    }
   }
 
   std::vector<Id> values;
@@ -71,7 +74,7 @@ std::vector<Field> appended_fields(const Device& host, const std::vector<Piece>&
   return fields;
 }
 
-/// Of two or more pieces with points.
+/// Concatenates two or more pieces, each of which has points.
 DataSet appended(const Device& host, const std::vector<Piece>& pieces) {
   const Cells cells = appended_cells(host, pieces);
   std::vector<Values> points;

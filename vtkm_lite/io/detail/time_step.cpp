@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
@@ -14,12 +15,7 @@ namespace {
 struct Pool {
   DataSet data;
   std::string_view part;
-  int restarts;  ///< Of its last entry.
-
-  [[nodiscard]] bool takes(const StepEntry& entry, const Mesh& mesh) const {
-    // Ghost marks are a field like any other.
-    return part == entry.part && same_mesh(data.mesh().with_ghosts({}), mesh.with_ghosts({}));
-  }
+  int restarts;  ///< The `StepEntry::restarts` of its last entry.
 
   void add(const StepEntry& entry, const DataSet& later) {
     for (const Field& field : later.fields()) data.add(field);
@@ -40,12 +36,14 @@ DataSet join_step(const Device& host, const std::vector<StepEntry>& entries,
   std::map<std::size_t, std::string_view> part_of_file;
   std::map<std::string_view, int> last_restart;
   for (const StepEntry& entry : entries) {
+    check_interrupt();
     // A file that two parts list would double its cells.
     if (part_of_file.try_emplace(entry.file, entry.part).first->second != entry.part) continue;
     last_restart[entry.part] = entry.restarts;
     const DataSet& data = files.at(entry.file);
-    const auto pool = std::ranges::find_if(
-        pools, [&](const Pool& each) { return each.takes(entry, data.mesh()); });
+    const auto pool = std::ranges::find_if(pools, [&](const Pool& each) {
+      return each.part == entry.part && same_geometry(host, each.data.mesh(), data.mesh());
+    });
     if (pool != pools.end()) {
       pool->add(entry, data);
     } else {

@@ -5,6 +5,7 @@
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/xml/base64.hpp"
@@ -115,7 +116,7 @@ XmlArrays::Decoded XmlArrays::decode(const XmlElement& array, std::size_t count)
 
 XmlArrays::Decoded XmlArrays::decode_tuples(const XmlElement& array, std::size_t count) {
   Decoded decoded = decode(array, count);
-  // Of one or two values, almost any surplus is a multiple.
+  // With only one or two values expected, a multiple is likely to be chance.
   if (count > 2 && decoded.surplus > 0 && decoded.surplus % count == 0) {
     fail(
         "{}: it holds {} times the {} values that are expected; its type or its "
@@ -141,7 +142,7 @@ XmlArrays::Decoded XmlArrays::decode_values(const XmlElement& array, std::size_t
     if (name == "String") decoded.values = low_bytes(std::get<Array<Id>>(decoded.values));
     for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
       if (!parse_double(word)) fail("{} follows its {} values", excerpt(word), count);
-      ++decoded.surplus;
+      poll_interrupt(decoded.surplus++);
     }
     return decoded;
   }
@@ -184,7 +185,8 @@ std::size_t XmlArrays::take_size(Source& source) const {
 }
 
 void XmlArrays::spend(std::size_t bytes, std::size_t expansion) {
-  // Arrays may share appended bytes, so each can be sound and their sum still enormous.
+  // Arrays may point to the same appended bytes, so a small file could demand unlimited memory
+  // although each array passes its own size check.
   constexpr std::size_t kMostSharing = 16;
   spent_ += divide_up(bytes, expansion);
   if (spent_ > kMostSharing * document_.text.size()) {

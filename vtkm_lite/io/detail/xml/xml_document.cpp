@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 
+#include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
@@ -34,8 +35,8 @@ std::size_t markup_length(std::string_view text) {
   return text.size();
 }
 
-/// Gives expat one tag at a time. So it never sees raw appended data, which is not XML, nor the
-/// bulk of an inline array, which it would read on one thread and copy.
+/// Feeds expat one tag at a time, so that two things can bypass it: raw appended data, which is not
+/// XML, and the text of inline arrays, which it would copy on one thread.
 class Parser {
  public:
   explicit Parser(XmlDocument& document) : document_(document), at_(document.text.data()) {
@@ -53,6 +54,7 @@ class Parser {
   void feed_all() {
     std::string_view rest = trim_front(document_.text);
     while (!rest.empty() && !inside("AppendedData")) {
+      check_interrupt();
       std::size_t run = (std::min)(rest.find('<'), rest.size());
       if (inside_array() && rest.substr(0, run).find('&') == kNowhere) {
         add_run(rest.substr(0, run));

@@ -6,6 +6,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
@@ -27,7 +28,8 @@ std::string extent_of(const DataSet& data) {
   return fmt::format("\"{} {} {}\"", ends(0), ends(1), ends(2));
 }
 
-/// The place of index (0, 0, 0). Computing it would round, so the file's own is used if it fits.
+/// The position of index (0, 0, 0). Computing it would round, so the origin that was read is reused
+/// if it still gives the mesh's first point.
 Vec3<double> index_origin_of(const DataSet& image) {
   const Extent extent = Extent::of(image);
   const Vec3<double> first_point = image.mesh().frame().origin;
@@ -205,6 +207,7 @@ class XmlWriter {
     std::vector<Id> stream;
     std::vector<std::int64_t> ends(cells.types.size(), -1);
     for (std::size_t cell = 0; cell < ends.size(); ++cell) {
+      poll_interrupt(cell);
       if (static_cast<CellType>(cells.types[cell]) != CellType::polyhedron) continue;
       stream.push_back(first[cell + 1] - first[cell]);
       for (Id face = first[cell]; face < first[cell + 1]; ++face) {
