@@ -55,21 +55,31 @@ class Candidates {
   VTKM_LITE_FLATTEN VTKM_LITE_NOINLINE void test() {
     // Testing a pair again changes nothing.
     for (; count_ % Several::kCount != 0; ++count_) pairs_[count_] = pairs_[0];
-    for (int first = 0; first < count_; first += Several::kCount) test_several(pairs_ + first);
+    for (int first = 0; first < count_; first += kPairsAtATime) {
+      // A vector load must wait for the narrower stores that it spans, so many groups are stored
+      // before the first is loaded.
+      Corners groups[kPairsAtATime / Several::kCount];
+      const int count = lesser(kPairsAtATime, count_ - first) / Several::kCount;
+      const auto pairs = [&](int group) { return pairs_ + first + group * Several::kCount; };
+      for (int group = 0; group < count; ++group) gather(pairs(group), groups[group]);
+      for (int group = 0; group < count; ++group) test_several(pairs(group), groups[group]);
+    }
     count_ = 0;
   }
 
  private:
   using Several = Lanes<Real, Arch>;
   static constexpr int kMostPairs = 256;
+  static constexpr int kPairsAtATime = 32;
+  /// Relative to their queries: for each corner and axis, a number for each lane.
+  using Corners = Real[Reader::kCorners][3][Several::kCount];
 
   struct Pair {
     int query;
     Id cell;
   };
 
-  VTKM_LITE_INLINE void test_several(const Pair* pairs) {
-    Real coordinates[Reader::kCorners][3][Several::kCount];
+  VTKM_LITE_INLINE void gather(const Pair* pairs, Corners& coordinates) const {
     for (int lane = 0; lane < Several::kCount; ++lane) {
       Id ids[Reader::kCorners];
       Reader::corner_ids(mesh_, pairs[lane].cell, ids);
@@ -82,6 +92,9 @@ class Candidates {
         coordinates[k][2][lane] = corner.z;
       }
     }
+  }
+
+  VTKM_LITE_INLINE void test_several(const Pair* pairs, const Corners& coordinates) {
     Vec3<Several> corners[Reader::kCorners];
     VTKM_LITE_UNROLL
     for (int k = 0; k < Reader::kCorners; ++k) {
