@@ -5,9 +5,9 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
-#include "virtuals/detail/layout/layout.hpp"
 #include "virtuals/device_object.hpp"
 #include "virtuals/grid.hpp"
+#include "virtuals/layout_checks.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::test {

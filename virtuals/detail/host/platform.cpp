@@ -3,6 +3,7 @@
 #include "virtuals/detail/host/platform.hpp"
 
 #include <cstdlib>
+#include <cstring>
 
 #ifdef _WIN32
 #include <malloc.h>
