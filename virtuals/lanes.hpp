@@ -111,6 +111,23 @@ struct Lanes {
   }
 };
 
+/// Collects the truths of up to 16 pairs of doubles as bits. It stays in a vector until the end,
+/// which is quicker than asking each for its `lanes`.
+class LaneBits {
+ public:
+  /// The last pair that is pushed has the lowest bits.
+  VTKM_LITE_INLINE void push(const Lanes<double>::Truth& pair) {
+    sums_ = sums_ * 4 + choose(pair, Lanes<double>(1), Lanes<double>(0));
+  }
+
+  [[nodiscard]] std::uint32_t bits() const {
+    return static_cast<std::uint32_t>(sums_[0] + 2 * sums_[1]);
+  }
+
+ private:
+  Lanes<double> sums_ = 0;
+};
+
 // A `Record` is a struct of nothing but numbers of its parameter's type, such as a `Vec3`.
 
 template <template <class> class Record, class T>

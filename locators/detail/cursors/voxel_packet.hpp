@@ -29,11 +29,11 @@ class VoxelPacket {
     return true;
   }
 
-  /// Moves a pair within its cells. It returns a bit for each cursor that has left its cell, and
+  /// Moves a pair within its cells. It tells which cursor has left its cell, and
   /// must `enter` another. A NaN may pass, but then so is the value.
-  VTKM_LITE_INLINE std::uint32_t move(int pair, const Vec3<Two>& points) {
+  VTKM_LITE_INLINE Two::Truth move(int pair, const Vec3<Two>& points) {
     const Vec3<Two> at = voxels_[pair].at = frame_.steps_to(points) - voxels_[pair].corner;
-    return (lesser(lesser(at.x, at.y), at.z) < 0 || largest(at) > 1).lanes();
+    return lesser(lesser(at.x, at.y), at.z) < 0 || largest(at) > 1;
   }
 
   [[nodiscard]] VTKM_LITE_INLINE Vec3<Two> value(int pair) const {

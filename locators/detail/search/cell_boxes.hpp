@@ -49,13 +49,13 @@ struct OneShapeBoxes {
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box around(const Id (&ids)[kCount]) const {
     auto low = mesh.stored_point<T>(ids[0]);
     auto high = low;
-    auto check = low * T{0};
+    auto check = low * T{0};  // It stays zero, unless a coordinate is not finite.
     VTKM_LITE_UNROLL
     for (int k = 1; k < kCount; ++k) {
       const auto point = mesh.stored_point<T>(ids[k]);
       low = lesser(low, point);
       high = greater(high, point);
-      check = check + point * T{0};
+      check = {check.x * point.x, check.y * point.y, check.z * point.z};
     }
     if (check[0] + check[1] + check[2] != 0) return empty_box();
     return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};

@@ -87,15 +87,17 @@ class ParticlePairs {
 
   template <int kStage>
   void take_stage() {
-    std::uint32_t going = 0;
-    std::uint32_t strays = 0;
+    LaneBits going;
+    LaneBits strays;
     const Rk4Batch batch = batch_;  // A copy, which the stores below cannot alias.
     for (int pair = kPairs; pair-- > 0;) {
-      going = 4 * going + pairs_[pair].take(kStage, cursors_.value(pair), batch).lanes();
-      strays = 4 * strays + cursors_.move(pair, pairs_[pair].query);
+      going.push(pairs_[pair].take(kStage, cursors_.value(pair), batch));
+      strays.push(cursors_.move(pair, pairs_[pair].query));
     }
-    for (std::uint32_t rest = moving_ & ~going; rest != 0; rest &= rest - 1) stop(lowest_bit(rest));
-    enter_cells(strays & moving_);
+    for (std::uint32_t rest = moving_ & ~going.bits(); rest != 0; rest &= rest - 1) {
+      stop(lowest_bit(rest));
+    }
+    enter_cells(strays.bits() & moving_);
   }
 
   VTKM_LITE_NOINLINE void enter_cells(std::uint32_t particles) {
