@@ -276,9 +276,13 @@ class BinsBuilder final : public SearchBuilder {
   void place(const BuildTarget& target, const Label& label, const EntryBudget& limit,
              const bool* needed = nullptr) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
-      launch(target.device, label, target.mesh.cell_count,
-             PlaceCells<Boxes, kWrite>{boxes, target.state, limit, cursors(), codes_.span(),
-                                       cells_.span(), needed});
+      const PlaceCells<Boxes, kWrite> kernel{
+          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}, needed};
+      const Id count = target.mesh.cell_count;
+      if (target.device.kind() != DeviceKind::cpu)
+        return launch(target.device, label, count, kernel);
+      for_each_share(target.device, count, kernel.kGrain,
+                     [&](Id begin, Id end) { kernel.place_range(begin, end); });
     });
   }
 

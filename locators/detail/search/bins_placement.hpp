@@ -3,8 +3,7 @@
 // The kernel that puts each cell in its bins. It runs twice: to count, and then to write.
 
 #include "locators/detail/locator_state.hpp"
-#include "virtuals/atomic.hpp"
-#include "virtuals/span.hpp"
+#include "locators/detail/search/bin_entries.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -26,13 +25,24 @@ struct PlaceCells {
   Boxes boxes;
   const LocatorState* state;
   EntryBudget entry_budget;
-  Span<std::uint32_t> cursors;  ///< Of each bin: its count so far, or its next entry.
-  Span<std::uint32_t> codes;
-  Span<Id> cells;
+  BinEntries<kWrite> entries;
   const bool* needed;  ///< If it is given and false, the kernel does nothing.
 
   VTKM_LITE_HD void operator()(Id cell) const {
+    if (needed == nullptr || *needed) place(cell, entries);
+  }
+
+  /// One CPU thread's share of the cells.
+  void place_range(Id begin, Id end) const {
     if (needed != nullptr && !*needed) return;
+    const PlaceCells self = *this;  // A copy, which the stores cannot alias.
+    EntryBuffer<kWrite> buffer(entries);
+    for (Id cell = begin; cell < end; ++cell) self.place(cell, buffer);
+    buffer.flush();
+  }
+
+  template <class Entries>
+  VTKM_LITE_HD VTKM_LITE_INLINE void place(Id cell, Entries& out) const {
     const Box world = boxes(cell);
     if (is_empty(world) || is_empty(state->bounds)) return;
     const Bins& bins = state->structure.template unsafe_get<Bins>();
@@ -51,21 +61,13 @@ struct PlaceCells {
         for (Id x = range.low.x; x <= range.high.x; ++x) {
           const std::uint32_t bin = roots.bin({x, y, z});
           if (splits == nullptr || splits[bin].word == 0) {
-            add(bin, row | BoxCode::along(0, box, roots, x), cell);
+            out.add(bin, row | BoxCode::along(0, box, roots, x), cell);
             if (!charge(uncharged)) return;
-          } else if (!add_to_children(cell, box, bins, {x, y, z}, uncharged)) {
+          } else if (!add_to_children(cell, box, bins, {x, y, z}, out, uncharged)) {
             return;
           }
         }
       }
-    }
-  }
-
-  VTKM_LITE_HD VTKM_LITE_INLINE void add(std::uint32_t bin, std::uint32_t code, Id cell) const {
-    [[maybe_unused]] const std::uint32_t entry = atomic_add(&cursors[bin], 1);
-    if constexpr (kWrite) {
-      codes[entry] = code;
-      cells[entry] = cell;
     }
   }
 
@@ -78,8 +80,9 @@ struct PlaceCells {
 
   /// Adds a cell to the bins that it meets under a subdivided root, depth first. False once the
   /// budget is spent.
+  template <class Entries>
   VTKM_LITE_HD VTKM_LITE_INLINE bool add_to_children(Id cell, const FixedBox& box, const Bins& bins,
-                                                     const Vec3<Id>& root,
+                                                     const Vec3<Id>& root, Entries& out,
                                                      std::uint32_t& uncharged) const {
     struct Level {
       BinGrid grid;
@@ -100,10 +103,10 @@ struct PlaceCells {
         }
       }
       auto& [x, y, z] = level.index;
-      add(level.grid.bin(level.index),
-          BoxCode::along(0, box, level.grid, x) | BoxCode::along(1, box, level.grid, y) |
-              BoxCode::along(2, box, level.grid, z),
-          cell);
+      out.add(level.grid.bin(level.index),
+              BoxCode::along(0, box, level.grid, x) | BoxCode::along(1, box, level.grid, y) |
+                  BoxCode::along(2, box, level.grid, z),
+              cell);
       if (!charge(uncharged)) return false;
       while (level.index == level.range.high) {
         if (depth <= 1) return true;
