@@ -38,7 +38,7 @@ struct FaceTable {
            0xFFFF;
   }
   VTKM_LITE_HD static constexpr int node(int face, int corner) {
-    return static_cast<int>(nodes(face) >> (4 * corner) & 15);
+    return static_cast<int>((face < 4 ? kFirstFour : kRest) >> (16 * (face % 4) + 4 * corner) & 15);
   }
   VTKM_LITE_HD static Face face(int index) {
     return {index < kTriangles ? 3 : 4, nullptr, nodes(index), 0};

@@ -56,7 +56,7 @@ struct SlotList {
 
 /// Those whose point is not in their cursor's cell.
 template <class Map>
-SlotList<Map> strays(const SlotList<Map>& slots) {
+VTKM_LITE_INLINE SlotList<Map> strays(const SlotList<Map>& slots) {
   SlotList<Map> found;
   for (PacketSlot<Map>* slot : slots) found.add_if(!slot->cursor.holds(slot->point), slot);
   return found;

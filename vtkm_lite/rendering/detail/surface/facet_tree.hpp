@@ -20,11 +20,6 @@ struct alignas(16) Facet {
   Id d;
 };
 
-template <class T>
-struct alignas(16) Foursome {
-  T of[4];
-};
-
 /// A node of a BVH, which has up to four children.
 struct TreeNode {
   /// The low ends along x, y and z, and then the high ends. A missing child has an empty box.
@@ -132,16 +127,10 @@ struct FacetTree {
       entries = {{nearest, nearest, nearest, nearest}};
       VTKM_LITE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        const Foursome<float> front = node.ends[front_[axis]];
-        const Foursome<float> back = node.ends[2 * axis + 3 - front_[axis]];
-        for (int k = 0; k < 4; ++k) {
-          entries.of[k] = greater(entries.of[k], front.of[k] * inverse_[axis] + to_front_[axis]);
-          exits.of[k] = lesser(exits.of[k], back.of[k] * inverse_[axis] + to_back_[axis]);
-        }
+        clip_ranges(entries, exits, node.ends[front_[axis]], node.ends[2 * axis + 3 - front_[axis]],
+                    inverse_[axis], to_front_[axis], to_back_[axis]);
       }
-      std::uint32_t met = 0;
-      for (int k = 0; k < 4; ++k) met |= std::uint32_t{entries.of[k] <= exits.of[k]} << k;
-      return met;
+      return remaining_ranges(entries, exits);
     }
 
    private:
