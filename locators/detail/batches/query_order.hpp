@@ -57,7 +57,7 @@ class QuerySorter {
   [[nodiscard]] QueryOrder order() const { return order_; }
 
  private:
-  void sort(const Device& device, QueryKeys key_of, std::uint32_t places, std::size_t bytes);
+  void sort(const Device& device, QueryKeys key_of, std::uint32_t leaves, std::size_t bytes);
 
   Buffer<std::uint32_t> counters_;
   Buffer<Id> indices_;
