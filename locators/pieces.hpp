@@ -36,33 +36,4 @@ struct CellRank {
   }
 };
 
-/// Whether the point is so far inside a cell of this dimension that no other can own it.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool is_interior(const MeshView& mesh,
-                                                        const Hit<double>& hit,
-                                                        const Vec3<double>& point, int dimension) {
-  using namespace locators_detail;  // NOLINT(google-build-using-namespace)
-  constexpr double kMargin = 1e-6;
-  if (!hit) return false;
-  const Cell cell = mesh.cell(hit.cell);
-  const Shape shape = shape_of(cell.type);
-  if (shape.dimension != dimension) return false;
-  if (is_polyhedral(cell.type)) {
-    const LocalCell local(mesh, hit.cell, point);
-    const double margin = kMargin * largest(local.box.high - local.box.low);
-    CellPoint nearest = nowhere();
-    Local ray_origin{};
-    for (int face = 0; face < face_count(mesh, cell); ++face) {
-      closest_on_face(Surface(local, face), margin, nearest, ray_origin);
-    }
-    return nearest.distance2 > margin * margin && encloses(local, ray_origin);
-  }
-  bool inside = !shape.varies;
-  double sum = 0;
-  for (int axis = 0; axis < dimension; ++axis) {
-    inside = inside && absolute(hit.parametric[axis] - 0.5) < 0.5 - kMargin;
-    if (axis < simplex_axes(shape.linear)) sum += hit.parametric[axis];
-  }
-  return inside && sum < 1 - kMargin;
-}
-
 }  // namespace vtkm_lite::internal

@@ -23,13 +23,15 @@ vtkm_lite_add_library(vtkm_lite
   filters/nearest.cpp
   filters/probe.cpp
   filters/regions.cu
-  filters/detail/flow/rk4_ends.cu
+  filters/detail/flow/cell_links.cu
+  filters/detail/flow/cursor_kernels.cu
   filters/detail/topology/side_buckets.cpp
   filters/detail/topology/face_neighbors.cu
-  filters/detail/flow/rk4_packets.cpp
+  filters/detail/flow/cursor_packets.cpp
   filters/detail/flow/flow_maps.cu
   filters/detail/flow/flow_steps.cpp
-  filters/detail/flow/lines.cpp
+  filters/detail/flow/join_lines.cu
+  filters/detail/flow/lines.cu
   filters/detail/topology/side_table.cu
   filters/detail/flow/tracer.cu
   io/read.cpp

@@ -83,6 +83,19 @@ class Case {
       rate(order, ends.size() * flow.steps, time, check_ends(flow, ends),
            digest(mesh.points) + digest(flow.seeds));
     }
+    for (const auto& [tracing, measure] :
+         {std::pair(Tracing::lines, "lines"), {Tracing::host_lines, "host-lines"},
+          {Tracing::euler, "euler"}, {Tracing::rk45, "rk45"}, {Tracing::pathlines, "pathlines"},
+          {Tracing::mixed, "mixed"}}) {
+      if (!wanted(measure)) continue;
+      const Flow flow = make_flow(mesh, Sampler(settings_.particles, tracing == Tracing::pathlines));
+      Values<Point> ends(flow.seeds.size(), Point{});
+      Timer time;
+      const double steps = contender_.advect_as(tracing, mesh, flow, time, ends);
+      rate(measure, static_cast<std::size_t>(steps), time,
+           check_ends(flow, ends, tracing == Tracing::euler ? 1e-2 : 1e-4),
+           digest(mesh.points) + digest(flow.seeds));
+    }
   }
 
   void faces(const Mesh& mesh) {

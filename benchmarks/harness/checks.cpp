@@ -79,10 +79,10 @@ Verdict check_nearest(const Values<Point>& points, const Values<Point>& queries,
   return verdict;
 }
 
-Verdict check_ends(const Flow& flow, const Values<Point>& ends) {
+Verdict check_ends(const Flow& flow, const Values<Point>& ends, double within) {
   Verdict verdict{ends.size()};
   verdict.wrong = parallel_sum(ends.size(), [&](std::size_t i) {
-    return !(squared_distance(widen(ends[i]), exact_end(flow, flow.seeds[i])) < 1e-8);
+    return !(squared_distance(widen(ends[i]), exact_end(flow, flow.seeds[i])) < within * within);
   });
   return verdict;
 }

@@ -21,7 +21,7 @@ Verdict check_cells(const Mesh& mesh, const Values<Point>& queries, const Values
 Verdict check_nearest(const Values<Point>& points, const Values<Point>& queries,
                       const Values<std::int32_t>& answers);
 
-Verdict check_ends(const Flow& flow, const Values<Point>& ends);
+Verdict check_ends(const Flow& flow, const Values<Point>& ends, double within = 1e-4);
 
 /// Of a generated mesh.
 std::size_t external_face_count(const Mesh& mesh);

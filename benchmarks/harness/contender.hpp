@@ -50,6 +50,16 @@ enum class Form : std::uint8_t {
   copy_only,  ///< A kernel that reads the queries and writes them as answers.
 };
 
+/// How else particles can be traced.
+enum class Tracing : std::uint8_t {
+  lines,       ///< With their lines and the velocity's first component, left on the device.
+  host_lines,  ///< The same, in host memory.
+  euler,
+  rk45,       ///< With steps no longer than RK4's.
+  pathlines,  ///< Between two time steps that are equal.
+  mixed,      ///< With one hexahedron in seven cut into six pyramids.
+};
+
 class CellSearch : public Search {
  public:
   /// `answers` already has its size, here and below.
@@ -102,6 +112,11 @@ class Contender {
 
   /// The locator is built before the timing.
   virtual void advect(const Mesh&, const Flow&, Timer&, Values<Point>& /*ends*/) {}
+  /// Returns how many steps it took, or for a method other than RK4 how many velocities it
+  /// evaluated, divided by RK4's four.
+  virtual double advect_as(Tracing, const Mesh&, const Flow&, Timer&, Values<Point>& /*ends*/) {
+    return 0;
+  }
   /// These two return how many they found.
   virtual std::size_t external_faces(const Mesh&, Timer&) { return 0; }
   virtual std::size_t regions(const Mesh&, Through, Timer&) { return 0; }

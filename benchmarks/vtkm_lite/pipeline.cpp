@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "benchmarks/locators/on_device.hpp"
-#include "vtkm_lite/filters/advect.hpp"
+#include "benchmarks/vtkm_lite/tracing.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/filters/regions.hpp"
 #include "vtkm_lite/rendering/canvas.hpp"
@@ -36,18 +36,25 @@ class Pipeline : public harness::Contender {
 
   void advect(const harness::Mesh& mesh, const harness::Flow& flow, Timer& time,
               harness::Values<harness::Point>& ends) override {
-    const CellLocator locator(device_, on_device(device_, mesh));
-    const Field velocity{"velocity", Association::point, as_floats(flow.velocity).on(device_), 3};
-    const Advector advector(locator, velocity, {.step = flow.step, .steps = flow.steps});
-    std::vector<Vec3<double>> wide;
-    for (const harness::Point& seed : flow.seeds) wide.push_back(to_vector(harness::widen(seed)));
-    const Buffer<Vec3<double>> seeds(device_, wide);
-    Buffer<ParticleEnd> moved(device_, wide.size());
-    time_on(device_, time, [&] { advector.advect(seeds.span(), moved.span()); });
-    const std::vector<ParticleEnd> found = moved.to_host();
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      const Vec3<double>& p = found[i].position;
-      ends[i] = harness::narrow({p.x, p.y, p.z});
+    TracedFlow(device_, mesh, flow, ends).to_ends({.step = flow.step, .steps = flow.steps}, time);
+  }
+
+  double advect_as(harness::Tracing tracing, const harness::Mesh& mesh, const harness::Flow& flow,
+                   Timer& time, harness::Values<harness::Point>& ends) override {
+    using harness::Tracing;
+    TracedFlow traced(device_, mesh, flow, ends);
+    switch (tracing) {
+      case Tracing::euler:
+        return traced.to_ends({.step = flow.step, .steps = flow.steps, .integrator = Integrator::euler}, time) / 4;
+      case Tracing::rk45:
+        // It takes six velocities a step, and its longest step is a hundred times its first.
+        return 1.5 * traced.to_ends({.step = flow.step / 100, .duration = flow.step * flow.steps, .integrator = Integrator::rk45}, time);
+      case Tracing::pathlines: return traced.as_pathlines(time);
+      case Tracing::mixed:
+        if (mesh.corners != 8 || mesh.connectivity.empty()) return 0;
+        traced.mix_cells(mesh);
+        return traced.to_ends({.step = flow.step, .steps = flow.steps}, time);
+      default: return traced.as_lines(tracing == Tracing::host_lines, time);
     }
   }
 

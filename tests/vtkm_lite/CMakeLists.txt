@@ -43,7 +43,7 @@ endif()
 
 if(VTKM_LITE_SHARED_DIR AND NOT CMAKE_CROSSCOMPILING)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-  foreach(group points outputs files flat)
+  foreach(group points outputs files flat flow)
     foreach(device cpu cuda)
       add_test(NAME Cases.${group}/${device}
                COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py

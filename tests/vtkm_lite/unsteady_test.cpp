@@ -99,7 +99,7 @@ TEST_P(Unsteady, ReadsOnlyTheStepsThatItNeedsAndHoldsTwo) {
   detail::TimeWindow window(device(), "v", {});
   for (const double warp : {0.0, 0.0, 0.1}) {
     window.push(spinning(lattice(CellType::wedge, 2, warp), 1), 0);
-    EXPECT_EQ(window.steps().front().locator == window.steps().back().locator, warp == 0);
+    EXPECT_EQ(window.has_one_mesh(), warp == 0);
   }
 }
 

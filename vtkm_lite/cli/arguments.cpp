@@ -31,9 +31,9 @@ const std::string& Arguments::text(std::string_view option, std::size_t index) c
   return given_.find(option)->second.at(index);
 }
 
-double Arguments::number(std::string_view option) const {
-  if (const auto value = finite(text(option))) return *value;
-  refuse(option, "a finite number, such as 0.5");
+double Arguments::number(std::string_view option, std::size_t index) const {
+  if (const auto value = finite(text(option, index))) return *value;
+  refuse(option, "a finite number, such as 0.5", index);
 }
 
 double Arguments::distance(std::string_view option) const {

@@ -30,7 +30,7 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
   [[nodiscard]] const std::string& text(std::string_view option, std::size_t index = 0) const;
   /// A finite number.
-  [[nodiscard]] double number(std::string_view option) const;
+  [[nodiscard]] double number(std::string_view option, std::size_t index = 0) const;
   /// A finite number that is 0 or more.
   [[nodiscard]] double distance(std::string_view option) const;
   /// A number that is 0 or more, or `inf`.

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "locators/weighting.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
-#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 #include "vtkm_lite/filters/detail/flow/lines.hpp"
 
 namespace vtkm_lite {
@@ -23,20 +21,21 @@ void run_anywhere(const Tracer& tracer, Span<const Point> seeds, Span<ParticleEn
   if (checked_id(seeds.size(), "seeds") == 0) return;
   const Device& device = tracer.device();
   if (device.can_access(seeds.data()) && device.can_access(ends.data())) {
-    return tracer.run_to_ends(seeds, ends);
+    return tracer.run_to_ends(seeds, ends, true);
   }
   const Buffer<Point> resident_seeds(device, seeds);
   Buffer<ParticleEnd> resident_ends(device, ends.size());
-  tracer.run_to_ends(resident_seeds.span(), resident_ends.span());
+  tracer.run_to_ends(resident_seeds.span(), resident_ends.span(), false);
   copy<ParticleEnd>(device, resident_ends, ends);
   device.synchronize();
 }
 
-std::vector<ParticleEnd> ends_of(const StepRules& rules, const std::vector<Particle>& particles) {
-  std::vector<ParticleEnd> ends;
-  ends.reserve(particles.size());
-  for (const Particle& particle : particles) ends.push_back(rules.end_of(particle));
-  return ends;
+void append_ends(const Device& device, const StepRules& rules, Span<const Particle> particles,
+                 std::vector<ParticleEnd>& ends) {
+  Buffer<ParticleEnd> resident(device, particles.size());
+  write_ends(device, rules, particles, resident.span());
+  const std::vector<ParticleEnd> more = resident.to_host();
+  ends.insert(ends.end(), more.begin(), more.end());
 }
 
 /// The indices of the time steps that particles pass through, in the order of travel. The first is
@@ -74,42 +73,65 @@ StepRules rules_over(const std::vector<double>& times, AdvectOptions options) {
   return rules;
 }
 
-/// Samples the fields at each vertex, interpolating linearly between the window's two time steps.
-std::vector<Field> sample_between(const Device& host, const std::vector<TimeWindow::Step>& steps,
-                                  Span<const Vertex> vertices, const ProbeOptions& options) {
-  const Mesh places = vertex_mesh(vertices);
-  const auto at = [&](const TimeWindow::Step& step) {
-    return naming([&] { return fmt::format("at time {}", step.flow.time()); },
-                  [&] { return samples_of(probe(*step.locator, step.data, places, options)); });
-  };
-  std::vector<Field> fields = at(steps[0]);
-  const std::vector<Field> later = at(steps[1]);
-  const double begin = steps[0].flow.time();
-  const double span = steps[1].flow.time() - begin;
-  for (std::size_t k = 0; k < fields.size(); ++k) {
-    if (later.size() != fields.size() || later[k].components != fields[k].components) {
-      fail("field '{}' has other components at time {}", fields[k].name, steps[1].flow.time());
+/// Throws unless a time step has fields like those of the step before.
+void require_alike(const std::vector<Field>& earlier, const std::vector<Field>& later) {
+  for (std::size_t k = 0; k < earlier.size(); ++k) {
+    if (later.size() != earlier.size() || later[k].components != earlier[k].components) {
+      fail("field '{}' has other components than at the time before", earlier[k].name);
     }
-    std::vector<double> values = to_doubles(fields[k].values);
-    const Array<double> next = convert<double>(host, later[k].values);
-    const auto width = static_cast<std::size_t>(fields[k].components);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = blended(values[i], next[i], (vertices[i / width].time - begin) / span);
-    }
-    fields[k].values = Array<double>(std::move(values));
   }
-  return fields;
 }
 
-std::vector<Field> concatenated(const Device& host, const std::vector<std::vector<Field>>& parts) {
-  if (parts.empty()) return {};
-  std::vector<Field> fields = parts.front();
-  for (std::size_t k = 0; k < fields.size(); ++k) {
-    std::vector<Values> values;
-    for (const std::vector<Field>& part : parts) values.push_back(part[k].values);
-    fields[k].values = concatenate(host, std::move(values));
+/// Appends the ends of pathlines to `ends` and, if they are wanted, their vertices to `parts`.
+void trace_series(const Device& device, const TimeSteps& series, const std::string& velocity,
+                  Span<const Point> seeds, const StepRules& rules, const TraceOptions& trace,
+                  std::vector<ParticleEnd>& ends, std::vector<LinePart>& parts) {
+  Buffer<Particle> particles = particles_at(device, rules, seeds);
+  LineRequest request{particles.span(), {}, {}, static_cast<Id>(ends.size())};
+  TimeWindow window(device, velocity, trace.locator);
+  for (const std::size_t step : steps_ahead(series.times, rules)) {
+    window.drop_earlier();
+    if (request.fields.size() > 1) request.fields.erase(request.fields.begin());
+    window.push(series.read(step), series.times[step]);
+    const auto& steps = window.steps();
+    const auto read_fields = [&] {
+      request.fields.push_back(fields_along_lines(device, steps.back().data, trace.fields, true));
+      require_alike(request.fields.front(), request.fields.back());
+      if (parts.empty()) parts.push_back(empty_part(request.fields.front()));
+    };
+    if (trace.lines) naming([&] { return fmt::format("at time {}", series.times[step]); }, read_fields);
+    if (steps.size() < 2) continue;
+    const Tracer tracer(steps[0].flow, steps[1].flow, rules);
+    if (trace.lines) {
+      trace_lines(tracer, request, seeds.size(), parts);
+    } else {
+      tracer.run({particles.span()});
+    }
+    if (!window.has_one_mesh()) forget_cells(device, particles.span());
+    if (have_all_ended(device, particles.span())) break;
   }
-  return fields;
+  append_ends(device, rules, particles.span(), ends);
+}
+
+/// The same for streamlines, whose vertices are always wanted.
+void trace_steady(const Tracer& tracer, Span<const Point> seeds, const std::vector<Field>& fields,
+                  std::vector<ParticleEnd>& ends, std::vector<LinePart>& parts) {
+  Buffer<Particle> particles = particles_at(tracer.device(), tracer.rules(), seeds);
+  trace_lines(tracer, {particles.span(), {fields}, {}, static_cast<Id>(ends.size())},
+              ends.size() + seeds.size(), parts);
+  append_ends(tracer.device(), tracer.rules(), particles.span(), ends);
+}
+
+template <class T>
+Values interleaved(const std::vector<const Field*>& scalars) {
+  std::vector<T> tuples(scalars.size() * size(scalars.front()->values));
+  for (std::size_t k = 0; k < scalars.size(); ++k) {
+    const std::vector<double> values = to_doubles(scalars[k]->values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      tuples[i * scalars.size() + k] = static_cast<T>(values[i]);
+    }
+  }
+  return Array<T>(std::move(tuples));
 }
 
 }  // namespace
@@ -125,9 +147,29 @@ const char* to_string(ParticleStatus status) {
   }
 }
 
+Field velocity_field(const DataSet& data, const std::string& names) {
+  const std::vector<const Field*> fields = data.select({names});
+  if (fields.size() == 1) return *fields.front();
+  if (fields.size() > 3) detail::fail("a velocity has at most 3 components, but '{}' names {}", names, fields.size());
+  bool floats = true;
+  for (const Field* field : fields) {
+    if (field->components != 1) {
+      detail::fail("the fields of the velocity '{}' must be scalars, but '{}' has {} components",
+                   names, field->name, field->components);
+    }
+    if (field->association != fields.front()->association) {
+      detail::fail("the fields of the velocity '{}' must all be on points, or all on cells", names);
+    }
+    floats = floats && std::holds_alternative<Array<float>>(field->values);
+  }
+  return {names, fields.front()->association,
+          floats ? detail::interleaved<float>(fields) : detail::interleaved<double>(fields),
+          static_cast<int>(fields.size())};
+}
+
 Advector::Advector(const CellLocator& locator, const Field& velocity, const AdvectOptions& options)
     : tracer_(std::make_unique<detail::Tracer>(
-          detail::FlowStep(locator, velocity, detail::plane_of(locator.mesh())),
+          detail::FlowStep(std::make_shared<detail::FlowDomain>(locator), velocity),
           detail::rules_of(options))) {}
 Advector::Advector(Advector&&) noexcept = default;
 Advector& Advector::operator=(Advector&&) noexcept = default;
@@ -137,32 +179,48 @@ void Advector::advect(Span<const Vec3<double>> seeds, Span<ParticleEnd> ends) co
   detail::run_anywhere(*tracer_, seeds, ends);
 }
 
+DataSet Advector::lines(Span<const Vec3<double>> seeds, const std::vector<Field>& fields) const {
+  const Device& device = tracer_->device();
+  DataSet data(tracer_->steps().front().locator().mesh());
+  std::vector<std::string> names;
+  for (const Field& field : fields) {
+    data.add(field);
+    names.push_back(std::string(to_string(field.association)) + ':' + field.name);
+  }
+  const std::vector<Field> sampled = detail::fields_along_lines(device, data, names);
+  Buffer<detail::Particle> particles = detail::particles_at(device, tracer_->rules(), seeds);
+  std::vector parts{detail::empty_part(sampled)};
+  detail::trace_lines(*tracer_, {particles.span(), {sampled}}, seeds.size(), parts);
+  Buffer<ParticleEnd> ends(device, seeds.size());
+  detail::write_ends(device, tracer_->rules(), particles.span(), ends.span());
+  return detail::join_lines(device, ends.span(), seeds.size(), std::move(parts));
+}
+
 Traces streamlines(const Device& device, const DataSet& data, const std::string& velocity,
                    Span<const Vec3<double>> seeds, const AdvectOptions& options,
                    const TraceOptions& trace) {
-  const detail::StepRules rules = detail::rules_of(options);
-  const Field& field = data.field(velocity);
-  const bool sampled = !data.select(trace.fields).empty();
-  const CellLocator locator(device, data.mesh(), trace.locator);
-  const detail::Tracer tracer({locator, field, detail::plane_of(data.mesh())}, rules);
+  const std::vector<detail::StepRules> directions = detail::directions_of(options, trace);
+  const Field field = velocity_field(data, velocity);
+  const std::vector<Field> fields = detail::fields_along_lines(device, data, trace.fields);
+  const detail::FlowStep flow(
+      std::make_shared<detail::FlowDomain>(CellLocator(device, data.mesh(), trace.locator)), field);
   Traces result;
-  if (!trace.lines) {
-    result.ends.resize(seeds.size());
-    detail::run_anywhere(tracer, seeds, result.ends);
+  std::vector parts{detail::empty_part(fields)};
+  for (const detail::StepRules& rules : directions) {
+    const detail::Tracer tracer(flow, rules);
+    if (trace.lines) {
+      detail::trace_steady(tracer, seeds, fields, result.ends, parts);
+      continue;
+    }
+    const std::size_t first = result.ends.size();
+    result.ends.resize(first + seeds.size());
+    detail::run_anywhere(tracer, seeds, {result.ends.data() + first, seeds.size()});
     device.synchronize();
-    return result;
   }
-  std::vector<detail::Particle> particles = detail::particles_at(seeds);
-  std::vector<detail::Vertex> vertices;
-  detail::trace(tracer, particles, &vertices);
-  result.ends = detail::ends_of(rules, particles);
-  std::vector<Field> samples;
-  if (sampled) {
-    samples =
-        detail::samples_of(probe(locator, data, detail::vertex_mesh(vertices), {trace.fields}));
+  if (trace.lines) {
+    result.lines = detail::join_lines(device, result.ends, seeds.size(), std::move(parts))
+                       .on(internal::host_of(device));
   }
-  result.lines =
-      detail::join_lines(internal::host_of(device), result.ends, vertices, std::move(samples));
   return result;
 }
 
@@ -170,30 +228,19 @@ Traces pathlines(const Device& device, const TimeSteps& series, const std::strin
                  Span<const Vec3<double>> seeds, const AdvectOptions& options,
                  const TraceOptions& trace) {
   const detail::StepRules rules = detail::rules_over(series.times, options);
-  const Device host = internal::host_of(device);
-  std::vector<detail::Particle> particles = detail::particles_at(seeds);
-  std::vector<detail::Vertex> vertices;
-  std::vector<std::vector<Field>> samples;
-  detail::TimeWindow window(device, velocity, trace.locator);
-  for (const std::size_t step : detail::steps_ahead(series.times, rules)) {
-    window.drop_earlier();
-    window.push(series.read(step), series.times[step]);
-    const auto& steps = window.steps();
-    if (steps.size() < 2) continue;
-    const std::size_t known = vertices.size();
-    detail::trace({steps[0].flow, steps[1].flow, rules}, particles,
-                  trace.lines ? &vertices : nullptr);
-    if (trace.lines && !trace.fields.empty()) {
-      samples.push_back(detail::sample_between(
-          host, steps, {vertices.data() + known, vertices.size() - known}, {trace.fields}));
-    }
-    const auto ended = [](const detail::Particle& p) { return p.phase == detail::Phase::ended; };
-    if (std::all_of(particles.begin(), particles.end(), ended)) break;
+  Traces result;
+  std::vector<detail::LinePart> parts;
+  detail::trace_series(device, series, velocity, seeds, rules, trace, result.ends, parts);
+  if (trace.both_directions) {
+    AdvectOptions reversed = options;
+    reversed.step = -options.step;
+    reversed.start = rules.start;
+    detail::trace_series(device, series, velocity, seeds, detail::rules_over(series.times, reversed),
+                         trace, result.ends, parts);
   }
-  Traces result{detail::ends_of(rules, particles), {}};
   if (trace.lines) {
-    result.lines =
-        detail::join_lines(host, result.ends, vertices, detail::concatenated(host, samples));
+    result.lines = detail::join_lines(device, result.ends, seeds.size(), std::move(parts))
+                       .on(internal::host_of(device));
   }
   return result;
 }

@@ -60,6 +60,9 @@ struct TraceOptions {
   /// The fields to sample along the lines, as `DataSet::select` takes them.
   std::vector<std::string> fields{};
   LocatorOptions locator{};
+  /// Traces each seed in the direction of the step, and then each again in the other. There are
+  /// then twice as many ends and lines.
+  bool both_directions = false;
 };
 
 struct Traces {
@@ -68,6 +71,10 @@ struct Traces {
   /// its cells have "seed", "steps" and "status".
   DataSet lines;
 };
+
+/// The velocity that `names` means: one field, or two or three scalars as in "u,v,w", which are
+/// copied into one.
+[[nodiscard]] Field velocity_field(const DataSet& data, const std::string& names);
 
 namespace detail {
 class Tracer;
@@ -87,11 +94,16 @@ class Advector {
   /// are; otherwise it is complete on return.
   void advect(Span<const Vec3<double>> seeds, Span<ParticleEnd> ends) const;
 
+  /// The lines of `Traces`, in the device's memory, with these fields of the mesh along them. The
+  /// call is complete on return.
+  [[nodiscard]] DataSet lines(Span<const Vec3<double>> seeds,
+                              const std::vector<Field>& fields = {}) const;
+
  private:
   std::unique_ptr<detail::Tracer> tracer_;
 };
 
-/// Follows a steady flow from each seed.
+/// Follows a steady flow from each seed. `velocity` is as `velocity_field` takes it.
 [[nodiscard]] Traces streamlines(const Device& device, const DataSet& data,
                                  const std::string& velocity, Span<const Vec3<double>> seeds,
                                  const AdvectOptions& options, const TraceOptions& trace = {});

@@ -3,7 +3,7 @@
 #include "locators/mesh_view.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/filters/detail/flow/flow_maps.hpp"
-#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
+#include "vtkm_lite/filters/detail/flow/tracer.hpp"
 
 namespace vtkm_lite {
 
@@ -13,7 +13,7 @@ struct LagrangianFilter::State {
   Id interval;
   detail::StepRules rules;
   detail::TimeWindow window;
-  Buffer<ParticleEnd> particles;
+  Buffer<detail::Particle> particles;
   double start = 0;
   Id feeds = 0;   ///< The number of steps fed since `start`.
   Mesh fed{};     ///< The last mesh fed. The caller may since have moved its points in place.
@@ -33,7 +33,7 @@ LagrangianFilter::LagrangianFilter(const Device& device, const Mesh& lattice,
             options.interval,
             rules,
             {device, options.velocity, options.locator},
-            Buffer<ParticleEnd>(device, static_cast<std::size_t>(lattice.point_count()))});
+            Buffer<detail::Particle>(device, static_cast<std::size_t>(lattice.point_count()))});
 }
 
 LagrangianFilter::LagrangianFilter(LagrangianFilter&&) noexcept = default;
@@ -53,22 +53,26 @@ std::optional<BasisFlow> LagrangianFilter::feed(const DataSet& step, double time
       detail::fail("the time steps are out of order: {} comes after {}", time, rules.start);
     }
   }
-  if (steps.empty() || !internal::are_copies(step.mesh(), state.fed) ||
-      !internal::has_points_of(step.mesh(), state.as_fed)) {
+  const bool is_copy = !steps.empty() && internal::are_copies(step.mesh(), state.fed);
+  const bool has_moved = is_copy && !internal::has_points_of(step.mesh(), state.as_fed);
+  if (!is_copy || has_moved) {
     state.as_fed = internal::with_own_points(step.mesh());
     state.fed = step.mesh();
   }
   DataSet kept(state.as_fed);
   for (const Field& field : step.fields()) kept.add(field);
-  state.window.push(kept, time);
+  state.window.push(kept, time, has_moved);
   steps.back().flow.copy_velocity();
   if (steps.size() < 2) return std::nullopt;
 
   if (state.feeds++ == 0) {
     state.start = rules.start;
-    detail::reset_to_lattice(state.device, state.lattice, state.particles.span());
+    detail::reset_to_lattice(state.device, state.lattice, rules, state.particles.span());
+  } else {
+    detail::restart_particles(state.device, rules, state.particles.span());
   }
-  detail::Tracer(steps[0].flow, steps[1].flow, rules).extend(state.particles.span());
+  detail::Tracer(steps[0].flow, steps[1].flow, rules).run({state.particles.span()});
+  if (!state.window.has_one_mesh()) detail::forget_cells(state.device, state.particles.span());
   state.device.synchronize();
   state.window.drop_earlier();
   return state.feeds == state.interval ? flush() : std::nullopt;

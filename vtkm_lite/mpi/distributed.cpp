@@ -8,22 +8,23 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
-#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
-#include "vtkm_lite/filters/detail/flow/lines.hpp"
 #include "vtkm_lite/filters/nearest.hpp"
 #include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/mpi/detail/common_schema.hpp"
 #include "vtkm_lite/mpi/detail/router.hpp"
+#include "vtkm_lite/mpi/detail/streamlines.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-/// A particle's end, on its way back to the rank of its seed.
-struct FinishedParticle {
-  ParticleEnd end;
-  Id seed;
-  int home;
-};
+/// The fields that `probe` sampled, without the cell ids and the validity mask that it adds.
+std::vector<Field> samples_of(const DataSet& probed) {
+  std::vector<Field> samples = probed.fields();
+  std::erase_if(samples, [](const Field& field) {
+    return field.name == kCellIdField || field.name == kValidField;
+  });
+  return samples;
+}
 
 /// The default tolerance depends on the size of the coordinates, so it must be the whole mesh's.
 LocatorOptions for_piece(const Router& router, LocatorOptions options) {
@@ -97,36 +98,16 @@ class LocalRank {
 
   [[nodiscard]] Traces streamlines(const std::string& velocity, Span<const Point> seeds,
                                    const AdvectOptions& options, const TraceOptions& kept) const {
-    const Plane flat = plane();
-    const Tracer tracer({locator_, piece_.field(velocity), flat}, rules_of(options));
-    const bool sampled = !piece_.select(kept.fields).empty();
-    require_same(std::int64_t{kept.lines} + 2 * std::int64_t{sampled});
-    const Buffer<PieceNode> tree(tracer.device(), router_.tree());
-    std::vector<Particle> particles = particles_at(seeds, ranks_.rank());
-    std::vector<Vertex> vertices;
-    std::vector<FinishedParticle> finished_particles;
-    while (ranks_.any(!particles.empty())) {
-      particles = sent_to_owners(std::move(particles));
-      trace(tracer, particles, kept.lines ? &vertices : nullptr,
-            {tree.span(), ranks_.rank(), router_.dimension()});
-      for (const Particle& p : particles) {
-        if (p.phase == Phase::ended)
-          finished_particles.push_back({tracer.rules().end_of(p), p.seed, p.home});
-      }
-      std::erase_if(particles, [](const Particle& p) { return p.phase == Phase::ended; });
+    if (!domain_) {
+      domain_ = std::make_shared<FlowDomain>(locator_, WholeMesh{router_.dimension(), router_.bounds()});
     }
-
-    Traces result{std::vector<ParticleEnd>(seeds.size()), {}};
-    for (const FinishedParticle& particle : ranks_.scatter(
-             finished_particles, [&](std::size_t i) { return finished_particles[i].home; })) {
-      result.ends[particle.seed] = particle.end;
-    }
-    if (!kept.lines) return result;
-    vertices = ranks_.scatter(vertices, [&](std::size_t i) { return vertices[i].home; });
-    std::vector<Field> samples;
-    if (sampled) samples = samples_of(probe(vertex_mesh(vertices), {kept.fields}));
-    result.lines = join_lines(host_, result.ends, vertices, std::move(samples));
-    return result;
+    const std::vector<StepRules> directions = directions_of(options, kept);
+    const FlowStep flow(domain_, velocity_field(piece_, velocity));
+    const std::vector<Field> fields = fields_along_lines(locator_.device(), piece_, kept.fields);
+    require_same(std::int64_t{kept.lines} + 2 * std::int64_t{kept.both_directions});
+    require_agreement(fields);
+    return trace_across_ranks(ranks_, router_, flow, directions, seeds,
+                              kept.lines ? &fields : nullptr);
   }
 
  private:
@@ -146,42 +127,12 @@ class LocalRank {
     require_same(hash);
   }
 
-  [[nodiscard]] Plane plane() const {
-    if (router_.dimension() != 2) return {};
-    const SpanningPoints own = spanning_points_of(router_.piece_on_host());
-    const std::vector<double> roundings = ranks_.gather_all(std::vector{own.rounding});
-    return plane_of(SpanningPoints{ranks_.gather_all(own.points),
-                                   *std::max_element(roundings.begin(), roundings.end())});
-  }
-
-  /// Moves each particle to the rank that owns its query point. If no rank does, it stays here and
-  /// is marked `Owner::nobody`.
-  [[nodiscard]] std::vector<Particle> sent_to_owners(std::vector<Particle> particles) const {
-    std::vector<double> triples;
-    for (const Particle& p : particles)
-      triples.insert(triples.end(), {p.query.x, p.query.y, p.query.z});
-    const RealArray points = Array<double>(std::move(triples));
-    const Dispatch dispatch = router_.send(points);
-    std::vector<Hit<double>> hits(dispatch.routes.arriving());
-    locator_.find(as_points(std::get<Array<double>>(dispatch.arrived)), Span(hits));
-    locator_.device().synchronize();
-    std::vector<Id> cells;
-    for (const Hit<double>& hit : hits) cells.push_back(hit.cell);
-    const Owners owners = router_.decide(points, dispatch, cells);
-    const int* ranks = owners.ranks.data();
-    for (std::size_t i = 0; i < particles.size(); ++i) {
-      particles[i].owner = ranks[i] < 0 ? Owner::nobody : Owner::this_piece;
-      particles[i].hints[0] = -1;
-    }
-    return ranks_.scatter(particles,
-                          [&](std::size_t i) { return ranks[i] < 0 ? ranks_.rank() : ranks[i]; });
-  }
-
   Communicator& ranks_;
   Device host_;
   DataSet piece_;
   Router router_;
   CellLocator locator_;
+  mutable std::shared_ptr<FlowDomain> domain_;  ///< Made by the first call of `streamlines`.
 };
 
 }  // namespace

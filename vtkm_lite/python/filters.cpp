@@ -40,7 +40,7 @@ std::vector<Tensor> advect(const Shared<CellLocator>& cells, const DataSet& data
                            const AdvectOptions& options) {
   const Array<double> triples = seeds.as<double>();
   return cells.query([&](const CellLocator& locator) {
-    const Advector advector(locator, data.field(velocity), options);
+    const Advector advector(locator, velocity_field(data, velocity), options);
     Buffer<ParticleEnd> ends(seeds.home(), seeds.rows());
     advector.advect(as_records<Vec3<double>>(triples), ends.span());
     locator.device().synchronize();
@@ -52,14 +52,15 @@ template <class Source>
 std::pair<std::vector<Tensor>, DataSet> trace(const Device& device, const Source& source,
                                               const std::string& velocity, const Tensor& seeds,
                                               const AdvectOptions& options, bool lines,
-                                              const Names& fields, const LocatorOptions& locator) {
+                                              const Names& fields, const LocatorOptions& locator, bool both_directions) {
   const Array<double> triples = seeds.as<double>().on(Device::cpu());
   const auto points = as_records<Vec3<double>>(triples);
+  const TraceOptions kept{lines, fields, locator, both_directions};
   Traces traces;
   if constexpr (std::is_same_v<Source, DataSet>) {
-    traces = streamlines(device, source, velocity, points, options, {lines, fields, locator});
+    traces = streamlines(device, source, velocity, points, options, kept);
   } else {
-    traces = pathlines(device, source, velocity, points, options, {lines, fields, locator});
+    traces = pathlines(device, source, velocity, points, options, kept);
   }
   return {members(std::move(traces.ends)), traces.lines};
 }

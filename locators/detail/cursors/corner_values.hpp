@@ -2,10 +2,19 @@
 
 // The positions and the vectors at a cell's corners, read once and kept in registers.
 
-#include "locators/mesh_view.hpp"
+#include "locators/cell_locator_view.hpp"
 #include "locators/vector_field.hpp"
 
 namespace vtkm_lite::locators_detail {
+
+/// What a cursor moves through, and the point fields that it reads.
+struct CursorMesh {
+  CellLocatorView<> cells;
+  /// The cell behind each face of each cell, in the order of `face_of`. It is negative where a
+  /// cursor must not pass. A grid needs none.
+  const Id* links;
+  VectorField fields[2];
+};
 
 template <int kCount>
 VTKM_LITE_HD VTKM_LITE_INLINE void read_triples(const VectorField& field, const Id (&ids)[kCount],
@@ -39,6 +48,10 @@ struct TrilinearField {
   VTKM_LITE_HD VTKM_LITE_INLINE void read(const VectorField& field, const Id (&ids)[8]) {
     Vec3<double> v[8];
     read_triples(field, ids, v);
+    set(v);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void set(const Vec3<double> (&v)[8]) {
     one = v[0];
     r = v[1] - v[0];
     s = v[3] - v[0];

@@ -3,17 +3,40 @@
 // Cursors in an image that a CPU thread moves together. Nearly all of their work is arithmetic, so
 // each instruction serves a pair of them, and several pairs hide each other's latency.
 
-#include "locators/detail/cursors/voxel_cursor.hpp"
+#include "locators/detail/cursors/walk_packet.hpp"
 #include "virtuals/lanes.hpp"
 
 #if VTKM_LITE_HAS_LANES
 
 namespace vtkm_lite::locators_detail {
 
-/// Cursors 2i and 2i + 1 are the lanes of pair i.
+template <class T>
+struct Voxel {
+  Vec3<T> corner;  ///< The voxel's lowest corner, in grid indices.
+  Vec3<T> at;      ///< The parametric coordinates of the current point.
+  TrilinearField<T> values;
+};
+
+/// The map from world coordinates to grid indices, for an axis-aligned image.
+template <class T>
+struct VoxelFrame {
+  Vec3<T> origin;
+  Vec3<T> scale;
+
+  static VTKM_LITE_INLINE VoxelFrame of(const UniformGrid& grid) {
+    return {vec_cast<T>(grid.origin), {grid.rows.x.x, grid.rows.y.y, grid.rows.z.z}};
+  }
+
+  [[nodiscard]] VTKM_LITE_INLINE Vec3<T> steps_to(const Vec3<T>& point) const {
+    const Vec3<T> offset = point - origin;
+    return {offset.x * scale.x, offset.y * scale.y, offset.z * scale.z};
+  }
+};
+
+/// For a solid image without ghost cells, in which no segment between two of its points meets a
+/// wall. Cursors 2i and 2i + 1 are the lanes of pair i.
 class VoxelPacket {
  public:
-  static constexpr int kSize = 16;
   using Two = Lanes<double>;
 
   VoxelPacket(CellLocatorView<> cells, const VectorField& field)
@@ -23,10 +46,26 @@ class VoxelPacket {
 
   /// Takes one cursor to any point, and returns whether that is in the mesh.
   bool enter(int cursor, const Vec3<double>& point) {
-    VoxelCursor one(cells_);
-    if (!one.enter(point, field_)) return false;
-    set_lane(voxels_[cursor / 2], cursor % 2, one.voxel());
+    const LocatorState& state = LocatorState::of(cells_);
+    const UniformGrid& grid = state.structure.unsafe_get<UniformGrid>();
+    const Vec3<double> steps = VoxelFrame<double>::of(grid).steps_to(point);
+    if (!grid.aligned || !overlap({{0, 0, 0}, grid.cells}, {steps, steps})) return false;
+    const Vec3<Id> size = state.mesh.dimensions;
+    const Vec3<Id> index = lesser(vec_cast<Id>(steps), size - splat<Id>(2));
+    Voxel<double> voxel{vec_cast<double>(index), steps - vec_cast<double>(index), {}};
+    Id ids[8];
+    voxel_corners(MeshView::flatten(index, size), {1, size.x, size.x * size.y}, ids);
+    voxel.values.read(field_, ids);
+    set_lane(voxels_[cursor / 2], cursor % 2, voxel);
     return true;
+  }
+
+  /// The cell that holds a point of the mesh.
+  [[nodiscard]] Id cell_at(const Vec3<double>& point) const {
+    const LocatorState& state = LocatorState::of(cells_);
+    const Vec3<Id> size = state.mesh.cell_dimensions();
+    const auto frame = VoxelFrame<double>::of(state.structure.unsafe_get<UniformGrid>());
+    return MeshView::flatten(lesser(vec_cast<Id>(frame.steps_to(point)), size - splat<Id>(1)), size);
   }
 
   /// Moves a pair within its cells. It tells which cursor has left its cell, and
@@ -59,7 +98,7 @@ class VoxelPacket {
   CellLocatorView<> cells_;
   VectorField field_;
   VoxelFrame<Two> frame_;
-  Voxel<Two> voxels_[kSize / 2] = {};
+  Voxel<Two> voxels_[kPacketSize / 2] = {};
 };
 
 }  // namespace vtkm_lite::locators_detail

@@ -1,6 +1,5 @@
 #include "vtkm_lite/cli/commands/flow_options.hpp"
-#include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/cli/commands/seeds.hpp"
 
 namespace vtkm_lite::cli {
 namespace {
@@ -41,14 +40,12 @@ Table table_of(const std::vector<ParticleEnd>& ends) {
 void run_advect(Invocation& call) {
   const AdvectOptions options = options_of(call);
   call.require_output(".csv|.vtp|.vtu");
-  const TraceOptions trace{call.output_format() != ".csv", call.texts("--fields"), call.locator()};
+  const TraceOptions trace{call.output_format() != ".csv", call.texts("--fields"), call.locator(), call.has("--both-directions")};
   if (!trace.lines && call.has("--fields")) {
     throw UsageError("--fields go along lines, so they need an --output that ends in .vtp or .vtu");
   }
-  const Device host = Device::cpu(call.io().threads);
-  const Array<double> triples = detail::convert<double>(
-      host, detail::to_values(detail::explicit_points(host, call.read_points("--seeds").mesh())));
-  const Span<const Vec3<double>> seeds = detail::as_points(triples);
+  Seeds given(call);
+  Span<const Vec3<double>> seeds;
   const std::string& velocity = call.text("--field");
 
   Traces traces;
@@ -56,9 +53,11 @@ void run_advect(Invocation& call) {
   if (const std::optional<TimeSeries> series = series_of(call)) {
     if (!call.leads()) return;
     const auto read = [&](std::size_t step) { return read_step(call, *series, step); };
+    seeds = given.points([&] { return read(0).mesh().bounds(); });
     traces = pathlines(call.device(), {series->times(), read}, velocity, seeds, options, trace);
   } else {
     source = call.open_input();
+    seeds = given.points([&] { return source->bounds(); });
     call.progress().stage("advecting");
     traces = source->streamlines(velocity, seeds, options, trace);
   }
@@ -80,9 +79,13 @@ Command advect_command() {
       .name = "advect",
       .summary = "Move particles through a flow, to their ends or as lines",
       .run = run_advect,
-      .options = {{"--field", "V", "The velocity", true},
-                  {"--seeds", "FILE", "A CSV of points, or any VTK data set", true},
+      .options = {{"--field", "V", "The velocity, or its components as in u,v,w", true},
+                  {"--seeds", "FILE", "A CSV of points, or any VTK data set"},
+                  {"--line", "X,Y,Z X,Y,Z N", "N seeds from one end to the other"},
+                  {"--grid", "NX,NY,NZ", "A lattice of seeds over the input's bounds"},
+                  {"--sphere", "X,Y,Z R N", "N seeds on the sphere with this centre and radius"},
                   {"--step", "DT", "The time step; negative to go backwards", true},
+                  {"--both-directions", "", "Trace every seed again, in the other direction"},
                   {"--steps", "N", "The most steps"},
                   {"--time", "T", "The longest duration"},
                   {"--length", "L", "The longest path"},

@@ -109,7 +109,7 @@ Command lagrangian_command() {
   return {.name = "lagrangian",
           .summary = "Compute basis flows from a lattice of seeds, and their Lyapunov exponents",
           .run = run_lagrangian,
-          .options = {{"--field", "V", "The velocity", true},
+          .options = {{"--field", "V", "The velocity, or its components as in u,v,w", true},
                       {"--grid", "NX,NY,NZ", "The lattice of seeds over the input's bounds", true},
                       {"--step", "DT", "The integrator's step; negative to go backwards", true},
                       {"--interval", "K",

@@ -4,8 +4,8 @@
 
 #include <boost/mp11/list.hpp>
 
-#include "vtkm_lite/filters/detail/flow/flow_fields.hpp"
-#include "vtkm_lite/filters/detail/flow/tracer.hpp"
+#include "vtkm_lite/filters/detail/flow/cursor_stepper.hpp"
+#include "vtkm_lite/filters/detail/flow/lines.hpp"
 #include "vtkm_lite/filters/detail/topology/face_neighbors.hpp"
 #include "vtkm_lite/filters/detail/topology/side_table.hpp"
 
@@ -14,7 +14,6 @@ namespace vtkm_lite::detail {
 /// The types of advection and of the topology filters that cross to a device.
 using FilterCrossingTypes =
     boost::mp11::mp_list<FaceNeighborsView, SideId, SideTable, Sides, ParticleEnd, Particle, Vertex,
-                         VertexLog, Velocity, PieceNode, FlowLayer, AnyFlow, AnyIntegrator,
-                         StepRules, Stepper>;
+                         VertexKey, VertexLog, Velocity, PieceNode, Flow, StepRules, Step, Distribution, CursorBatch>;
 
 }  // namespace vtkm_lite::detail

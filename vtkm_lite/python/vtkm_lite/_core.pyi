@@ -144,6 +144,7 @@ def trace(
     fields: list[str],
     locator: LocatorOptions,
     /,
+    both_directions: bool,
 ) -> tuple[list[Tensor], DataSet]: ...
 def surface(
     device: Device, data: DataSet, keep_other_cells: bool, straighten: bool, /

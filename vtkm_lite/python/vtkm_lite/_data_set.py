@@ -180,7 +180,7 @@ class DataSet:
         return DataSet._of(self._core.on(to_device(device)), self._library)
 
     def to_pyvista(self) -> Any:
-        """A copy, as an unstructured grid."""
+        """A copy: poly data if all cells are poly-lines, and otherwise an unstructured grid."""
         return _foreign.to_pyvista(self._core)
 
     def __repr__(self) -> str:

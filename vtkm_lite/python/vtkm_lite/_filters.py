@@ -112,6 +112,7 @@ def advect(
     start: float | None = None,
     error: float = 1e-6,
     min_speed: float = 0,
+    both_directions: bool = False,
     lines: bool = False,
     fields: str | Iterable[str] = (),
     device: DeviceName = "auto",
@@ -120,8 +121,9 @@ def advect(
 ) -> Traces:
     """Moves each seed with the flow until it meets a limit: `steps`, `duration` or `length`.
 
-    A negative step goes backwards, and a `TimeSeries` gives pathlines. With `lines`, the result has
-    a poly-line for each seed, with the named `fields` sampled along it.
+    `velocity` names a field, or its components as in "u,v,w". A negative step goes backwards, and a
+    `TimeSeries` gives pathlines. `both_directions` adds a row for each seed in the other direction.
+    With `lines`, the result has a poly-line for each row, with the named `fields` sampled along it.
     """
     options = _core.AdvectOptions()
     options.use_integrator(choice("integrator", integrator, IntegratorName))
@@ -134,12 +136,12 @@ def advect(
     motion = velocity, starts._core.points(), options
 
     traced = None
-    if not lines and not isinstance(source, TimeSeries):
+    if not lines and not both_directions and not isinstance(source, TimeSeries):
         cells = _located(source, device, locator, tolerance)
         ends = _core.advect(cells._core, cells.data._core, *motion)
     else:
         on, flow, where = _unlocated(source, device, locator, tolerance)
-        ends, traced = _core.trace(on, flow, *motion, lines, fields, where)
+        ends, traced = _core.trace(on, flow, *motion, lines, fields, where, both_directions)
     position, time, distance, taken, status = map(starts._library, ends)
     paths = DataSet._of(traced, starts._library) if traced is not None and lines else None
     return Traces(position, time, distance, taken, status, paths)

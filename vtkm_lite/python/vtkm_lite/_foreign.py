@@ -218,11 +218,14 @@ def to_pyvista(data: _core.DataSet) -> Any:
         cells.SetData(*parts)
         return cells
 
-    grid = pyvista.UnstructuredGrid()
-    grid.points = to_numpy(data.points()).copy()
     ids, offsets, types, face_ids, face_offsets, cell_faces = map(to_numpy, data.cells())
+    are_lines = len(types) > 0 and bool(np.all(types == CellType.POLY_LINE))
+    grid = pyvista.PolyData() if are_lines else pyvista.UnstructuredGrid()
+    grid.points = to_numpy(data.points()).copy()
     cells = support.numpy_to_vtk(types, deep=True), cell_array(ids, offsets)
-    if len(cell_faces) > 0:
+    if are_lines:
+        grid.SetLines(cells[1])
+    elif len(cell_faces) > 0:
         uses = cell_array(np.arange(len(face_offsets) - 1), cell_faces)
         grid.SetPolyhedralCells(*cells, uses, cell_array(face_ids, face_offsets))
     else:

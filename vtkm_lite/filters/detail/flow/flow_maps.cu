@@ -2,23 +2,31 @@
 
 #include "locators/mesh_view.hpp"
 #include "virtuals/launch.hpp"
-#include "vtkm_lite/filters/detail/flow/particle.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 struct ResetParticles {
   MeshView lattice;
-  Span<ParticleEnd> particles;
+  StepRules rules;
+  Span<Particle> particles;
+
+  VTKM_LITE_HD void operator()(Id i) const { particles[i] = rules.particle_at(lattice.point(i)); }
+};
+
+struct RestartParticles {
+  double step;
+  Span<Particle> particles;
 
   VTKM_LITE_HD void operator()(Id i) const {
-    particles[i] = {lattice.point(i), 0, 0, 0, ParticleStatus::limit_reached};
+    Particle& p = particles[i];
+    if (p.status == ParticleStatus::limit_reached) p = {p.position, 0, 0, step, {}, 0, p.cell, kMoving};
   }
 };
 
 struct ComputeDisplacements {
   MeshView lattice;
-  Span<const ParticleEnd> particles;
+  Span<const Particle> particles;
   Span<double> displacements;
   Span<std::uint8_t> valid;
 
@@ -84,12 +92,18 @@ struct ComputeFtle {
 
 }  // namespace
 
-void reset_to_lattice(const Device& device, const Mesh& lattice, Span<ParticleEnd> particles) {
+void reset_to_lattice(const Device& device, const Mesh& lattice, const StepRules& rules,
+                      Span<Particle> particles) {
   launch(device, "reset basis flows", lattice.point_count(),
-         ResetParticles{view_of(lattice), particles});
+         ResetParticles{view_of(lattice), rules, particles});
 }
 
-DataSet flow_map(const Device& device, const Mesh& lattice, Span<const ParticleEnd> particles) {
+void restart_particles(const Device& device, const StepRules& rules, Span<Particle> particles) {
+  launch(device, "restart particles", static_cast<Id>(particles.size()),
+         RestartParticles{rules.step, particles});
+}
+
+DataSet flow_map(const Device& device, const Mesh& lattice, Span<const Particle> particles) {
   Buffer<double> displacements(device, 3 * particles.size());
   Buffer<std::uint8_t> valid(device, particles.size());
   launch(device, "measure basis flows", lattice.point_count(),

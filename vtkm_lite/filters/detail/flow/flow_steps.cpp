@@ -5,33 +5,18 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/filters/detail/flow/cell_exit.hpp"
+#include "vtkm_lite/filters/detail/flow/cell_links.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-/// Four points that span the set: the first finite one, the farthest from it, the farthest from
-/// their line, and the farthest from their plane.
-std::vector<Point> spanning_points(std::size_t count, const std::function<Point(Id)>& point) {
-  std::vector<Point> found;
-  std::vector<Point> axes;
-  for (int round = 0; round < 4; ++round) {
-    double farthest = -1;
-    Point best{};
-    Point best_offset{};
-    for (Id i = 0; i < static_cast<Id>(count); ++i) {
-      const Point p = point(i);
-      Point offset = p - (round == 0 ? p : found.front());
-      for (const Point& axis : axes) offset = offset - axis * dot(axis, offset);
-      if (!is_finite(p) || !(dot(offset, offset) > farthest)) continue;
-      farthest = dot(offset, offset);
-      best = p;
-      best_offset = offset;
-    }
-    if (farthest < 0) return {};
-    found.push_back(best);
-    if (farthest > 0) axes.push_back(best_offset * (1 / std::sqrt(farthest)));
+bool has_surface_cells(const Mesh& mesh) {
+  for (int number = 0; number <= (std::numeric_limits<std::uint8_t>::max)(); ++number) {
+    const auto type = static_cast<CellType>(number);
+    if (shape_of(type).dimension == 2 && mesh.cell_count(type) > 0) return true;
   }
-  return found;
+  return false;
 }
 
 double limit_of(const std::optional<double>& limit, const char* name) {
@@ -40,31 +25,6 @@ double limit_of(const std::optional<double>& limit, const char* name) {
 }
 
 }  // namespace
-
-SpanningPoints spanning_points_of(const Mesh& mesh) {
-  const Mesh on_host = mesh.on(Device::cpu(1));
-  const MeshView view = view_of(on_host);
-  const bool floats = mesh.kind() != MeshKind::image && mesh.point_count() > 0 &&
-                      std::holds_alternative<Array<float>>(mesh.coordinates().x);
-  return {spanning_points(static_cast<std::size_t>(mesh.point_count()),
-                          [&](Id i) { return view.point(i); }),
-          floats ? 0x1p-23 : 0x1p-52};
-}
-
-Plane plane_of(const SpanningPoints& spanning) {
-  const std::vector<Point> p =
-      spanning_points(spanning.points.size(), [&](Id i) { return spanning.points[i]; });
-  if (p.empty()) return {};
-  const Point normal = cross(p[1] - p[0], p[2] - p[0]);
-  const double area = norm(normal);
-  const double slack = 16 * spanning.rounding * greater(max_norm(p[0]), max_norm(p[1]));
-  if (!(area > 0) || absolute(dot(normal, p[3] - p[0])) > slack * area) return {};
-  return {p[0], {normal.x / area, normal.y / area, normal.z / area}};
-}
-
-Plane plane_of(const Mesh& mesh) {
-  return dimension(mesh) == 2 ? plane_of(spanning_points_of(mesh)) : Plane{};
-}
 
 StepRules rules_of(const AdvectOptions& options) {
   constexpr Id kUnlimitedSteps = 1000000;
@@ -88,24 +48,47 @@ StepRules rules_of(const AdvectOptions& options) {
   rules.steps =
       options.steps.value_or(limited ? (std::numeric_limits<Id>::max)() - 1 : kUnlimitedSteps);
   rules.integrator = options.integrator;
+  rules.unlimited = !limited && !options.steps;
   return rules;
 }
 
-FlowStep::FlowStep(const CellLocator& locator, const Field& velocity, const Plane& plane,
-                   double time)
-    : locator_(locator.share()), field_(velocity), plane_(plane), time_(time) {
-  const bool in_xy_plane = absolute(plane.normal.z) == 1;
-  if (velocity.components != 3 && !(velocity.components == 2 && in_xy_plane)) {
+std::vector<StepRules> directions_of(const AdvectOptions& options, const TraceOptions& trace) {
+  std::vector<StepRules> directions(trace.both_directions ? 2 : 1, rules_of(options));
+  if (trace.both_directions) directions.back().direction *= -1;
+  return directions;
+}
+
+FlowDomain::FlowDomain(const CellLocator& locator, const std::optional<WholeMesh>& whole)
+    : locator_(locator.share()),
+      whole_(whole),
+      dimension_(whole ? whole->dimension : detail::dimension(locator.mesh())),
+      has_baffles_(dimension_ == 3 && has_surface_cells(locator.mesh())),
+      cursor_(dimension_ < 2 ? CursorKind::none : cursor_kind(locator)) {}
+
+bool FlowDomain::lies_in_xy_plane() const {
+  if (dimension_ != 2) return false;
+  const Box box = whole_ ? whole_->bounds : locator_->mesh().on(Device::cpu(1)).bounds();
+  return box.high.z - box.low.z <= kSixDigitGap * greater(absolute(box.low.z), largest(box.high - box.low));
+}
+
+const Id* FlowDomain::links() {
+  if (!links_) links_ = link_cells(*locator_, cursor_, has_baffles_);
+  return links_->data();
+}
+
+FlowStep::FlowStep(std::shared_ptr<FlowDomain> domain, const Field& velocity, double time)
+    : domain_(std::move(domain)), field_(velocity), time_(time) {
+  if (velocity.components != 3 && !(velocity.components == 2 && domain_->lies_in_xy_plane())) {
     fail("a velocity needs 3 components, or 2 on a mesh in an xy plane, but '{}' has {}",
          velocity.name, velocity.components);
   }
-  DataSet(locator.mesh()).add(velocity);  // Checks its size.
+  DataSet(locator().mesh()).add(velocity);  // Checks its size.
   if (!is_floating(velocity.values)) field_.values = Array<double>(to_doubles(velocity.values));
-  field_.values = values_on(locator.device(), field_.values);
+  field_.values = values_on(locator().device(), field_.values);
 }
 
 void FlowStep::copy_velocity() {
-  const Device& device = locator_->device();
+  const Device& device = locator().device();
   const std::string_view bytes = bytes_of(field_.values);
   const NewValues copied = allocate_like(device, field_.values, size(field_.values));
   copy<char>(device, {bytes.data(), bytes.size()}, {copied.bytes, bytes.size()});
@@ -122,20 +105,18 @@ void TimeWindow::drop_earlier() {
   if (steps_.size() > 1) steps_.erase(steps_.begin());
 }
 
-void TimeWindow::push(const DataSet& data, double time) {
+void TimeWindow::push(const DataSet& data, double time, bool has_moved) {
   drop_earlier();
   const auto is_same = [&](const Mesh& before) {
     const Device host = host_of(device_);
     return are_copies(before, data.mesh()) || same_mesh(before.on(host), data.mesh().on(host));
   };
   const auto add = [&] {
-    const Field& velocity = data.field(velocity_);
-    const bool reused = !steps_.empty() && is_same(steps_.back().data.mesh());
-    const auto locator = reused
-                             ? steps_.back().locator
-                             : std::make_shared<const CellLocator>(device_, data.mesh(), options_);
-    const Plane plane = reused ? steps_.back().flow.plane() : plane_of(data.mesh());
-    steps_.push_back({data, locator, FlowStep(*locator, velocity, plane, time)});
+    const Field velocity = velocity_field(data, velocity_);
+    const bool reused = !steps_.empty() && !has_moved && is_same(steps_.back().data.mesh());
+    const auto domain = reused ? steps_.back().flow.domain()
+                               : std::make_shared<FlowDomain>(CellLocator(device_, data.mesh(), options_));
+    steps_.push_back({data, FlowStep(domain, velocity, time)});
   };
   naming([&] { return fmt::format("at time {}", time); }, add);
 }

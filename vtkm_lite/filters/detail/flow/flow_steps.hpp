@@ -1,31 +1,75 @@
 #pragma once
 
-// Prepares flows on the host: finds the plane of a flat mesh, and holds the current time steps.
+// Prepares flows on the host: checks the options and the velocity, and holds the current time steps.
 
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "vtkm_lite/filters/detail/flow/tracer.hpp"
+#include "locators/cell_cursor.hpp"
+#include "vtkm_lite/filters/detail/flow/particle.hpp"
 
 namespace vtkm_lite::detail {
 
-/// A few points of a mesh, chosen so that they are coplanar only if the whole mesh is. MPI ranks
-/// pool them to find the plane of a distributed mesh.
-struct SpanningPoints {
-  std::vector<Point> points;
-  double rounding = 0;  ///< The relative precision of the mesh's coordinates.
+/// Checks the options. The rules are for a steady flow.
+[[nodiscard]] StepRules rules_of(const AdvectOptions& options);
+
+/// The same, for each direction that is to be traced.
+[[nodiscard]] std::vector<StepRules> directions_of(const AdvectOptions& options,
+                                                   const TraceOptions& trace);
+
+/// What a piece of a distributed mesh must know of the whole.
+struct WholeMesh {
+  int dimension;
+  Box bounds;
 };
 
-[[nodiscard]] SpanningPoints spanning_points_of(const Mesh& mesh);
-[[nodiscard]] Plane plane_of(const SpanningPoints& spanning);
-[[nodiscard]] Plane plane_of(const Mesh& mesh);
+/// A mesh as particles see it. Time steps with the same mesh share one.
+class FlowDomain {
+ public:
+  explicit FlowDomain(const CellLocator& locator, const std::optional<WholeMesh>& whole = {});
 
-/// The last two steps of a series. They share a locator if they have the same mesh.
+  [[nodiscard]] const CellLocator& locator() const { return *locator_; }
+  [[nodiscard]] int dimension() const { return dimension_; }
+  [[nodiscard]] bool has_baffles() const { return has_baffles_; }
+  [[nodiscard]] CursorKind cursor() const { return cursor_; }
+  [[nodiscard]] bool lies_in_xy_plane() const;
+  /// `CursorMesh::links`, which the first call builds.
+  [[nodiscard]] const Id* links();
+
+ private:
+  std::shared_ptr<const CellLocator> locator_;
+  std::optional<WholeMesh> whole_;
+  int dimension_;
+  bool has_baffles_;
+  CursorKind cursor_;
+  std::optional<Buffer<Id>> links_;
+};
+
+/// One time step of a flow: a domain, and a checked velocity field that its device can read.
+class FlowStep {
+ public:
+  FlowStep(std::shared_ptr<FlowDomain> domain, const Field& velocity, double time = 0);
+
+  /// Takes a copy of the velocity, so that the caller may overwrite its own array.
+  void copy_velocity();
+
+  [[nodiscard]] const std::shared_ptr<FlowDomain>& domain() const { return domain_; }
+  [[nodiscard]] const CellLocator& locator() const { return domain_->locator(); }
+  [[nodiscard]] Velocity velocity() const;
+  [[nodiscard]] double time() const { return time_; }
+
+ private:
+  std::shared_ptr<FlowDomain> domain_;
+  Field field_;
+  double time_;
+};
+
+/// The last two steps of a series. They share a domain if they have the same mesh.
 class TimeWindow {
  public:
   struct Step {
     DataSet data;
-    std::shared_ptr<const CellLocator> locator;
     FlowStep flow;
   };
 
@@ -34,10 +78,14 @@ class TimeWindow {
 
   /// Frees all but the latest step, which makes room to read the next.
   void drop_earlier();
-  /// Adds the next step. If it throws, the latest step is unchanged.
-  void push(const DataSet& data, double time);
+  /// Adds the next step. If it throws, the latest step is unchanged. A caller that knows that the
+  /// points have moved says so, which saves comparing the meshes.
+  void push(const DataSet& data, double time, bool has_moved = false);
 
   [[nodiscard]] std::vector<Step>& steps() { return steps_; }
+  [[nodiscard]] bool has_one_mesh() const {
+    return steps_.front().flow.domain() == steps_.back().flow.domain();
+  }
 
  private:
   Device device_;

@@ -2,8 +2,9 @@
 
 // Explicit Runge-Kutta methods. Stage 0 is at the particle. The last stage is at the step's end,
 // which shows that the end is in the mesh, and serves as stage 0 of the next step.
+//
+// `after(stage, slope)` takes the velocity of one stage, and gives the place of the next.
 
-#include "virtuals/variant.hpp"
 #include "vtkm_lite/filters/detail/flow/particle.hpp"
 
 namespace vtkm_lite::detail {
@@ -15,71 +16,79 @@ struct StagePoint {
   bool is_last;
 };
 
-struct Euler {
-  VTKM_LITE_HD static StagePoint stage_point(int, const Point* k) { return {k[0], 1, true}; }
-  VTKM_LITE_HD static double error(const Point*, const Point&) { return 0; }
-};
+/// Classical RK4, or Euler's method, which is its first stage alone.
+struct FixedSteps {
+  static constexpr bool kAdapts = false;
 
-struct RungeKutta4 {
-  VTKM_LITE_HD static StagePoint stage_point(int stage, const Point* k) {
-    if (stage < 3) return {k[stage - 1] * 0.5, 0.5, false};
-    if (stage == 3) return {k[2], 1, false};
-    return {(k[0] + k[1] * 2.0 + k[2] * 2.0 + k[3]) * (1.0 / 6), 1, true};
+  Point sum;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE StagePoint after(int stage, const Point& slope, bool euler) {
+    if (stage == 0) {
+      sum = slope;
+      return {euler ? slope : slope * 0.5, euler ? 1 : 0.5, euler};
+    }
+    if (stage == 3) return {(sum + slope) * (1.0 / 6), 1, true};
+    sum = sum + (slope + slope);
+    const double time = stage == 1 ? 0.5 : 1;
+    return {slope * time, time, false};
   }
-  VTKM_LITE_HD static double error(const Point*, const Point&) { return 0; }
 };
 
 /// Dormand and Prince's pair of orders 5 and 4.
-struct RungeKutta45 {
-  VTKM_LITE_HD static StagePoint stage_point(int stage, const Point* k) {
+struct DormandPrince {
+  static constexpr bool kAdapts = true;
+  /// The bounds of a step, as multiples of the first.
+  static constexpr double kMinStepFactor = 1e-4;
+  static constexpr double kMaxStepFactor = 100;
+
+  /// The slopes of the stages. Once the last stages need only sums of them, those replace them,
+  /// which saves a kernel registers.
+  Point first;
+  Point a;
+  Point b;
+  Point c;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE StagePoint after(int stage, const Point& slope, bool) {
     switch (stage) {
-      case 1: return {k[0] * 0.2, 0.2, false};
-      case 2: return {k[0] * (3.0 / 40) + k[1] * (9.0 / 40), 0.3, false};
-      case 3: return {k[0] * (44.0 / 45) - k[1] * (56.0 / 15) + k[2] * (32.0 / 9), 0.8, false};
+      case 0: first = slope; return {slope * 0.2, 0.2, false};
+      case 1: a = slope; return {first * (3.0 / 40) + a * (9.0 / 40), 0.3, false};
+      case 2:
+        b = slope;
+        return {first * (44.0 / 45) - a * (56.0 / 15) + b * (32.0 / 9), 0.8, false};
+      case 3: {
+        const Point move = first * (19372.0 / 6561) - a * (25360.0 / 2187) + b * (64448.0 / 6561) -
+                           slope * (212.0 / 729);
+        // From here, a is the sum for the sixth stage, b for the step, and c for its error.
+        a = first * (9017.0 / 3168) - a * (355.0 / 33) + b * (46732.0 / 5247) +
+            slope * (49.0 / 176);
+        c = first * (71.0 / 57600) - b * (71.0 / 16695) + slope * (71.0 / 1920);
+        b = first * (35.0 / 384) + b * (500.0 / 1113) + slope * (125.0 / 192);
+        return {move, 8.0 / 9, false};
+      }
       case 4:
-        return {k[0] * (19372.0 / 6561) - k[1] * (25360.0 / 2187) + k[2] * (64448.0 / 6561) -
-                    k[3] * (212.0 / 729),
-                8.0 / 9, false};
-      case 5:
-        return {k[0] * (9017.0 / 3168) - k[1] * (355.0 / 33) + k[2] * (46732.0 / 5247) +
-                    k[3] * (49.0 / 176) - k[4] * (5103.0 / 18656),
-                1, false};
-      default:
-        return {k[0] * (35.0 / 384) + k[2] * (500.0 / 1113) + k[3] * (125.0 / 192) -
-                    k[4] * (2187.0 / 6784) + k[5] * (11.0 / 84),
-                1, true};
+        b = b - slope * (2187.0 / 6784);
+        c = c - slope * (17253.0 / 339200);
+        return {a - slope * (5103.0 / 18656), 1, false};
+      default: c = c + slope * (22.0 / 525); return {b + slope * (11.0 / 84), 1, true};
     }
   }
 
-  VTKM_LITE_HD static double error(const Point* k, const Point& last) {
-    return norm(k[0] * (71.0 / 57600) - k[2] * (71.0 / 16695) + k[3] * (71.0 / 1920) -
-                k[4] * (17253.0 / 339200) + k[5] * (22.0 / 525) - last * (1.0 / 40));
+  /// Returns whether a step of this `duration` and `distance`, which ended in the slope `last`, was
+  /// accurate enough. It adapts `step_size`, but not to a good step that a limit had shortened.
+  VTKM_LITE_HD VTKM_LITE_INLINE bool accepts(const StepRules& rules, const Point& last,
+                                             double duration, double distance,
+                                             double& step_size) const {
+    const double error = duration * norm(c - last * (1.0 / 40));
+    const double allowed = rules.error * distance;
+    const double factor =
+        error == 0 ? 5 : clamped(0.9 * std::sqrt(std::sqrt(allowed / error)), 0.2, 5.0);
+    const double least = kMinStepFactor * rules.step;
+    const bool rejected = error > allowed && lesser(duration, step_size) > least;
+    if (rejected || duration >= step_size * (1 - 1e-6)) {
+      step_size = clamped(duration * factor, least, kMaxStepFactor * rules.step);
+    }
+    return !rejected;
   }
-};
-
-class AnyIntegrator {
- public:
-  VTKM_LITE_HD explicit AnyIntegrator(Integrator kind) {
-    if (kind == Integrator::euler) method_ = Euler{};
-    if (kind == Integrator::rk45) method_ = RungeKutta45{};
-  }
-
-  [[nodiscard]] VTKM_LITE_HD bool adapts() const { return method_.holds<RungeKutta45>(); }
-
-  /// `slopes` holds the velocities that the earlier stages sampled.
-  [[nodiscard]] VTKM_LITE_HD StagePoint stage_point(int stage, const Point* slopes) const {
-    return method_.visit([&](auto method) { return method.stage_point(stage, slopes); });
-  }
-
-  /// The estimated error of a step of size one, or zero if the method has no estimate.
-  [[nodiscard]] VTKM_LITE_HD double error(const Point* slopes, const Point& last) const {
-    return method_.visit([&](auto method) { return method.error(slopes, last); });
-  }
-
- private:
-  VTKM_LITE_MEMBERS(method_)
-
-  Variant<RungeKutta4, Euler, RungeKutta45> method_;
 };
 
 }  // namespace vtkm_lite::detail

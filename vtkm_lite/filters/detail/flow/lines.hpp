@@ -1,31 +1,54 @@
 #pragma once
 
-// The host's part in tracing lines: it launches the kernel in rounds, and joins the vertices.
+// Lines, which stay on the device from the kernels that write them until they are joined.
 
 #include <vector>
 
 #include "vtkm_lite/filters/detail/flow/tracer.hpp"
-#include "vtkm_lite/filters/probe.hpp"
 
 namespace vtkm_lite::detail {
 
-/// A new particle at each seed. `home` is the MPI rank that the seeds belong to.
-[[nodiscard]] std::vector<Particle> particles_at(Span<const Point> seeds, int home = 0);
+/// Which vertex of which line.
+struct VertexKey {
+  Id line;
+  Id number;
+};
 
-/// Runs each particle until it ends, needs a later time step, or may have left this rank's piece.
-/// Unless `vertices` is null, the new vertices are appended to it, in no particular order.
-void trace(const Tracer& tracer, std::vector<Particle>& particles, std::vector<Vertex>* vertices,
-           const OtherPieces& others = {});
+/// Vertices of any lines, in any order.
+struct LinePart {
+  Array<VertexKey> keys;
+  /// A tuple for each vertex: of its position, its time, and then each sampled field.
+  std::vector<Field> columns;
+};
 
-/// Builds a poly-line for each of `ends`, from their vertices in any order. Each field of `samples`
-/// has a tuple for each vertex.
-[[nodiscard]] DataSet join_lines(const Device& host, Span<const ParticleEnd> ends,
-                                 Span<const Vertex> vertices, std::vector<Field> samples);
+/// The fields that `names` select, under the names that they have along lines, and where `device`
+/// can read them. To blend two time steps, they must be `as_doubles`.
+[[nodiscard]] std::vector<Field> fields_along_lines(const Device& device, const DataSet& data,
+                                                    const std::vector<std::string>& names,
+                                                    bool as_doubles = false);
 
-/// The vertices as a mesh without cells, to probe at.
-[[nodiscard]] Mesh vertex_mesh(Span<const Vertex> vertices);
+/// A part without vertices, whose columns have the types that sampling these fields gives.
+[[nodiscard]] LinePart empty_part(const std::vector<Field>& fields);
 
-/// The fields that `probe` sampled, without the cell ids and the validity mask that it adds.
-[[nodiscard]] std::vector<Field> samples_of(const DataSet& probed);
+/// What `trace_lines` traces. Its arrays are in the device's memory.
+struct LineRequest {
+  Span<Particle> particles;
+  /// The fields to sample, for each of the tracer's time steps.
+  std::vector<std::vector<Field>> fields;
+  /// Each particle's line. If this is empty, they are consecutive from `first_line`.
+  Span<const Id> lines{};
+  Id first_line = 0;
+  Distribution distribution{};
+};
+
+/// As `Tracer::run`, and appends the new vertices to `parts`. A run without limits throws once
+/// `parts` has grown beyond what any such run of this many `seeds` should need.
+void trace_lines(const Tracer& tracer, const LineRequest& request, std::size_t seeds,
+                 std::vector<LinePart>& parts);
+
+/// A poly-line for each of `ends`, in the device's memory. `parts` begins with an `empty_part`. Line
+/// i is from seed i modulo `seeds`.
+[[nodiscard]] DataSet join_lines(const Device& device, Span<const ParticleEnd> ends,
+                                 std::size_t seeds, std::vector<LinePart> parts);
 
 }  // namespace vtkm_lite::detail

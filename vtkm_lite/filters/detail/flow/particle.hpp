@@ -1,6 +1,6 @@
 #pragma once
 
-// The state of a particle, and the small types that all of advection shares.
+// The state of a particle between two steps, and the rules of stepping that all kernels share.
 
 #include "locators/geometry.hpp"
 #include "locators/vector_field.hpp"
@@ -10,103 +10,166 @@ namespace vtkm_lite::detail {
 
 using Point = Vec3<double>;
 
-/// The status of a `ParticleEnd` that one kernel leaves for the next to finish.
-inline constexpr auto kUnfinished = static_cast<ParticleStatus>(255);
+VTKM_LITE_HD VTKM_LITE_INLINE double norm(const Point& v) { return std::sqrt(dot(v, v)); }
+VTKM_LITE_HD VTKM_LITE_INLINE Point normalized(const Point& v) { return v * (1 / norm(v)); }
 
-/// What a particle is waiting for. In the first three, that is a sample of the flow at its `query`.
-enum class Phase : std::uint8_t {
-  seed,    ///< The velocity at its seed.
-  stage,   ///< The velocity for a stage of the integrator.
-  snap,    ///< The nearest point of the mesh, to end exactly on the boundary.
-  paused,  ///< Its next substep, which may need later time steps or room for its line.
-  ended,
+/// The statuses of a particle that has not ended. A seed has not been located yet. One that is away
+/// is in the middle of a step, on its way to another piece of a distributed mesh.
+inline constexpr auto kAway = static_cast<ParticleStatus>(253);
+inline constexpr auto kSeed = static_cast<ParticleStatus>(254);
+inline constexpr auto kMoving = static_cast<ParticleStatus>(255);
+
+/// What a particle has done during a few steps, to tell whether it is getting anywhere.
+struct Watch {
+  Point anchor;  ///< Where it began.
+  double stray;  ///< The farthest that it has been from there.
+  double longest_move;
+
+  VTKM_LITE_HD void add(const Point& position, double move) {
+    stray = greater(stray, norm(position - anchor));
+    longest_move = greater(longest_move, move);
+  }
+
+  /// Whether it only went to and fro.
+  [[nodiscard]] VTKM_LITE_HD bool stayed() const { return stray <= 3 * longest_move; }
 };
 
-/// Which piece of a distributed mesh owns a particle's `query`.
-enum class Owner : std::uint8_t { unknown, this_piece, nobody };
-
-/// The whole state of a particle, so that it can stop before any evaluation of the flow and resume
-/// in another launch or on another rank. Times count from the start, and increase even when the
-/// particle goes backwards.
+/// Times count from the start, and increase even when the particle goes backwards.
 struct Particle {
   Point position;
   double elapsed;
   double length;
-
-  // The current step, which counts towards the limit and gives one vertex of the line. It is split
-  // into substeps near the boundary, at the length limit and at the times of the data.
-  Point step_position;
-  double step_begin;
-  double step_end;
-  double step_size;    ///< The next step's duration, in an adaptive method.
-  double max_substep;  ///< The longest substep that may be tried.
-
-  // The substep that is being tried.
-  double substep;
-  double substep_end;
-  Point slopes[6];
-  Point move;
-  Point query;
-  double query_time;
-
-  Id seed;
-  int home;  ///< The MPI rank that the seed belongs to.
+  double step_size;  ///< The next step's duration, in an adaptive method.
+  Watch watch;
   Id steps;
-  Id hints[2];
-  std::uint8_t stage;
-  std::uint8_t failures;
-  std::uint8_t successes;
-  Phase phase;
-  Owner owner;
+  Id cell;  ///< Negative if it must be searched for. It tells the side of a baffle.
   ParticleStatus status;
 
-  VTKM_LITE_HD static Particle at(const Point& position, Id seed, int home = 0) {
-    Particle particle{};
-    particle.position = particle.query = position;
-    particle.seed = seed;
-    particle.home = home;
-    particle.hints[0] = particle.hints[1] = -1;
-    return particle;
+  [[nodiscard]] VTKM_LITE_HD bool has_ended() const { return status < kAway; }
+};
+
+/// `AdvectOptions` with the defaults filled in. A limit that does not apply has the largest value.
+struct StepRules {
+  /// A step that ends within this fraction of a step from a time limit ends exactly on it, so that
+  /// rounding does not leave a tiny extra step.
+  static constexpr double kTimeSlack = 1e-9;
+  /// A run without limits watches this many steps from each power of two, from `kFirstWatch` on.
+  static constexpr Id kWatchedSteps = 32;
+  static constexpr Id kFirstWatch = 1024;
+
+  double start;
+  double direction;
+  double step;  ///< Positive.
+  double duration;
+  double length;
+  double horizon;  ///< The elapsed time up to which the flow is known.
+  double error;
+  double min_speed;  ///< Negative in an unsteady flow, where a still particle may move again.
+  Id steps;
+  Integrator integrator;
+  bool unlimited;  ///< Whether the flow is steady and the caller gave no limit.
+
+  [[nodiscard]] VTKM_LITE_HD bool adapts() const { return integrator == Integrator::rk45; }
+  [[nodiscard]] VTKM_LITE_HD bool is_steady() const { return min_speed >= 0; }
+
+  [[nodiscard]] VTKM_LITE_HD double time(double elapsed) const {
+    return start + direction * elapsed;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD Particle particle_at(const Point& seed) const {
+    return {seed, 0, 0, step, {}, 0, -1, kSeed};
+  }
+
+  [[nodiscard]] VTKM_LITE_HD ParticleEnd end_of(const Particle& particle) const {
+    return {particle.position, time(particle.elapsed), particle.length, particle.steps,
+            particle.status};
+  }
+
+  /// When a step ends that would end at `planned`. A fixed step may span the horizon, and is then
+  /// finished in the next window of time.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE double step_end(double planned) const {
+    const double slack = kTimeSlack * step;
+    if (planned < lesser(duration, horizon) - slack) return planned;
+    if (planned >= duration - slack) planned = duration;
+    const bool clipped = adapts() ? planned >= horizon - slack : absolute(planned - horizon) <= slack;
+    return clipped && horizon < duration ? horizon : planned;
+  }
+
+  /// Whether a step of this length gets a particle nowhere: it is lost in the rounding of the
+  /// position, or 10^11 such steps would not double the path.
+  VTKM_LITE_HD static VTKM_LITE_INLINE bool is_negligible(double distance, double path,
+                                                          const Point& position) {
+    return distance <= greater(0x1p-37 * path, 0x1p-53 * max_norm(position));
+  }
+
+  /// The first step of the watch that step number `taken` is in, or else of the next watch.
+  [[nodiscard]] VTKM_LITE_HD Id watch_start(Id taken) const {
+    if (!unlimited) return steps;
+    Id first = kFirstWatch;
+    while (first + kWatchedSteps <= taken) first *= 2;
+    return first;
   }
 };
 
-/// A point of a line.
+/// The particles of a launch. A graph's task cannot allocate, so for fixed steps in a steady flow
+/// the ends can hold them instead: the time then follows from the steps, and leaves room for the
+/// cell.
+struct Particles {
+  Span<Particle> whole{};
+  Span<ParticleEnd> packed{};
+
+  [[nodiscard]] VTKM_LITE_HD Id size() const {
+    return static_cast<Id>(whole.size() + packed.size());
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Particle load(Id i, const StepRules& rules) const {
+    if (packed.empty()) return whole[i];
+    const ParticleEnd& end = packed[i];
+    const Id cell = end.status == kMoving ? static_cast<Id>(end.time) : -1;
+    return {end.position, end.steps * rules.step, end.length, rules.step, {}, end.steps, cell,
+            end.status};
+  }
+
+  /// Stores all but the watch.
+  VTKM_LITE_HD VTKM_LITE_INLINE void store(Id i, const Particle& p, const StepRules& rules) const {
+    if (packed.empty()) {
+      Particle& stored = whole[i];
+      stored = {p.position, p.elapsed, p.length, p.step_size, stored.watch, p.steps, p.cell,
+                p.status};
+    } else {
+      packed[i] = rules.end_of(p);
+      if (!p.has_ended()) packed[i].time = p.cell;
+    }
+  }
+};
+
+/// A point of a line. It fills one sector of a GPU's memory.
 struct Vertex {
   Point position;
   double time;
-  Id seed;
-  Id number;
-  int home;
+};
+
+/// Where kernels write lines. Each particle that is still going has a row of `quota` vertices.
+struct VertexLog {
+  Vertex* vertices;   ///< Null if no lines are wanted.
+  Hit<double>* hits;  ///< Null if no fields are wanted along them.
+  const std::uint32_t* rows;
+  std::uint32_t* counts;  ///< How many vertices each particle has written.
+  Id quota;
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Id room(Id particle) const {
+    return vertices == nullptr ? (std::numeric_limits<Id>::max)()
+                               : quota - static_cast<Id>(counts[particle]);
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::size_t next_slot(Id particle) const {
+    return static_cast<std::size_t>(rows[particle]) * quota + counts[particle];
+  }
 };
 
 struct Velocity {
   VectorField values;
   bool on_cells;
 };
-
-/// The flow at one place and time.
-struct FlowSample {
-  bool found;
-  Point velocity;  ///< In `Phase::snap`, the point of the mesh nearest to the query instead.
-};
-
-/// The plane that a flat mesh lies in. The normal is zero for any other mesh.
-struct Plane {
-  Point origin;
-  Point normal;
-
-  [[nodiscard]] VTKM_LITE_HD bool exists() const { return !(normal == Point{0, 0, 0}); }
-  /// The part of `v` that lies in the plane.
-  [[nodiscard]] VTKM_LITE_HD Point along(const Point& v) const {
-    return exists() ? v - normal * dot(normal, v) : v;
-  }
-  /// Projects onto the plane. One that is normal to an axis is skipped, as rounding cannot take a
-  /// particle off it.
-  [[nodiscard]] VTKM_LITE_HD Point onto(const Point& p) const {
-    return exists() && max_norm(normal) < 1 ? p - normal * dot(normal, p - origin) : p;
-  }
-};
-
-VTKM_LITE_HD VTKM_LITE_INLINE double norm(const Point& v) { return std::sqrt(dot(v, v)); }
 
 }  // namespace vtkm_lite::detail

@@ -30,12 +30,15 @@ VTKM_LITE_HD VTKM_LITE_INLINE void for_each_piece_at(Span<const PieceNode> tree,
 struct OtherPieces {
   Span<const PieceNode> tree;
   int own_piece;
-  int dimension;  ///< The highest dimension of any cell in any piece.
 
-  [[nodiscard]] VTKM_LITE_HD bool may_hold(const Vec3<double>& point) const {
-    bool held = false;
-    for_each_piece_at(tree, point, [&](int piece) { held = held || piece != own_piece; });
-    return held;
+  /// The lowest piece above `after`, other than `skipped`, that may hold the point, or -1.
+  [[nodiscard]] VTKM_LITE_HD int next_holder(const Vec3<double>& point, int after,
+                                             int skipped) const {
+    int next = -1;
+    for_each_piece_at(tree, point, [&](int piece) {
+      if (piece > after && piece != skipped && (next < 0 || piece < next)) next = piece;
+    });
+    return next;
   }
 };
 

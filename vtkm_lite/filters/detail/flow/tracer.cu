@@ -1,131 +1,236 @@
 #include "vtkm_lite/filters/detail/flow/tracer.hpp"
 
-#include "virtuals/device_object.hpp"
+#include "virtuals/algorithms.hpp"
+#include "virtuals/atomic.hpp"
 #include "virtuals/resumable.hpp"
-#include "vtkm_lite/filters/detail/flow/flow_fields.hpp"
+#include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/filters/detail/flow/cursor_stepper.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
-/// Where the kernel gets a particle from. A `stored` one is written back to `particles`, and any
-/// other's result goes to `ends`.
-enum class Source : std::uint8_t { stored, seed, unfinished_end, end_at_limit };
+constexpr Id kEveryStep = (std::numeric_limits<Id>::max)();
 
-/// The general advection kernel. It is slow to compile, so this one serves every use.
-struct Trace {
+/// The kernel of stepper.hpp. It is slow to compile, so this one serves every use.
+struct StepAnywhere {
   static constexpr int kBlockSize = 64;
-  static constexpr Id kGrain = 1;
-  static constexpr int kBudget = 16;
+  static constexpr Id kGrain = 4;
+  static constexpr int kBudget = 8;
 
   struct Progress {
     Particle particle;
-    Id written;
+    Step step;
+    Id taken;
     bool wanted;
   };
 
-  const AnyFlow* flow;
-  const Stepper* stepper;
-  Source source;
-  Span<const Point> seeds{};
-  Span<ParticleEnd> ends{};
-  Span<Particle> particles{};
-  VertexLog log{};
-  OtherPieces others{};
+  Flow flow;
+  StepRules rules;
+  Particles particles;
+  VertexLog log;
+  Distribution distribution;
+  Id least_steps;  ///< After these, a particle goes back to the cursors as soon as it can.
+  std::uint32_t* handed_back;
 
   VTKM_LITE_HD void start(Id i, Progress& progress) const {
-    progress.wanted =
-        (source != Source::unfinished_end || ends[i].status == kUnfinished) &&
-        (source != Source::end_at_limit || ends[i].status == ParticleStatus::limit_reached);
+    const Particle& p = progress.particle = particles.load(i, rules);
+    progress.wanted = !p.has_ended() && log.room(i) > 0 && (p.status == kSeed || p.elapsed < rules.horizon);
     if (!progress.wanted) return;
-    progress.written = 0;
-    Particle& p = progress.particle;
-    p = source == Source::stored
-            ? particles[i]
-            : Particle::at(source == Source::seed ? seeds[i] : ends[i].position, i);
-    if (source == Source::unfinished_end) {
-      p.steps = ends[i].steps;
-      p.elapsed = p.steps * stepper->rules().step;
-      p.length = ends[i].length;
-    }
+    progress.step = distribution.steps.empty() ? Step{} : distribution.steps[i];
+    progress.taken = 0;
+    if (p.status == kAway) progress.particle.status = kMoving;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD bool suits_cursor(const Particle& p) const {
+    const MeshView& mesh = flow.earlier.mesh();
+    return p.status == kMoving && p.cell >= 0 && p.steps < rules.watch_start(p.steps) &&
+           (mesh.kind != MeshKind::unstructured || is_linear_solid(mesh.type(p.cell)));
   }
 
   VTKM_LITE_HD bool advance(Id i, Progress& progress, int budget) const {
     if (!progress.wanted) return true;
-    const StepRules& rules = stepper->rules();
     Particle& p = progress.particle;
-    for (; log.vertices == nullptr || progress.written < log.quota; --budget) {
-      if (budget == 0) return false;
-      if (p.phase == Phase::paused) stepper->resume(p);
-      FlowSample sample{};
-      if (p.phase >= Phase::paused || !flow->sample(p, others, sample)) break;
-      if (stepper->take(p, sample) && log.vertices != nullptr) {
-        log.vertices[static_cast<std::size_t>(i) * log.quota + progress.written++] = {
-            p.position, rules.time(p.elapsed), p.seed, p.steps, p.home};
+    Step& step = progress.step;
+    Stepper stepper(flow, rules, distribution.others, p, step);
+    for (; !p.has_ended(); --budget) {
+      const bool is_between_steps = step.task == Task::locate || (step.task == Task::plan && step.is_fresh);
+      if (step.destination != distribution.others.own_piece) {
+        p.status = kAway;
+        break;
       }
+      if (step.task == Task::plan && p.elapsed >= rules.horizon) break;
+      if (is_between_steps && log.room(i) == 0) break;
+      if (is_between_steps && progress.taken >= least_steps && suits_cursor(p)) {
+        if (handed_back != nullptr && atomic_load(handed_back) == 0) atomic_max(handed_back, 1);
+        break;
+      }
+      if (budget == 0) return false;
+      const Id steps = p.steps;
+      if (stepper.act() && log.vertices != nullptr) {
+        const std::size_t slot = log.next_slot(i);
+        log.vertices[slot] = {p.position, rules.time(p.elapsed)};
+        if (log.hits != nullptr) log.hits[slot] = step.hit;
+        ++log.counts[i];
+      }
+      progress.taken += p.steps - steps;
     }
 
-    if (log.vertices != nullptr) log.counts[i] = progress.written;
-    if (source == Source::stored) {
-      particles[i] = p;
-    } else {
-      ends[i] = rules.end_of(p);
+    particles.store(i, p, rules);
+    if (particles.packed.empty()) particles.whole[i].watch = p.watch;
+    if (!distribution.steps.empty()) {
+      if (p.status == kMoving) step.task = Task::locate;
+      distribution.steps[i] = step;
     }
     return true;
   }
 };
 
-}  // namespace
+struct PlaceSeeds {
+  static constexpr Id kGrain = 4096;
 
-struct Tracer::Objects {
-  DeviceObject<AnyFlow> flow;
-  DeviceObject<Stepper> stepper;
+  StepRules rules;
+  Span<const Point> seeds;
+  Particles particles;
 
-  [[nodiscard]] Trace kernel(Source source) const { return {flow.get(), stepper.get(), source}; }
+  VTKM_LITE_HD void operator()(Id i) const {
+    if (particles.packed.empty()) particles.whole[i].watch = {};
+    particles.store(i, rules.particle_at(seeds[i]), rules);
+  }
 };
 
+struct ForgetCells {
+  static constexpr Id kGrain = 4096;
+
+  Span<Particle> particles;
+
+  VTKM_LITE_HD void operator()(Id i) const { particles[i].cell = -1; }
+};
+
+struct FindGoing {
+  static constexpr Id kGrain = 4096;
+
+  Span<const Particle> particles;
+  std::uint32_t* found;
+
+  VTKM_LITE_HD void operator()(Id i) const {
+    if (!particles[i].has_ended() && atomic_load(found) == 0) atomic_max(found, 1);
+  }
+};
+
+struct WriteEnds {
+  static constexpr Id kGrain = 4096;
+
+  StepRules rules;
+  Span<const Particle> particles;
+  Span<ParticleEnd> ends;
+
+  VTKM_LITE_HD void operator()(Id i) const { ends[i] = rules.end_of(particles[i]); }
+};
+
+FlowLayer layer_of(const FlowStep& step, double elapsed) {
+  return {step.locator().view(), step.velocity(), elapsed, step.domain()->dimension()};
+}
+
+}  // namespace
+
 Tracer::Tracer(const FlowStep& flow, const StepRules& rules)
-    : steps_{flow}, rules_(rules), objects_(std::make_unique<Objects>()) {
-  rules_.plane = flow.plane();
-  objects_->flow =
-      DeviceObject<AnyFlow>(device(), FlowLayer{flow.locator().view(), flow.velocity(), 0});
-  objects_->stepper = DeviceObject<Stepper>(device(), rules_);
+    : steps_{flow},
+      rules_(rules),
+      flow_{layer_of(flow, 0), layer_of(flow, 0), rules.direction, flow.domain()->has_baffles()} {
+  choose_cursor();
 }
 
 Tracer::Tracer(const FlowStep& earlier, const FlowStep& later, const StepRules& rules)
-    : steps_{earlier, later}, rules_(rules), objects_(std::make_unique<Objects>()) {
-  const auto layer = [&](const FlowStep& step) {
-    return FlowLayer{step.locator().view(), step.velocity(),
-                     (step.time() - rules.start) * rules.direction};
-  };
-  rules_.plane = earlier.plane();
-  rules_.horizon = layer(later).elapsed;
+    : steps_{earlier, later},
+      rules_(rules),
+      flow_{layer_of(earlier, (earlier.time() - rules.start) * rules.direction),
+            layer_of(later, (later.time() - rules.start) * rules.direction), rules.direction,
+            earlier.domain()->has_baffles()} {
+  rules_.horizon = flow_.later.elapsed;
   rules_.min_speed = -1;
-  objects_->flow = DeviceObject<AnyFlow>(device(), layer(earlier), layer(later));
-  objects_->stepper = DeviceObject<Stepper>(device(), rules_);
+  rules_.unlimited = false;
+  choose_cursor();
 }
 
-Tracer::~Tracer() = default;
-
-void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const {
-  const bool begun = steps_.size() == 1 && advect_rk4_ends(steps_.front(), rules_, seeds, ends);
-  Trace trace = objects_->kernel(begun ? Source::unfinished_end : Source::seed);
-  trace.seeds = seeds;
-  trace.ends = ends;
-  launch_resumable(device(), "advect particles", static_cast<Id>(ends.size()), trace);
+void Tracer::choose_cursor() {
+  const std::shared_ptr<FlowDomain>& domain = steps_.front().domain();
+  if (domain != steps_.back().domain()) return;
+  if (flow_.earlier.velocity.on_cells || flow_.later.velocity.on_cells) return;
+  cursor_ = domain->cursor();
+  links_ = domain->links();
 }
 
-void Tracer::extend(Span<ParticleEnd> ends) const {
-  Trace trace = objects_->kernel(Source::end_at_limit);
-  trace.ends = ends;
-  launch_resumable(device(), "advect basis flows", static_cast<Id>(ends.size()), trace);
+void Tracer::run(const Particles& particles, const VertexLog& log,
+                 const Distribution& distribution) const {
+  take_turns(particles, log, distribution, false);
 }
 
-void Tracer::run(Span<Particle> particles, const VertexLog& log, const OtherPieces& others) const {
-  Trace trace = objects_->kernel(Source::stored);
-  trace.particles = particles;
-  trace.log = log;
-  trace.others = others;
-  launch_resumable(device(), "trace particles", static_cast<Id>(particles.size()), trace);
+void Tracer::take_turns(const Particles& particles, const VertexLog& log,
+                        const Distribution& distribution, bool queued) const {
+  constexpr int kQueuedTurns = 4;
+  const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
+    launch_resumable(device(), "advect particles", particles.size(),
+                     StepAnywhere{flow_, rules_, particles, log, distribution, least_steps, handed_back});
+  };
+  // Packed particles have no room for an adaptive step.
+  if (cursor_ == CursorKind::none || (!particles.packed.empty() && rules_.adapts())) {
+    return step_anywhere(kEveryStep, nullptr);
+  }
+
+  const CursorBatch batch{{flow_.earlier.cells, links_, {flow_.earlier.velocity.values, flow_.later.velocity.values}},
+                          flow_.earlier.elapsed,
+                          rules_.is_steady() ? 0 : 1 / (flow_.later.elapsed - flow_.earlier.elapsed),
+                          rules_,
+                          particles,
+                          log};
+  Buffer<std::uint32_t> handed_back;
+  if (!queued) handed_back = Buffer<std::uint32_t>(device(), 1);
+  step_anywhere(0, nullptr);
+  for (Id turn = 1;; ++turn) {
+    step_on_cursors(steps_.front().locator(), cursor_, batch);
+    if (queued && turn == kQueuedTurns) return step_anywhere(kEveryStep, nullptr);
+    if (!queued) fill_bytes(device(), handed_back.span(), 0);
+    // Each turn waits for its slowest particle. So one that keeps coming back is kept for longer,
+    // and the turns of a path grow only as the cube root of its steps.
+    step_anywhere(1 + turn * turn / 32, handed_back.data());
+    if (!queued && read_back(device(), handed_back.data()) == 0) return;
+  }
+}
+
+void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends, bool queued) const {
+  const bool is_recording = device().is_recording();
+  const bool packed = !rules_.adapts() || is_recording;
+  Buffer<Particle> whole;
+  if (!packed) whole = Buffer<Particle>(device(), seeds.size());
+  const Particles particles{whole.span(), packed ? ends : Span<ParticleEnd>()};
+  launch(device(), "place seeds", particles.size(), PlaceSeeds{rules_, seeds, particles});
+  take_turns(particles, {}, {}, is_recording || (queued && device().kind() == DeviceKind::cuda));
+  if (!packed) write_ends(device(), rules_, whole.span(), ends);
+}
+
+Buffer<Particle> particles_at(const Device& device, const StepRules& rules,
+                              Span<const Point> seeds) {
+  const Id count = checked_id(seeds.size(), "seeds");
+  const Array<Point> resident = Array<Point>(seeds).on(device);
+  Buffer<Particle> particles(device, seeds.size());
+  launch(device, "place seeds", count, PlaceSeeds{rules, resident.span(), {particles.span()}});
+  return particles;
+}
+
+void forget_cells(const Device& device, Span<Particle> particles) {
+  launch(device, "forget cells", static_cast<Id>(particles.size()), ForgetCells{particles});
+}
+
+bool have_all_ended(const Device& device, Span<const Particle> particles) {
+  auto found = filled<std::uint32_t>(device, 1, 0);
+  launch(device, "find moving particles", static_cast<Id>(particles.size()),
+         FindGoing{particles, found.data()});
+  return read_back(device, found.data()) == 0;
+}
+
+void write_ends(const Device& device, const StepRules& rules, Span<const Particle> particles,
+                Span<ParticleEnd> ends) {
+  launch(device, "write ends", static_cast<Id>(particles.size()), WriteEnds{rules, particles, ends});
 }
 
 }  // namespace vtkm_lite::detail

@@ -2,75 +2,59 @@
 
 // The interface between the advection filters and their kernels.
 
-#include <optional>
-
-#include "vtkm_lite/filters/detail/flow/piece_tree.hpp"
+#include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 #include "vtkm_lite/filters/detail/flow/stepper.hpp"
 
 namespace vtkm_lite::detail {
 
-/// One time step of a flow: a locator, and a checked velocity field that its device can read.
-class FlowStep {
- public:
-  /// `plane` is that of the whole mesh.
-  FlowStep(const CellLocator& locator, const Field& velocity, const Plane& plane, double time = 0);
-
-  /// Takes a copy of the velocity, so that the caller may overwrite its own array.
-  void copy_velocity();
-
-  [[nodiscard]] const CellLocator& locator() const { return *locator_; }
-  [[nodiscard]] Velocity velocity() const;
-  [[nodiscard]] const Plane& plane() const { return plane_; }
-  [[nodiscard]] double time() const { return time_; }
-
- private:
-  std::shared_ptr<const CellLocator> locator_;
-  Field field_;
-  Plane plane_;
-  double time_;
+/// What particles need in one piece of a distributed mesh. The default is a mesh of one piece.
+struct Distribution {
+  OtherPieces others{};
+  /// Each particle's step, in which it may come from another piece or go to one.
+  Span<Step> steps{};
 };
 
-/// Checks the options. The rules are for a steady flow.
-[[nodiscard]] StepRules rules_of(const AdvectOptions& options);
-
-/// Where `Tracer::run` writes lines: room for `quota` vertices a particle, and how many each wrote.
-struct VertexLog {
-  Vertex* vertices;
-  Id* counts;
-  Id quota;
-};
-
-/// A flow and an integrator on a device, and the kernels that move particles with them.
+/// Moves particles through a flow on a device. Two kernels take turns. That of cursor_stepper.hpp
+/// takes most steps, and that of stepper.hpp those which a cursor cannot.
 class Tracer {
  public:
   Tracer(const FlowStep& flow, const StepRules& rules);
   /// Particles pause at the time of `later`.
   Tracer(const FlowStep& earlier, const FlowStep& later, const StepRules& rules);
-  ~Tracer();
 
   [[nodiscard]] const Device& device() const { return steps_.front().locator().device(); }
   [[nodiscard]] const StepRules& rules() const { return rules_; }
+  /// One in a steady flow, and otherwise two.
+  [[nodiscard]] const std::vector<FlowStep>& steps() const { return steps_; }
 
-  // These take spans in the device's memory, and are resumable launches.
+  // These take and give arrays in the device's memory.
 
-  void run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends) const;
-  /// Restarts each particle whose status is `limit_reached` from its end position.
-  void extend(Span<ParticleEnd> ends) const;
-  /// Runs each particle until it ends, pauses, or needs to know which piece owns its query.
-  void run(Span<Particle> particles, const VertexLog& log, const OtherPieces& others) const;
+  /// Runs each particle until it ends, pauses, fills its row of the log, or needs another piece.
+  void run(const Particles& particles, const VertexLog& log = {},
+           const Distribution& distribution = {}) const;
+  /// The same from seeds to ends, in a steady flow. If it is `queued`, a GPU is not waited for, at
+  /// the price of a fixed number of turns.
+  void run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends, bool queued) const;
 
  private:
-  struct Objects;
+  void choose_cursor();
+  void take_turns(const Particles& particles, const VertexLog& log,
+                  const Distribution& distribution, bool queued) const;
 
   std::vector<FlowStep> steps_;
   StepRules rules_;
-  std::unique_ptr<Objects> objects_;
+  Flow flow_;
+  CursorKind cursor_ = CursorKind::none;
+  const Id* links_ = nullptr;
 };
 
-/// The fast path. It takes whole RK4 steps until a particle nears the boundary or a limit, and
-/// marks such particles `kUnfinished`. Returns false, having done nothing, if it has no kernel for
-/// this flow.
-bool advect_rk4_ends(const FlowStep& flow, const StepRules& rules, Span<const Point> seeds,
-                     Span<ParticleEnd> ends);
+/// A new particle at each seed. The seeds may be in any memory.
+[[nodiscard]] Buffer<Particle> particles_at(const Device& device, const StepRules& rules,
+                                            Span<const Point> seeds);
+/// Makes the particles search for their cells again, in another mesh.
+void forget_cells(const Device& device, Span<Particle> particles);
+[[nodiscard]] bool have_all_ended(const Device& device, Span<const Particle> particles);
+void write_ends(const Device& device, const StepRules& rules, Span<const Particle> particles,
+                Span<ParticleEnd> ends);
 
 }  // namespace vtkm_lite::detail

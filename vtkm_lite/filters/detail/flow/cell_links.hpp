@@ -1,0 +1,14 @@
+#pragma once
+
+// The faces through which a cursor may pass from cell to cell.
+
+#include "locators/cell_cursor.hpp"
+
+namespace vtkm_lite::detail {
+
+/// The array of `CursorMesh::links`, which is empty for a cursor that needs none. Two linear solids
+/// are linked if they share the points of a face, and no surface cell lies near that face. Links
+/// stay valid when the mesh's points move.
+[[nodiscard]] Buffer<Id> link_cells(const CellLocator& locator, CursorKind kind, bool has_baffles);
+
+}  // namespace vtkm_lite::detail
