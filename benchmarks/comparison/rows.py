@@ -144,8 +144,34 @@ def flow(uniform: float, tet: float, hexahedra: float, results: Results) -> Rows
         yield versus(results, f"external faces, {mesh}", f"faces:{mesh}", "time", 2)
 
 
+def tracing(on_gpu: bool, results: Results) -> Rows:
+    """The other ways of tracing, beside RK4's ends. Four velocities count as one step."""
+    for mesh in ("tet", "hex"):
+        ours = partial(results.ours, f"advect:{mesh}")
+        for measure, words, rate in (
+            ("lines", "lines, left on the device", 1000),
+            ("host-lines", "lines, in host memory", 150),
+        ):
+            found = ours(measure)
+            if on_gpu:
+                goal = replace(found, value=rate) if found else None
+                yield Row(f"{words}, {mesh}", found, goal, 1, "target")
+            elif measure == "lines":
+                yield Row(f"lines, {mesh}", found, ours("random"), None, "RK4's ends")
+        for measure in ("euler", "rk45", "pathlines", *(("mixed",) if mesh == "hex" else ())):
+            ends = ours("coherent" if measure == "pathlines" else "random")
+            target = 0.5 if on_gpu else None
+            yield Row(f"{measure}, {mesh}", ours(measure), ends, target, "RK4's ends")
+
+
+def cuda_flow(results: Results) -> Rows:
+    yield from flow(5, 30, 100, results)
+    yield from tracing(True, results)
+
+
 def cpu_flow(results: Results) -> Rows:
     yield from flow(4, 4, 4, results)
+    yield from tracing(False, results)
     yield versus(results, "regions through points", "regions:slabs", "points", 2)
     yield versus(results, "regions through edges, 24³ cubes", EDGE_REGIONS, "edges", 2)
 
@@ -206,7 +232,7 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cuda-grids": ("GPU: grids", grids),
     "cuda-scale": ("GPU: ten times the cells", scale),
     "cuda-points": ("GPU: nearest points", partial(points, 3, 30)),
-    "cuda-flow": ("GPU: flow and topology", partial(flow, 5, 30, 100)),
+    "cuda-flow": ("GPU: flow and topology", cuda_flow),
     "cuda-render": ("GPU: rendering", render),
     "cuda-dispatch": ("GPU: the cost of dispatch", dispatch),
     "cuda-graph": ("GPU: replaying a task graph", graph),

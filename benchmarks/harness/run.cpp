@@ -23,7 +23,8 @@ An option applies to the cases after it.
   --meshes=FOLDER    where the .mesh files are
   --locators=A,B     in place of the usual ones, such as bins,bih
   --only=A,B         measures: rebuild, random, coherent, dense-random, dense-coherent, small,
-                     and their forms double, hinted, host, copy; points, edges
+                     and their forms double, hinted, host, copy; points, edges; lines,
+                     host-lines, euler, rk45, pathlines, mixed
 
 The status is 3 if an answer was wrong or missed.
 )";

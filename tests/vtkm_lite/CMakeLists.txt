@@ -13,6 +13,8 @@ vtkm_lite_add_test(vtkm_lite_tests
     csv_test.cpp
     data_set_test.cpp
     doctor_test.cpp
+    flow_surfaces_test.cpp
+    flow_walls_test.cpp
     interrupts_test.cpp
     lattices.cpp
     legacy_test.cpp

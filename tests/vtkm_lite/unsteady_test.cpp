@@ -75,6 +75,9 @@ TEST_P(Unsteady, StepsStraddleTheTimesOfTheDataInBothDirections) {
       EXPECT_LT(distance(lines.mesh().point(k), spun(1, times[k])), 1e-6);
     }
   }
+  const Traces both = trace(series, {.step = 0.05, .start = 1}, {.both_directions = true});
+  EXPECT_LT(distance(both.lines.mesh().point(20), spun(1, 2)), 1e-6);
+  EXPECT_LT(distance(both.lines.mesh().point(41), spun(1, 0)), 1e-6);
   EXPECT_EQ(trace(series, {.step = -0.3}).ends[0].time, 0);
   EXPECT_EQ(trace(series, {.step = 0.3, .start = 2}).ends[0].steps, 0);
 }

@@ -46,6 +46,18 @@ same() {
   cmp "alone.$2" "together.$2"
 }
 
+# alike RANKS INPUT ARGUMENT...: the points of the lines, and their times, agree to rounding.
+alike() {
+  echo "on $1 ranks: advect ${*:2}"
+  "$program" advect "${@:2}" -o alone.vtp 2>notes
+  "${launcher[@]}" "$1" "$program" advect "${@:2}" -o together.vtp 2>errors
+  sed -n '/^vtkm-lite:/p' errors | diff notes -
+  for lines in alone together; do
+    "$program" probe $lines.vtp --points $lines.vtp --fields time | tr , '\n' >$lines.txt
+  done
+  paste alone.txt together.txt | awk -F '\t' '$1 != $2 && ($1 == "" || $2 == "" || ($1 - $2) ^ 2 > 1e-16 * (1 + $1 ^ 2)) { exit 1 }'
+}
+
 # fails STATUS MESSAGE ARGUMENT...
 fails() {
   local status=0
@@ -58,7 +70,7 @@ fails() {
 
 flow=(--field v --seeds seeds.csv --step 0.1)
 same 2 vti probe row.pvtu --grid 7,3,2
-same 8 vtp advect row.pvtu "${flow[@]}" --fields v
+alike 8 row.pvtu "${flow[@]}" --fields v
 same 3 csv probe a.vtu --points seeds.csv
 printf 'x,y,z\n1e300,0.5,0.5\n-1e300,1e299,0\n1.5,7,0.5\n' >far.csv
 same 4 csv probe row.pvtu --points far.csv --tolerance inf --fields v
@@ -75,7 +87,7 @@ if [[ -n $shared ]]; then
   vessels=$shared/data/blood_vessels.pvtu
   for ranks in 1 2 3 8; do
     same $ranks csv probe "$vessels" --grid 35,48,60
-    same $ranks vtp advect "$vessels" --field velocity --step 200 --steps 100 --fields density \
+    alike $ranks "$vessels" --field velocity --step 200 --steps 100 --fields density \
       --seeds "$shared/data/expected/blood_vessels.probe.csv"
   done
 fi

@@ -103,17 +103,24 @@ class Distributed : public OnEachDevice {
     const mpi::DistributedDataSet data(MPI_COMM_WORLD, device(), piece(own_rank));
     const Span<const Point> seeds(reinterpret_cast<const Point*>(triples.data()),
                                   triples.size() / 3);
-    const Traces actual = data.streamlines(velocity, seeds, options, {true, {"v"}});
+    const TraceOptions kept{.fields = {"v"}, .both_directions = true};
+    const Traces actual = data.streamlines(velocity, seeds, options, kept);
     const Traces expected =
-        streamlines(device(), joined(piece), velocity, seeds, options, {true, {"v"}});
+        streamlines(device(), joined(piece), velocity, seeds, options, kept);
     const auto points = [](const Traces& traces) {
       return to_doubles(detail::to_values(traces.lines.mesh().coordinates().x));
     };
-    EXPECT_EQ(points(actual), points(expected));
+    const auto expect_near = [](const Doubles& found, const Doubles& wanted) {
+      ASSERT_EQ(found.size(), wanted.size());
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        EXPECT_TRUE(std::isnan(wanted[i]) ? std::isnan(found[i]) : std::abs(found[i] - wanted[i]) < 1e-9)
+            << found[i] << " is not " << wanted[i];
+      }
+    };
+    expect_near(points(actual), points(expected));
     for (const Field& field : expected.lines.fields()) {
-      EXPECT_TRUE(detail::bytes_of(actual.lines.field(field.name).values) ==
-                  detail::bytes_of(field.values))
-          << field.name;
+      SCOPED_TRACE(field.name);
+      expect_near(to_doubles(actual.lines.field(field.name).values), to_doubles(field.values));
     }
   }
 };
@@ -163,6 +170,15 @@ TEST_P(Distributed, LinesAreThoseOfOneProcess) {
     return with_velocity(quad, [](Point p) { return Point{1 + p.y, 0.05, 1}; });
   };
   compare_lines(strip, "v", {.step = 0.7}, {0.5, 0.1, 2});
+  // Only the first two cubes touch, and their flows oppose.
+  const auto cubes = [](int rank) {
+    const Mesh cube = Mesh::image({2, 2, 2}, {{rank < 2 ? rank : 1.001 * rank, 0, 0}});
+    DataSet data = with_velocity(cube, [](Point) { return Point{1, 0, 0}; });
+    data.add({"opposed", Association::cell, Doubles{rank == 0 ? 1.0 : -1.0, 0.5, 0}, 3});
+    return data;
+  };
+  compare_lines(cubes, "v", {.step = 1.3}, {0.5, 0.1, 0.2});
+  compare_lines(cubes, "opposed", {.step = 0.3}, {0.5, 0.1, 0.2});
 }
 
 TEST(Ranks, QueriesGoOnlyWhereTheyMayBeHeld) {

@@ -64,6 +64,15 @@ def test_particles_follow_a_rotation(block, device, lines):
         assert_allclose(ends.lines["f"][:51], ends.lines.points[:51] @ block.gradient)
 
 
+def test_particles_go_both_ways_in_a_velocity_of_three_scalars(block, device):
+    data = block.data()
+    for name, speed in ("a", 0.5), ("b", 0.0):
+        data.add(name, np.full(len(block.points), speed))
+    seed = [[0.5, 0.5, 0.5]]
+    ends = vl.advect(data, "b,a,b", seed, step=0.25, steps=2, both_directions=True, device=device)
+    assert_allclose(ends.position, [[0.5, 0.75, 0.5], [0.5, 0.25, 0.5]])
+
+
 def test_external_faces_carry_their_fields(block, device):
     faces = vl.external_faces(block.data(), device=device)
     assert (faces.cell_count, faces.point_count) == (6 * 16, 125 - 27)

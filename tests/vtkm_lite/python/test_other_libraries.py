@@ -66,6 +66,16 @@ def test_hidden_cells_and_points_own_nothing(pv):
     assert_array_equal(vl.probe(grid, centres)["cell_id"], [0, -1, 2, -1])
 
 
+def test_lines_become_poly_data(pv, block):
+    data = block.data()
+    data.add("v", np.cross([0, 0, 1], block.points - 0.5))
+    seeds = [[0.75, 0.5, 0.5], [0.5, 0.6, 0.5]]
+    lines = vl.advect(data, "v", seeds, step=0.1, steps=9, lines=True).lines.to_pyvista()
+    assert isinstance(lines, pv.PolyData)
+    assert (lines.n_lines, lines.n_cells, lines.n_points) == (2, 2, 20)
+    assert list(lines["seed"]) == [0, 1] and lines.tube(radius=0.01).n_cells > 0
+
+
 def test_real_polyhedra_pass_to_pyvista_and_back(pv, shared):
     answers = np.loadtxt(
         shared / "expected/openfoam_polyhedra.probe.csv", delimiter=",", skiprows=1

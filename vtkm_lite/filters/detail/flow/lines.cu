@@ -6,7 +6,6 @@
 #include "virtuals/host_loop.hpp"
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/filters/probe.hpp"
 
@@ -210,8 +209,8 @@ void trace_lines(const Tracer& tracer, const LineRequest& request, std::size_t s
     const std::size_t going = counts_to_offsets(device, rows);
     if (going == 0) return;
     if (rules.unlimited && total > most_unlimited) {
-      fail("the lines have {} points and {} still going, perhaps on closed orbits; give a limit on the steps, the time or the length",
-           total, going == 1 ? std::string("one is") : fmt::format("{} are", going));
+      throw Error("after " + std::to_string(total) + " points, " + std::to_string(going) +
+                  " of the lines have not ended, and may be closed orbits; give a limit on the steps, the time or the length");
     }
     quota = (std::min)({quota, (std::max)(std::size_t{4}, log_size / going),
                         static_cast<std::size_t>(most_steps) + 1});

@@ -72,12 +72,18 @@ class SurfaceWalker {
       const Point reached = patch.confined(at + change * share);
       const SurfaceFrame next = patch.frame(reached);
       const bool has_moved = max_norm(reached - at) > kEdgeSlack;
-      w.rest = next.tangential(w.rest - (next.offset - frame.offset));
+      Point chord = next.offset - frame.offset;
       if (const Point hinge = cross(frame.normal(), next.normal()); max_norm(hinge) > 0x1p-40) {
-        const Point rest = w.rest;
-        turn(normalized(hinge), frame.normal(), next.normal());
-        w.rest = rest;
+        // The patch is unrolled as the walk goes. An arc of angle a is 1 + a^2 / 24 times its chord.
+        const Point axis = normalized(hinge);
+        const Point along = axis * dot(axis, chord);
+        const Point side = cross(axis, frame.normal());
+        const double arc = norm(chord - along) * (1 + dot(hinge, hinge) / 24);
+        w.rest = w.rest - along - side * (dot(side, chord) < 0 ? -arc : arc);
+        turn(axis, frame.normal(), next.normal());
+        chord = {};
       }
+      w.rest = next.tangential(w.rest - chord);
       at = reached;
       frame = next;
       if (has_moved) w.hops = 0;
@@ -103,7 +109,7 @@ class SurfaceWalker {
     w.crossing = here.point;
     w.edge = normalized(frame.towards(edge));
     w.normal = cross(w.edge, frame.normal());
-    w.slope_before = w.stops == Stops::at_all ? w.first_slope : here.slope;
+    w.slope_before = here.slope;
     w.size = patch.size();
     w.gap = lesser(kSixDigitGap * (max_norm(here.point) + w.size), norm(inner.towards(edge)) / 1024);
     w.start_probe(patch.origin() + inner.offset);
@@ -160,10 +166,9 @@ class SurfaceWalker {
         destination_ = w.piece;
         return {Kind::opposed, w.fraction, w.crossing, w.at, sliding_slope(before, into, after, back)};
       }
-      if (w.stops == Stops::at_all || jump > (layer_.velocity.on_cells ? 0x1p-40 : kCrease)) {
-        result.kind = Kind::jumped;
-      }
+      if (jump > (layer_.velocity.on_cells ? 0x1p-40 : kCrease)) result.kind = Kind::jumped;
     }
+    if (w.stops == Stops::at_all) result.kind = Kind::jumped;
     turn(w.edge, w.normal, normalized(inward - w.edge * dot(inward, w.edge)));
     w.at = hit;
     w.piece = others_.own_piece;

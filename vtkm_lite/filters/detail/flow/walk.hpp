@@ -98,7 +98,7 @@ struct WalkState {
 VTKM_LITE_HD inline Point sliding_slope(const Point& before, double into, const Point& after,
                                         double back) {
   const Point slope = (before * back + after * into) * (1 / (into + back));
-  return norm(slope) <= 0x1p-30 * lesser(norm(before), norm(after)) ? Point{} : slope;
+  return norm(slope) <= 0x1p-30 * greater(norm(before), norm(after)) ? Point{} : slope;
 }
 
 /// Whether a velocity has more than rounding across a face.
