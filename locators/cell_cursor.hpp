@@ -6,8 +6,9 @@
 //
 // - `enter(cell)`, which takes it to a cell;
 // - `holds(point)`, which tries the current cell;
-// - `follow(from, to)`, which after `holds(to)` has failed goes from cell to cell along a segment;
-// - `value(field)` and `hit()`, at the point that `holds` or `follow` has last accepted;
+// - `hop(from, to, previous)`, which after `holds(to)` has failed goes to the next cell along the
+//   segment, but not back to `previous`;
+// - `value(field)` and `hit()`, at the point that `holds` has last accepted;
 // - `cell()`;
 // - `kMinBlocks`, the launch bound that suits its registers.
 //
@@ -23,22 +24,28 @@ namespace vtkm_lite::internal {
 
 using locators_detail::CursorMesh;
 using locators_detail::GridCursor;
+using locators_detail::kMostHops;
 template <int kFields>
 using TetrahedronCursor = locators_detail::WalkCursor<locators_detail::TetrahedronMap, kFields>;
 template <int kFields>
 using HexahedronCursor = locators_detail::WalkCursor<locators_detail::HexahedronMap, kFields>;
 template <int kFields>
 using SolidCursor = locators_detail::WalkCursor<locators_detail::SolidMap, kFields>;
+template <int kFields>
+using PlanarCursor = locators_detail::WalkCursor<locators_detail::PlanarMap, kFields>;
 
 /// Which of the cursors above suits a mesh.
-enum class CursorKind : std::uint8_t { none, grid, tetrahedron, hexahedron, solid };
+enum class CursorKind : std::uint8_t { none, grid, tetrahedron, hexahedron, solid, planar };
 
-/// Whether a `SolidCursor` can enter a cell of this type.
-VTKM_LITE_HD constexpr bool is_linear_solid(CellType type) {
-  return type >= CellType::tetrahedron && type <= CellType::pyramid;
+/// Whether the cursor that suits a mesh knows the shape of one of its cells.
+VTKM_LITE_HD inline bool knows_shape(CursorKind kind, const MeshView& mesh, Id cell) {
+  if (kind == CursorKind::planar) return locators_detail::PlanarMap::suits(mesh.cell(cell));
+  const CellType type = mesh.type(cell);
+  return kind == CursorKind::grid || (type >= CellType::tetrahedron && type <= CellType::pyramid);
 }
 
-inline CursorKind cursor_kind(const CellLocator& locator) {
+/// The cursor for the cells of one dimension, which is 2 or 3.
+inline CursorKind cursor_kind(const CellLocator& locator, int dimension) {
   const MeshView mesh = view_of(locator.mesh());
   if (locator.kind() == LocatorKind::uniform || locator.kind() == LocatorKind::rectilinear) {
     return CursorKind::grid;
@@ -46,18 +53,24 @@ inline CursorKind cursor_kind(const CellLocator& locator) {
   if (mesh.cell_count == 0 || mesh.kind == MeshKind::image || mesh.kind == MeshKind::rectilinear) {
     return CursorKind::none;
   }
+  const auto has_any = [&](CellType first, CellType last) {
+    Id count = 0;
+    for (int type = static_cast<int>(first); type <= static_cast<int>(last); ++type) {
+      count += locator.mesh().cell_count(static_cast<CellType>(type));
+    }
+    return count > 0;
+  };
+  if (dimension == 2) {
+    return has_any(CellType::triangle, CellType::quad) ? CursorKind::planar : CursorKind::none;
+  }
   if (mesh.only_type == CellType::tetrahedron) return CursorKind::tetrahedron;
   if (mesh.only_type == CellType::hexahedron) return CursorKind::hexahedron;
-  for (const CellType type : {CellType::tetrahedron, CellType::voxel, CellType::hexahedron,
-                              CellType::wedge, CellType::pyramid}) {
-    if (locator.mesh().cell_count(type) > 0) return CursorKind::solid;
-  }
-  return CursorKind::none;
+  return has_any(CellType::tetrahedron, CellType::pyramid) ? CursorKind::solid : CursorKind::none;
 }
 
 /// How many entries each cell has in `CursorMesh::links`.
 VTKM_LITE_HD constexpr int links_per_cell(CursorKind kind) {
-  return kind == CursorKind::tetrahedron ? 4 : 6;
+  return kind == CursorKind::tetrahedron || kind == CursorKind::planar ? 4 : 6;
 }
 
 /// The mesh of a view. Two views of one locator give the same object.

@@ -83,12 +83,15 @@ class Case {
       rate(order, ends.size() * flow.steps, time, check_ends(flow, ends),
            digest(mesh.points) + digest(flow.seeds));
     }
-    for (const auto& [tracing, measure] :
-         {std::pair(Tracing::lines, "lines"), {Tracing::host_lines, "host-lines"},
-          {Tracing::euler, "euler"}, {Tracing::rk45, "rk45"}, {Tracing::pathlines, "pathlines"},
-          {Tracing::mixed, "mixed"}}) {
+    for (const auto& [tracing, measure] : {std::pair(Tracing::lines, "lines"),
+                                           {Tracing::host_lines, "host-lines"},
+                                           {Tracing::euler, "euler"},
+                                           {Tracing::rk45, "rk45"},
+                                           {Tracing::pathlines, "pathlines"},
+                                           {Tracing::mixed, "mixed"}}) {
       if (!wanted(measure)) continue;
-      const Flow flow = make_flow(mesh, Sampler(settings_.particles, tracing == Tracing::pathlines));
+      const Flow flow =
+          make_flow(mesh, Sampler(settings_.particles, tracing == Tracing::pathlines));
       Values<Point> ends(flow.seeds.size(), Point{});
       Timer time;
       const double steps = contender_.advect_as(tracing, mesh, flow, time, ends);

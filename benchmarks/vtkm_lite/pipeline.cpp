@@ -45,13 +45,19 @@ class Pipeline : public harness::Contender {
     TracedFlow traced(device_, mesh, flow, ends);
     switch (tracing) {
       case Tracing::euler:
-        return traced.to_ends({.step = flow.step, .steps = flow.steps, .integrator = Integrator::euler}, time) / 4;
+        return traced.to_ends(
+                   {.step = flow.step, .steps = flow.steps, .integrator = Integrator::euler},
+                   time) /
+               4;
       case Tracing::rk45:
         // It takes six velocities a step, and its longest step is a hundred times its first.
-        return 1.5 * traced.to_ends({.step = flow.step / 100, .duration = flow.step * flow.steps, .integrator = Integrator::rk45}, time);
+        return 1.5 * traced.to_ends({.step = flow.step / 100,
+                                     .duration = flow.step * flow.steps,
+                                     .integrator = Integrator::rk45},
+                                    time);
       case Tracing::pathlines: return traced.as_pathlines(time);
       case Tracing::mixed:
-        if (mesh.corners != 8 || mesh.connectivity.empty()) return 0;
+        if (mesh.corners != 8 || mesh.structure != harness::Structure::unstructured) return 0;
         traced.mix_cells(mesh);
         return traced.to_ends({.step = flow.step, .steps = flow.steps}, time);
       default: return traced.as_lines(tracing == Tracing::host_lines, time);

@@ -40,7 +40,8 @@ class TracedFlow {
     std::vector<float> first;
     first.reserve(flow_.velocity.size());
     for (const harness::Point& velocity : flow_.velocity) first.push_back(velocity[0]);
-    const std::vector<Field> fields{{"u", Association::point, Array<float>(std::move(first)).on(device_)}};
+    const std::vector<Field> fields{
+        {"u", Association::point, Array<float>(std::move(first)).on(device_)}};
     const Advector advector(CellLocator(device_, data_.mesh()), data_.field("v"),
                             {.step = flow_.step, .steps = flow_.steps});
     const Device host = internal::host_of(device_);
@@ -50,7 +51,8 @@ class TracedFlow {
     };
     time_on(device_, time, trace, [&] { lines = {}; });
     const Mesh mesh = lines.mesh().on(host);
-    for (Id i = 0; i < mesh.cell_count(); ++i) set_end(i, mesh.point((i + 1) * (flow_.steps + 1) - 1));
+    for (Id i = 0; i < mesh.cell_count(); ++i)
+      set_end(i, mesh.point((i + 1) * (flow_.steps + 1) - 1));
     return mesh.point_count() - mesh.cell_count();
   }
 
@@ -60,14 +62,17 @@ class TracedFlow {
     const auto side = static_cast<Id>(std::lround(std::cbrt(flow_.seeds.size())));
     const double low = flow_.seeds.front()[0];
     const double spacing = (flow_.seeds.back()[0] - low) / (side - 1);
-    const Mesh lattice = Mesh::image({side, side, side}, {{low, low, low}, {spacing, spacing, spacing}});
+    const Mesh lattice =
+        Mesh::image({side, side, side}, {{low, low, low}, {spacing, spacing, spacing}});
     LagrangianFilter filter(device_, lattice, {.velocity = "v", .step = flow_.step});
     double now = 0;
     std::optional<BasisFlow> basis = filter.feed(data_, now);
-    time_on(device_, time, [&] { basis = filter.feed(data_, now += flow_.steps * double{flow_.step}); });
+    time_on(device_, time,
+            [&] { basis = filter.feed(data_, now += flow_.steps * double{flow_.step}); });
     const std::vector<double> moves = to_doubles(basis.value().map.field("displacement").values);
     for (std::size_t i = 0; i < ends_.size(); ++i) {
-      set_end(i, lattice.point(static_cast<Id>(i)) + Vec3<double>{moves[3 * i], moves[3 * i + 1], moves[3 * i + 2]});
+      set_end(i, lattice.point(static_cast<Id>(i)) +
+                     Vec3<double>{moves[3 * i], moves[3 * i + 1], moves[3 * i + 2]});
     }
     return static_cast<double>(ends_.size()) * flow_.steps;
   }
@@ -102,18 +107,22 @@ class TracedFlow {
       for (std::vector<float>* triples : {&points, &velocities}) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
           float sum = 0;
-          for (int k = 0; k < 8; ++k) sum += (*triples)[3 * static_cast<std::size_t>(ids[k]) + axis];
+          for (int k = 0; k < 8; ++k)
+            sum += (*triples)[3 * static_cast<std::size_t>(ids[k]) + axis];
           triples->push_back(sum / 8);
         }
       }
     }
-    DataSet mixed(Mesh::unstructured({std::move(points)}, {std::move(connectivity), std::move(offsets), std::move(types)}));
+    DataSet mixed(Mesh::unstructured(
+        {std::move(points)}, {std::move(connectivity), std::move(offsets), std::move(types)}));
     mixed.add({"v", Association::point, std::move(velocities), 3});
     data_ = mixed.on(device_);
   }
 
  private:
-  void set_end(std::size_t i, const Vec3<double>& p) { ends_[i] = harness::narrow({p.x, p.y, p.z}); }
+  void set_end(std::size_t i, const Vec3<double>& p) {
+    ends_[i] = harness::narrow({p.x, p.y, p.z});
+  }
 
   Device device_;
   const harness::Flow& flow_;

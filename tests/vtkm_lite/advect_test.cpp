@@ -384,8 +384,11 @@ TEST(AdvectErrors, LinesWithoutALimitDoNotFillTheMemory) {
   // These stand for the vertices that closed orbits have left so far.
   const std::vector<detail::VertexKey> keys(100'000);
   std::vector<detail::LinePart> parts(101, {keys, {}});
-  EXPECT_TRUE(fails_with([&] { detail::trace_lines(tracer, {particles.span(), {{}}}, 3, parts); },
-                         {"3 of the lines have not ended", "give a limit"}));
+  EXPECT_TRUE(fails_with(
+      [&] {
+        detail::trace_lines(tracer, {particles.span(), {{}}}, 3, parts);
+      },
+      {"3 of the lines have not ended", "give a limit"}));
 }
 
 TEST_P(Advect, MeetsTheReferenceEnds) {

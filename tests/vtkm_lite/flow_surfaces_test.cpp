@@ -24,7 +24,8 @@ Mesh sheet(C type, int side, const std::function<Point(double, double)>& place) 
       std::vector<Id> ids;
       for (std::size_t k = 0; k < halves.size(); k += 3) {
         const int row = square / side;
-        const Point p = place((square % side + (halves[k] - '0') / 2.0) / side, (row + (halves[k + 1] - '0') / 2.0) / side);
+        const Point p = place((square % side + (halves[k] - '0') / 2.0) / side,
+                              (row + (halves[k + 1] - '0') / 2.0) / side);
         ids.push_back(static_cast<Id>(maker.points.size() / 3));
         maker.points.insert(maker.points.end(), {p.x, p.y, p.z});
       }
@@ -70,9 +71,39 @@ TEST_P(Paths, CircleOnATiltedPlaneThatWasSavedWithSixDigits) {
   };
   const auto turning = [&](Point p) { return cross(cross(a, b), p - centre) + cross(a, b); };
   for (const C type : {C::triangle, C::quad, C::triangle_strip, C::polygon, C::biquadratic_quad}) {
-    const ParticleEnd found = end(with_velocity(sheet(type, 4, place), turning), centre + a * 0.5, {.step = 0.2, .duration = 4});
+    const ParticleEnd found = end(with_velocity(sheet(type, 4, place), turning), centre + a * 0.5,
+                                  {.step = 0.2, .duration = 4});
     EXPECT_EQ(found.status, Status::limit_reached) << static_cast<int>(type);
-    EXPECT_LT(distance(found.position, centre + (a * std::cos(4.0) + b * std::sin(4.0)) * 0.5), 2e-4) << static_cast<int>(type);
+    EXPECT_LT(distance(found.position, centre + (a * std::cos(4.0) + b * std::sin(4.0)) * 0.5),
+              2e-4)
+        << static_cast<int>(type);
+  }
+}
+
+TEST_P(Paths, CircleInAPlaneOfCellsThatShareTheirPoints) {
+  Doubles points;
+  MeshMaker maker;
+  for (Id i = 0; i < 25; ++i) {
+    const Id row = i / 5;
+    const double x = i % 5 / 2.0 - 1;
+    const double y = row / 2.0 - 1;
+    points.insert(points.end(), {x + 0.2 * x * y, y + 0.1 * x * x, 2});
+    if (i % 5 == 4 || row == 4) continue;
+    if (i % 3 == 0) {
+      maker.add(C::quad, {i, i + 1, i + 6, i + 5});
+    } else {
+      maker.add(C::triangle, {i, i + 1, i + 6});
+      maker.add(C::polygon, {i, i + 5, i + 6});
+    }
+  }
+  maker.points = points;
+  for (const Mesh& mesh : {maker.mesh(), Mesh::curvilinear({5, 5, 1}, {Doubles(points)})}) {
+    const DataSet data = with_velocity(mesh, [](Point p) { return Point{-p.y, p.x, 7}; });
+    const Traces traces = streamlines(device(), data, "v", Points{{0.6, 0, 2}}, {.step = 0.05, .duration = 6}, {true, {"v"}});
+    EXPECT_LT(distance(traces.ends[0].position, {0.6 * std::cos(6.0), 0.6 * std::sin(6.0), 2}), 1e-6);
+    EXPECT_EQ(traces.ends[0].position.z, 2);
+    const Doubles sampled = values_of(traces.lines, "v");
+    for (Id k = 0; k <= 120; ++k) EXPECT_NEAR(sampled.at(3 * k + 1), traces.lines.mesh().point(k).x, 1e-12);
   }
 }
 
@@ -88,10 +119,12 @@ TEST_P(Paths, WindAroundACylinderToItsRim) {
     const double angle = curved ? 8 : 8 * half / std::tan(half);
     const DataSet data = with_velocity(sheet(type, 16, place), winding);
     for (const Integrator method : {Integrator::rk4, Integrator::rk45}) {
-      const ParticleEnd found = end(data, {1, 0, 0}, {.step = 0.5, .integrator = method, .error = 1e-4});
+      const ParticleEnd found =
+          end(data, {1, 0, 0}, {.step = 0.5, .integrator = method, .error = 1e-4});
       EXPECT_EQ(found.status, Status::left_mesh);
       EXPECT_NEAR(found.time, 8, 1e-6);
-      EXPECT_LT(distance(found.position, {std::cos(angle), std::sin(angle), 1}), curved ? 2e-3 : 0.01);
+      EXPECT_LT(distance(found.position, {std::cos(angle), std::sin(angle), 1}),
+                curved ? 2e-3 : 0.01);
     }
   }
 }
@@ -112,7 +145,13 @@ TEST_P(Paths, OfAnAdvectorFollowAFlatMeshThatIsTilted) {
   const Mesh flat = sheet(C::quad, 2, [](double u, double v) { return Point{u, v, 0}; });
   const Mesh sloping = sheet(C::quad, 2, [](double u, double v) { return Point{u, v, u}; });
   CellLocator locator(device(), flat);
-  const Advector advector(locator, with_velocity(flat, [](Point) { return Point{1, 0, 0}; }).field("v"), {0.3});
+  const Advector advector(locator,
+                          with_velocity(flat,
+                                        [](Point) {
+                                          return Point{1, 0, 0};
+                                        })
+                              .field("v"),
+                          {0.3});
   locator.rebuild(Mesh::unstructured(sloping.coordinates(), flat.cells()));
   std::vector<ParticleEnd> ends(1);
   advector.advect(Points{{0.25, 0.3, 0.25}}, ends);
@@ -125,8 +164,13 @@ TEST_P(Paths, StopAtAHoleInASurface) {
   hidden[12] = 32;
   const Mesh flat = sheet(C::quad, 5, [](double u, double v) { return Point{5 * u, 5 * v, 0}; });
   for (const Mesh& mesh : {flat, Mesh::image({6, 6, 1})}) {
-    const DataSet data = with_velocity(mesh.with_ghosts(hidden), [](Point) { return Point{1, 0.5, 3}; });
-    EXPECT_LT(distance(end(data, {0.5, 2, 0}, {.step = 3.5, .integrator = Integrator::euler}).position, {2, 2.75, 0}), 1e-12);
+    const DataSet data = with_velocity(mesh.with_ghosts(hidden), [](Point) {
+      return Point{1, 0.5, 3};
+    });
+    EXPECT_LT(
+        distance(end(data, {0.5, 2, 0}, {.step = 3.5, .integrator = Integrator::euler}).position,
+                 {2, 2.75, 0}),
+        1e-12);
   }
 }
 
@@ -146,7 +190,9 @@ TEST_P(Paths, SlideBetweenOpposingCellsForAsLongAsTheyCan) {
       const ParticleEnd held = end(with_cell_velocity(mesh, stuck), seed, options);
       EXPECT_EQ(held.status, Status::stagnant);
       EXPECT_LT(distance(held.position, {1, 1, 0}), 1e-6);
-      EXPECT_LT(distance(end(with_cell_velocity(mesh, parting), seed, options).position, {2, 1.25, 0}), 1e-9);
+      EXPECT_LT(
+          distance(end(with_cell_velocity(mesh, parting), seed, options).position, {2, 1.25, 0}),
+          1e-9);
     }
   }
 }
@@ -168,7 +214,9 @@ TEST_P(Paths, RunAlongAnEdgeThatFourCellsFlowInto) {
 }
 
 TEST_P(Paths, EndOnANoSlipWallAndInASinkWithAStepOfAnyLength) {
-  const DataSet wall = with_velocity(lattice(C::tetrahedron, 2), [](Point p) { return Point{0.2, -1, 0} * (1 + p.y); });
+  const DataSet wall = with_velocity(lattice(C::tetrahedron, 2), [](Point p) {
+    return Point{0.2, -1, 0} * (1 + p.y);
+  });
   for (const double step : {0.05, 1.9, 40.0}) {
     const ParticleEnd found = end(wall, {0.1, 0, 0.3}, {step});
     EXPECT_EQ(found.status, Status::stagnant) << step;

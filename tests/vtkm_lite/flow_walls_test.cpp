@@ -36,14 +36,16 @@ Mesh refashioned(const Mesh& hexahedra, bool curved) {
   maker.points = points_of(hexahedra);
   const auto add_mean = [&](const std::vector<Id>& ids) {
     Point mean{};
-    for (const Id id : ids) mean = mean + hexahedra.point(id) * (1.0 / static_cast<double>(ids.size()));
+    for (const Id id : ids)
+      mean = mean + hexahedra.point(id) * (1.0 / static_cast<double>(ids.size()));
     maker.points.insert(maker.points.end(), {mean.x, mean.y, mean.z});
     return static_cast<Id>(maker.points.size() / 3 - 1);
   };
   for (Id cell = 0; cell < hexahedra.cell_count(); ++cell) {
     std::vector<Id> n = corners_of(hexahedra, cell);
     if (curved) {
-      for (const char* edge : {"01", "12", "23", "30", "45", "56", "67", "74", "04", "15", "26", "37"}) {
+      for (const char* edge :
+           {"01", "12", "23", "30", "45", "56", "67", "74", "04", "15", "26", "37"}) {
         n.push_back(add_mean({n[edge[0] - '0'], n[edge[1] - '0']}));
       }
     }
@@ -53,7 +55,8 @@ Mesh refashioned(const Mesh& hexahedra, bool curved) {
     }
     const Id apex = add_mean(n);
     for (const char* base : {"0374", "1562", "0451", "3267", "0123", "4765"}) {
-      maker.add(C::pyramid, {n[base[0] - '0'], n[base[1] - '0'], n[base[2] - '0'], n[base[3] - '0'], apex});
+      maker.add(C::pyramid,
+                {n[base[0] - '0'], n[base[1] - '0'], n[base[2] - '0'], n[base[3] - '0'], apex});
     }
   }
   return maker.mesh();
@@ -73,7 +76,8 @@ double time_to(const Point& low, const Point& high, const Point& from, const Poi
 }
 
 Point tilted(Point p) {
-  return Point{2 * p.x - p.y + 2 * p.z, 2 * p.x + 2 * p.y - p.z, -p.x + 2 * p.y + 2 * p.z} * (1.0 / 3);
+  return Point{2 * p.x - p.y + 2 * p.z, 2 * p.x + 2 * p.y - p.z, -p.x + 2 * p.y + 2 * p.z} *
+         (1.0 / 3);
 }
 
 class Walls : public OnEachDevice {
@@ -113,12 +117,16 @@ TEST_P(Walls, NoStepOfAnyLengthCrossesAHole) {
       const auto found = ends(mesh, velocity, seeds, {.step = step, .integrator = method});
       for (std::size_t i = 0; i < seeds.size(); ++i) {
         double time = INFINITY;
-        for (int k = 0; k < 3; ++k) time = (std::min)(time, (std::copysign(1, velocity[k]) - seeds[i][k]) / velocity[k]);
+        for (int k = 0; k < 3; ++k)
+          time = (std::min)(time, (std::copysign(1, velocity[k]) - seeds[i][k]) / velocity[k]);
         for (Id cube = 0; cube < image.cell_count(); ++cube) {
-          const Point low{axis[cube % kSide], axis[cube / kSide % kSide], axis[cube / kSide / kSide]};
-          if (!keep(cube)) time = (std::min)(time, time_to(low, low + Point{0.4, 0.4, 0.4}, seeds[i], velocity));
+          const Point low{axis[cube % kSide], axis[cube / kSide % kSide],
+                          axis[cube / kSide / kSide]};
+          if (!keep(cube))
+            time = (std::min)(time, time_to(low, low + Point{0.4, 0.4, 0.4}, seeds[i], velocity));
         }
-        EXPECT_NEAR(found[i].time, time, 1e-9) << "mesh " << &mesh - meshes.data() << ", step " << step;
+        EXPECT_NEAR(found[i].time, time, 1e-9)
+            << "mesh " << &mesh - meshes.data() << ", step " << step;
         EXPECT_EQ(found[i].status, time == 0 ? Status::started_outside : Status::left_mesh);
       }
     }
@@ -136,12 +144,15 @@ TEST_P(Walls, BlocksThatTouchArePassedAndAGapIsNot) {
       };
       MeshMaker maker;
       add_block(maker, lattice(C::hexahedron, 2), place);
-      add_block(maker, lattice(C::tetrahedron, 3), [&](Point p) { return place(p + Point{2 + gap, 0, 0}); });
+      add_block(maker, lattice(C::tetrahedron, 3), [&](Point p) {
+        return place(p + Point{2 + gap, 0, 0});
+      });
       const Points seeds{place({-0.5, 0, 0}), place({0, 0.31, -0.62}), place({0.75, -0.4, 0.1})};
       for (const double step : {0.125, 7.0}) {
         const auto found = ends(maker.mesh(), place({1, 0.1, 0}), seeds, {.step = step});
         for (const ParticleEnd& end : found) {
-          EXPECT_NEAR(dot(end.position, place({1, 0, 0})), gap == 0 ? 3 : 1, six_digits ? 5e-5 : 1e-12);
+          EXPECT_NEAR(dot(end.position, place({1, 0, 0})), gap == 0 ? 3 : 1,
+                      six_digits ? 5e-5 : 1e-12);
         }
       }
     }
@@ -163,8 +174,10 @@ TEST_P(Walls, ABaffleStopsBothSidesAndBoundaryPatchesStopNothing) {
     const Mesh mesh = maker.mesh();
     // Steps of a quarter land on the baffle itself.
     for (const double step : {0.25, 0.11, 9.0}) {
-      const auto forth = ends(mesh, {1, 0, 0}, {{-1, 0, 0}, {-0.5, -0.3, 0.2}, {-1, 0.7, 0.1}, {-1, 1, 0.1}}, {step});
-      for (std::size_t i = 0; i < 4; ++i) EXPECT_NEAR(forth[i].position.x, i < 2 ? 0 : 1, 1e-12) << i;
+      const auto forth = ends(
+          mesh, {1, 0, 0}, {{-1, 0, 0}, {-0.5, -0.3, 0.2}, {-1, 0.7, 0.1}, {-1, 1, 0.1}}, {step});
+      for (std::size_t i = 0; i < 4; ++i)
+        EXPECT_NEAR(forth[i].position.x, i < 2 ? 0 : 1, 1e-12) << i;
       EXPECT_NEAR(ends(mesh, {-1, 0, 0}, {{0.5, 0.1, 0.2}}, {step})[0].position.x, 0, 1e-12);
       EXPECT_NEAR(ends(mesh, {1, 1, 1}, {{-0.75, -0.75, -0.75}}, {step})[0].time, 0.75, 1e-9);
     }
@@ -188,11 +201,15 @@ TEST_P(Walls, AConcavePolyhedronIsNotCutAcross) {
 TEST_P(Walls, CursorsInterpolateAsTheLocatorDoes) {
   const auto swirl = [](Point p) { return Point{-p.y + p.z * p.z, std::sin(2 * p.x), p.x * p.y}; };
   const Doubles axis = {1, 0.6, 0.1, -0.3, -1};
-  for (const Mesh& mesh : {refashioned(lattice(C::hexahedron, 4, 0.2), false), lattice(C::wedge, 4, 0.2),
-                           lattice(C::voxel, 4), Mesh::rectilinear(Doubles(axis), Doubles(axis), Doubles(axis))}) {
+  for (const Mesh& mesh :
+       {refashioned(lattice(C::hexahedron, 4, 0.2), false), lattice(C::wedge, 4, 0.2),
+        lattice(C::voxel, 4), Mesh::rectilinear(Doubles(axis), Doubles(axis), Doubles(axis))}) {
     DataSet data = with_velocity(mesh, swirl);
     const AdvectOptions euler{.step = 0.06, .steps = 30, .integrator = Integrator::euler};
-    const DataSet lines = streamlines(device(), data, "v", Points{{0.3, 0.2, 0.1}, {-0.4, 0.1, -0.2}}, euler, {true, {"v"}}).lines;
+    const DataSet lines =
+        streamlines(device(), data, "v", Points{{0.3, 0.2, 0.1}, {-0.4, 0.1, -0.2}}, euler,
+                    {true, {"v"}})
+            .lines;
     const Doubles points = points_of(lines.mesh());
     const Doubles sampled = values_of(lines, "v");
     const Doubles probed = values_of(probe(device(), data, lines.mesh(), {{"v"}}), "v");

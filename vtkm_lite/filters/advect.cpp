@@ -99,7 +99,8 @@ void trace_series(const Device& device, const TimeSteps& series, const std::stri
       require_alike(request.fields.front(), request.fields.back());
       if (parts.empty()) parts.push_back(empty_part(request.fields.front()));
     };
-    if (trace.lines) naming([&] { return fmt::format("at time {}", series.times[step]); }, read_fields);
+    if (trace.lines)
+      naming([&] { return fmt::format("at time {}", series.times[step]); }, read_fields);
     if (steps.size() < 2) continue;
     const Tracer tracer(steps[0].flow, steps[1].flow, rules);
     if (trace.lines) {
@@ -150,7 +151,8 @@ const char* to_string(ParticleStatus status) {
 Field velocity_field(const DataSet& data, const std::string& names) {
   const std::vector<const Field*> fields = data.select({names});
   if (fields.size() == 1) return *fields.front();
-  if (fields.size() > 3) detail::fail("a velocity has at most 3 components, but '{}' names {}", names, fields.size());
+  if (fields.size() > 3)
+    detail::fail("a velocity has at most 3 components, but '{}' names {}", names, fields.size());
   bool floats = true;
   for (const Field* field : fields) {
     if (field->components != 1) {
@@ -235,8 +237,8 @@ Traces pathlines(const Device& device, const TimeSteps& series, const std::strin
     AdvectOptions reversed = options;
     reversed.step = -options.step;
     reversed.start = rules.start;
-    detail::trace_series(device, series, velocity, seeds, detail::rules_over(series.times, reversed),
-                         trace, result.ends, parts);
+    detail::trace_series(device, series, velocity, seeds,
+                         detail::rules_over(series.times, reversed), trace, result.ends, parts);
   }
   if (trace.lines) {
     result.lines = detail::join_lines(device, result.ends, seeds.size(), std::move(parts))

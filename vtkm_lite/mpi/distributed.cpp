@@ -99,7 +99,8 @@ class LocalRank {
   [[nodiscard]] Traces streamlines(const std::string& velocity, Span<const Point> seeds,
                                    const AdvectOptions& options, const TraceOptions& kept) const {
     if (!domain_) {
-      domain_ = std::make_shared<FlowDomain>(locator_, WholeMesh{router_.dimension(), router_.bounds()});
+      domain_ =
+          std::make_shared<FlowDomain>(locator_, WholeMesh{router_.dimension(), router_.bounds()});
     }
     const std::vector<StepRules> directions = directions_of(options, kept);
     const FlowStep flow(domain_, velocity_field(piece_, velocity));

@@ -52,7 +52,8 @@ template <class Source>
 std::pair<std::vector<Tensor>, DataSet> trace(const Device& device, const Source& source,
                                               const std::string& velocity, const Tensor& seeds,
                                               const AdvectOptions& options, bool lines,
-                                              const Names& fields, const LocatorOptions& locator, bool both_directions) {
+                                              const Names& fields, const LocatorOptions& locator,
+                                              bool both_directions) {
   const Array<double> triples = seeds.as<double>().on(Device::cpu());
   const auto points = as_records<Vec3<double>>(triples);
   const TraceOptions kept{lines, fields, locator, both_directions};

@@ -38,6 +38,7 @@ struct TetrahedronMap {
   static constexpr int kCorners = 4;
   static constexpr int kFaces = 4;
   static constexpr bool kAffine = true;
+  static constexpr int kMinBlocks = 4;
 
   struct Values {
     Vec3<double> first;
@@ -99,6 +100,7 @@ struct HexahedronMap {
   static constexpr int kCorners = 8;
   static constexpr int kFaces = 6;
   static constexpr bool kAffine = false;
+  static constexpr int kMinBlocks = 2;
   static constexpr double kMildBend = 0.125;   ///< Below it, `Trilinear::step` converges quickly.
   static constexpr double kSettled = 0x1p-50;  ///< The error at which Newton's method stops.
 

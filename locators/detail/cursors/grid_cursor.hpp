@@ -5,6 +5,9 @@
 
 #include "locators/detail/cursors/corner_values.hpp"
 
+#ifndef GRID_BLOCKS
+#define GRID_BLOCKS 3
+#endif
 namespace vtkm_lite::locators_detail {
 
 /// The point ids of a grid's cell, in a hexahedron's order.
@@ -19,7 +22,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE void voxel_corners(Id first, const Vec3<Id>& strid
 template <int kFields>
 class GridCursor {
  public:
-  static constexpr int kMinBlocks = kFields == 1 ? 4 : 2;
+  static constexpr int kMinBlocks = kFields == 1 ? GRID_BLOCKS : 2;
 
   VTKM_LITE_HD explicit GridCursor(const CursorMesh& source)
       : source_(source), state_(LocatorState::of(source.cells)) {}
@@ -37,8 +40,8 @@ class GridCursor {
     return off_centre.x <= kHalf && off_centre.y <= kHalf && off_centre.z <= kHalf;
   }
 
-  /// A grid is convex, so only a ghost cell can be in the way.
-  VTKM_LITE_HD VTKM_LITE_INLINE bool follow(const Vec3<double>&, const Vec3<double>& to) {
+  /// It goes all the way at once. A grid is convex, so only a ghost cell can be in the way.
+  VTKM_LITE_HD VTKM_LITE_INLINE bool hop(const Vec3<double>&, const Vec3<double>& to, Id) {
     const Vec3<Id> last = state_.mesh.cell_dimensions() - splat<Id>(1);
     Vec3<Id> index{};
     VTKM_LITE_UNROLL
@@ -53,8 +56,9 @@ class GridCursor {
     if (state_.mesh.ghosts != nullptr && !is_clear(lesser(index, index_), greater(index, index_))) {
       return false;
     }
+    if (index == index_) return false;
     load(index);
-    return holds(to);
+    return true;
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> value(int field) const {

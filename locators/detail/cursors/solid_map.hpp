@@ -15,6 +15,7 @@ struct SolidMap {
   static constexpr int kCorners = 8;
   static constexpr int kFaces = 6;
   static constexpr bool kAffine = false;
+  static constexpr int kMinBlocks = 2;
 
   HexahedronMap box;
   double twist;  ///< A cone's w.

@@ -65,7 +65,8 @@ class VoxelPacket {
     const LocatorState& state = LocatorState::of(cells_);
     const Vec3<Id> size = state.mesh.cell_dimensions();
     const auto frame = VoxelFrame<double>::of(state.structure.unsafe_get<UniformGrid>());
-    return MeshView::flatten(lesser(vec_cast<Id>(frame.steps_to(point)), size - splat<Id>(1)), size);
+    return MeshView::flatten(lesser(vec_cast<Id>(frame.steps_to(point)), size - splat<Id>(1)),
+                             size);
   }
 
   /// Moves a pair within its cells. It tells which cursor has left its cell, and

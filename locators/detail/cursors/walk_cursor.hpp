@@ -1,8 +1,9 @@
 #pragma once
 
-// The cursor of a mesh of linear solids, which steps through the faces that cells share.
+// The cursor of a mesh of linear cells, which steps through the faces that they share.
 // locators/cell_cursor.hpp describes its calls.
 
+#include "locators/detail/cursors/planar_map.hpp"
 #include "locators/detail/cursors/solid_map.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -13,7 +14,7 @@ inline constexpr int kMostHops = 256;
 template <class Map, int kFields>
 class WalkCursor {
  public:
-  static constexpr int kMinBlocks = Map::kAffine ? 5 - kFields : 2;
+  static constexpr int kMinBlocks = Map::kMinBlocks > 2 ? Map::kMinBlocks + 1 - kFields : 2;
 
   VTKM_LITE_HD explicit WalkCursor(const CursorMesh& source)
       : source_(source), mesh_(LocatorState::of(source.cells).mesh) {}
@@ -65,16 +66,10 @@ class WalkCursor {
     return !Map::kAffine && walled ? -1 : next;
   }
 
-  VTKM_LITE_HD VTKM_LITE_INLINE bool follow(const Vec3<double>& from, const Vec3<double>& to) {
-    Id previous = -1;
-    VTKM_LITE_NO_UNROLL
-    for (int hops = 0; hops < kMostHops; ++hops) {
-      const Id next = next_cell(from, previous);
-      previous = cell_;
-      if (next < 0 || !enter(next)) return false;
-      if (holds(to)) return true;
-    }
-    return false;
+  VTKM_LITE_HD VTKM_LITE_INLINE bool hop(const Vec3<double>& from, const Vec3<double>&,
+                                         Id previous) {
+    const Id next = next_cell(from, previous);
+    return next >= 0 && enter(next);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> value(int field) const {
@@ -92,7 +87,7 @@ class WalkCursor {
 
   VTKM_LITE_INLINE void prefetch_cell(Id cell) const {
     prefetch(links_of(cell));
-    if constexpr (std::is_same_v<Map, SolidMap>) {
+    if constexpr (!requires { typename Map::Reader; }) {
       if (mesh_.offsets != nullptr) prefetch(mesh_.offsets + cell);
     } else if (mesh_.connectivity != nullptr) {
       prefetch(mesh_.connectivity + cell * Map::kCorners);

@@ -143,7 +143,9 @@ VTKM_LITE_INLINE void move_cursors(const SlotList<WalkCursor<Map, kFields>>& slo
 
 template <int kFields>
 VTKM_LITE_INLINE void move_cursors(const SlotList<GridCursor<kFields>>& slots) {
-  for (auto* slot : strays(slots)) slot->lost = !slot->cursor.follow(slot->from, slot->to);
+  for (auto* slot : strays(slots)) {
+    slot->lost = !slot->cursor.hop(slot->from, slot->to, -1) || !slot->cursor.holds(slot->to);
+  }
 }
 
 }  // namespace vtkm_lite::locators_detail

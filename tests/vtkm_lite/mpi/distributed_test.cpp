@@ -105,15 +105,15 @@ class Distributed : public OnEachDevice {
                                   triples.size() / 3);
     const TraceOptions kept{.fields = {"v"}, .both_directions = true};
     const Traces actual = data.streamlines(velocity, seeds, options, kept);
-    const Traces expected =
-        streamlines(device(), joined(piece), velocity, seeds, options, kept);
+    const Traces expected = streamlines(device(), joined(piece), velocity, seeds, options, kept);
     const auto points = [](const Traces& traces) {
       return to_doubles(detail::to_values(traces.lines.mesh().coordinates().x));
     };
     const auto expect_near = [](const Doubles& found, const Doubles& wanted) {
       ASSERT_EQ(found.size(), wanted.size());
       for (std::size_t i = 0; i < found.size(); ++i) {
-        EXPECT_TRUE(std::isnan(wanted[i]) ? std::isnan(found[i]) : std::abs(found[i] - wanted[i]) < 1e-9)
+        EXPECT_TRUE(std::isnan(wanted[i]) ? std::isnan(found[i])
+                                          : std::abs(found[i] - wanted[i]) < 1e-9)
             << found[i] << " is not " << wanted[i];
       }
     };

@@ -40,7 +40,8 @@ Table table_of(const std::vector<ParticleEnd>& ends) {
 void run_advect(Invocation& call) {
   const AdvectOptions options = options_of(call);
   call.require_output(".csv|.vtp|.vtu");
-  const TraceOptions trace{call.output_format() != ".csv", call.texts("--fields"), call.locator(), call.has("--both-directions")};
+  const TraceOptions trace{call.output_format() != ".csv", call.texts("--fields"), call.locator(),
+                           call.has("--both-directions")};
   if (!trace.lines && call.has("--fields")) {
     throw UsageError("--fields go along lines, so they need an --output that ends in .vtp or .vtu");
   }

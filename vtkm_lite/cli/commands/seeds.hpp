@@ -35,7 +35,8 @@ class Seeds {
 
  private:
   void take_points(const Mesh& mesh) {
-    triples_ = detail::convert<double>(host_, detail::to_values(detail::explicit_points(host_, mesh)));
+    triples_ =
+        detail::convert<double>(host_, detail::to_values(detail::explicit_points(host_, mesh)));
   }
 
   void generate(Id count, const std::function<Vec3<double>(Id)>& place) {

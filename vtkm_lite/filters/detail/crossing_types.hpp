@@ -14,6 +14,7 @@ namespace vtkm_lite::detail {
 /// The types of advection and of the topology filters that cross to a device.
 using FilterCrossingTypes =
     boost::mp11::mp_list<FaceNeighborsView, SideId, SideTable, Sides, ParticleEnd, Particle, Vertex,
-                         VertexKey, VertexLog, Velocity, PieceNode, Flow, StepRules, Step, Distribution, CursorBatch>;
+                         VertexKey, VertexLog, Velocity, PieceNode, Flow, StepRules, Step,
+                         Distribution, CursorBatch>;
 
 }  // namespace vtkm_lite::detail

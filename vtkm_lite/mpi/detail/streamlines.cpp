@@ -33,7 +33,8 @@ class DistributedTracer {
         fields_(fields),
         tree_(device_, router.tree()) {
     for (const std::size_t count : ranks.gather_all(std::vector{lines})) {
-      first_lines_.push_back(checked_id(static_cast<std::size_t>(first_lines_.back()) + count, "seeds"));
+      first_lines_.push_back(
+          checked_id(static_cast<std::size_t>(first_lines_.back()) + count, "seeds"));
     }
     next_line_ = first_lines_[ranks.rank()];
     if (fields != nullptr) parts_.push_back(empty_part(*fields));
@@ -57,18 +58,21 @@ class DistributedTracer {
       result.ends[particle.line - first] = particle.end;
     }
     if (fields_ != nullptr) {
-      result.lines = join_lines(host_of(device_), result.ends, seeds, {empty_part(*fields_), own_vertices()});
+      result.lines =
+          join_lines(host_of(device_), result.ends, seeds, {empty_part(*fields_), own_vertices()});
     }
     return result;
   }
 
  private:
   [[nodiscard]] int home_of(Id line) const {
-    return static_cast<int>(std::ranges::upper_bound(first_lines_, line) - first_lines_.begin()) - 1;
+    return static_cast<int>(std::ranges::upper_bound(first_lines_, line) - first_lines_.begin()) -
+           1;
   }
 
   /// New particles, each bound for the rank that owns its seed. If none does, it stays here.
-  [[nodiscard]] std::vector<MovingParticle> seeded(const StepRules& rules, Span<const Point> seeds) {
+  [[nodiscard]] std::vector<MovingParticle> seeded(const StepRules& rules,
+                                                   Span<const Point> seeds) {
     const Array<Point> on_host = Array<Point>(seeds).on(host_of(device_));
     std::vector<double> triples;
     for (const Point& seed : on_host) triples.insert(triples.end(), {seed.x, seed.y, seed.z});
@@ -149,8 +153,10 @@ class DistributedTracer {
     for (std::size_t k = 0; k < own.columns.size(); ++k) {
       Field& column = own.columns[k];
       std::vector<Values> pieces;
-      for (LinePart& part : parts_) pieces.push_back(values_on(host, std::exchange(part.columns[k].values, {})));
-      const Values sent = gather(host, concatenate(host, std::move(pieces)), column.components, order);
+      for (LinePart& part : parts_)
+        pieces.push_back(values_on(host, std::exchange(part.columns[k].values, {})));
+      const Values sent =
+          gather(host, concatenate(host, std::move(pieces)), column.components, order);
       const auto width = static_cast<std::size_t>(column.components);
       const NewValues received = allocate_like(host, column.values, routes.arriving() * width);
       ranks_.exchange(routes, bytes_of(sent).data(), received.bytes, width * element_size(sent));

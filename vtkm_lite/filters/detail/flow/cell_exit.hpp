@@ -86,8 +86,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void cross_patch(const Point& a, const Po
 /// The first crossing of a face of a linear solid by `from` + t `move`, with t from `after` on.
 /// Faces have the shapes of docs/locators.md.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline SolidExit first_face(const FlowLayer& layer,
-                                                               const Cell& cell, const Point& from,
-                                                               const Point& move, double after) {
+                                                            const Cell& cell, const Point& from,
+                                                            const Point& move, double after) {
   SolidExit first{kInfinity, {}, -1};
   for (int index = 0, faces = face_count(layer.mesh(), cell); index < faces; ++index) {
     const Face face = face_of(layer.mesh(), cell, index);

@@ -9,14 +9,14 @@ namespace {
 struct LinkTable {
   MeshView mesh;
   Id* links;
-  int faces;
+  CursorKind kind;
 
   [[nodiscard]] VTKM_LITE_HD Id& at(Id cell, int face) const {
-    return links[static_cast<std::size_t>(cell) * faces + face];
+    return links[static_cast<std::size_t>(cell) * links_per_cell(kind) + face];
   }
 
   [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const {
-    return is_linear_solid(mesh.type(cell)) && !mesh.is_ghost(cell);
+    return knows_shape(kind, mesh, cell) && !mesh.is_ghost(cell);
   }
   VTKM_LITE_HD static bool can_match(Id, Id) { return true; }
   VTKM_LITE_HD static std::uint64_t hash(Id) { return 0; }
@@ -33,7 +33,8 @@ struct LinkGridCells {
 
   VTKM_LITE_HD void operator()(Id cell) const {
     const Vec3<Id> index = MeshView::unflatten(cell, table.mesh.cell_dimensions());
-    for (int face = 0; face < 6; ++face) table.at(cell, face) = grid_neighbor(table.mesh, index, face);
+    for (int face = 0; face < 6; ++face)
+      table.at(cell, face) = grid_neighbor(table.mesh, index, face);
   }
 };
 
@@ -70,7 +71,8 @@ struct CutAtBaffles {
           corners = merged(corners, corner(k));
           mean = mean + corner(k) * (1.0 / face.count);
         }
-        if (face.count == 4) warp = absolute(dot(normal, corner(0) - corner(1) + corner(2) - corner(3)));
+        if (face.count == 4)
+          warp = absolute(dot(normal, corner(0) - corner(1) + corner(2) - corner(3)));
         const bool is_apart = absolute(dot(normal, mean - origin)) > 2 * thickness + warp + margin;
         if (!is_apart && overlap(widened(box, margin), corners)) {
           atomic_min(&table.at(solid, index), -1);
@@ -88,13 +90,16 @@ Buffer<Id> link_cells(const CellLocator& locator, CursorKind kind, bool has_baff
   const MeshView mesh = view_of(locator.mesh());
   const int faces = links_per_cell(kind);
   auto links = filled<Id>(device, static_cast<std::size_t>(mesh.cell_count) * faces, 0xFF);
-  const LinkTable table{mesh, links.data(), faces};
-  if (mesh.kind == MeshKind::unstructured) {
+  const LinkTable table{mesh, links.data(), kind};
+  if (kind == CursorKind::planar) {
+    match_sides(device, "link cells", Sides::of(mesh, Through::edges), table);
+  } else if (mesh.kind == MeshKind::unstructured) {
     match_sides(device, "link cells", Sides::of(mesh, Through::faces), table);
   } else {
     launch(device, "link cells", mesh.cell_count, LinkGridCells{table});
   }
-  if (has_baffles) launch(device, "find baffles", mesh.cell_count, CutAtBaffles{locator.view(), table});
+  if (has_baffles)
+    launch(device, "find baffles", mesh.cell_count, CutAtBaffles{locator.view(), table});
   device.synchronize();
   return links;
 }

@@ -6,7 +6,7 @@
 
 namespace vtkm_lite::detail {
 
-/// The array of `CursorMesh::links`, which is empty for a cursor that needs none. Two linear solids
+/// The array of `CursorMesh::links`, which is empty for a cursor that needs none. Two linear cells
 /// are linked if they share the points of a face, and no surface cell lies near that face. Links
 /// stay valid when the mesh's points move.
 [[nodiscard]] Buffer<Id> link_cells(const CellLocator& locator, CursorKind kind, bool has_baffles);

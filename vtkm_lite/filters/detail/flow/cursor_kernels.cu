@@ -9,7 +9,8 @@ namespace {
 template <class Method, class Cursor, int kFields>
 struct StepOnCursor {
   static constexpr int kBlockSize = 128;
-  static constexpr int kMinBlocks = Cursor::kMinBlocks - (Method::kAdapts && Cursor::kMinBlocks > 2);
+  static constexpr int kMinBlocks =
+      Cursor::kMinBlocks - (Method::kAdapts && Cursor::kMinBlocks > 2);
   static constexpr Id kGrain = 4;
   static constexpr int kBudget = 1;
   /// The kernel may pause after this many steps. It drops its cursor there even if it goes on, so
@@ -22,6 +23,10 @@ struct StepOnCursor {
   };
 
   CursorBatch batch;
+  int INNER;
+#ifdef TWICE
+  static constexpr bool kCompileTwice = true;
+#endif
 
   VTKM_LITE_HD static void start(Id, Progress&) {}
 
@@ -30,13 +35,21 @@ struct StepOnCursor {
     Cursor cursor(batch.mesh);
     if (!stepper.load(batch, i, kStepsAtATime) || !cursor.enter(stepper.cell())) return true;
     Point from = stepper.query();
-    // The inner loop stays in one cell. The threads of a warp thus reach the costly walk together.
-    for (bool going = true, inside = cursor.holds(from);
-         going && (inside || cursor.follow(from, stepper.query())); inside = false) {
-      do {
+    Id previous = -1;
+    // The inner loop stays in one cell. The threads of a warp thus reach the costly hop together.
+    for (int hops = 0;; ++hops) {
+      bool going = true;
+      int stages = 0;
+      for (; going && stages < INNER && cursor.holds(stepper.query()); ++stages) {
         from = stepper.query();
         going = stepper.take(batch, cursor);
-      } while (going && cursor.holds(stepper.query()));
+      }
+      if (!going || hops == kMostHops) break;
+      if (stages > 0) hops = 0, previous = -1;
+      if (stages == INNER) continue;
+      const Id left = cursor.cell();
+      if (!cursor.hop(from, stepper.query(), previous)) break;
+      previous = left;
     }
     return stepper.store(batch, i) < kStepsAtATime;
   }
@@ -48,7 +61,7 @@ void step_on_cursors(const CellLocator& locator, CursorKind kind, const CursorBa
   if (locator.device().kind() == DeviceKind::cpu) return step_in_packets(locator, kind, batch);
   with_cursor_types(kind, batch.rules, [&]<class Method, class Cursor, int kFields>() {
     launch_resumable(locator.device(), "advect on cursors", batch.particles.size(),
-                     StepOnCursor<Method, Cursor, kFields>{batch});
+                     StepOnCursor<Method, Cursor, kFields>{batch, getenv("INNER") ? atoi(getenv("INNER")) : 1000000});
   });
 }
 

@@ -37,7 +37,8 @@ struct StepPacket {
     for (int i = 0; i < range.size; ++i) {
       if (!steppers[i].load(batch, range.first + i, batch.rules.steps)) continue;
       const Point& start = steppers[i].query();
-      PacketSlot<Cursor>& slot = slots[i].emplace(PacketSlot<Cursor>{Cursor(batch.mesh), start, start});
+      PacketSlot<Cursor>& slot =
+          slots[i].emplace(PacketSlot<Cursor>{Cursor(batch.mesh), start, start});
       if (!slot.cursor.enter(steppers[i].cell())) continue;
       loaded |= 1U << i;
       moving.add_if(true, &slot);
@@ -112,7 +113,8 @@ class ParticlePairs {
       : batch_(batch), range_(batch, number), cursors_(batch.mesh.cells, batch.mesh.fields[0]) {
     const StepRules& rules = batch.rules;
     // The step that reaches the time limit may be shorter.
-    const double whole_steps = lesser<double>(rules.steps, std::ceil(rules.duration / rules.step - 1e-6) - 1);
+    const double whole_steps =
+        lesser<double>(rules.steps, std::ceil(rules.duration / rules.step - 1e-6) - 1);
     for (int i = 0; i < range_.size; ++i) {
       const Particle p = batch.particles.load(range_.first + i, rules);
       if (p.status != kMoving) continue;

@@ -1,8 +1,8 @@
 #pragma once
 
-// Whole steps on a cell cursor, for every integrator, in a steady or an unsteady point velocity. This
-// is the usual part of a path. It stops at the last whole step before anything else, such as a wall
-// or a cell that the cursor cannot enter, and stepper.hpp takes the particle on from there.
+// Whole steps on a cell cursor, for every integrator, in a steady or an unsteady point velocity.
+// This is the usual part of a path. It stops at the last whole step before anything else, such as a
+// wall or a cell that the cursor cannot enter, and stepper.hpp takes the particle on from there.
 
 #include "locators/cell_cursor.hpp"
 #include "vtkm_lite/filters/detail/flow/integrators.hpp"
@@ -47,7 +47,13 @@ class CursorStepper {
     const StepRules& rules = batch.rules;
     const bool ended = steps_ >= rules.steps || elapsed_ >= rules.duration;
     batch.particles.store(i,
-                          {position_, elapsed_, length_, step_size_, {}, steps_, cell_,
+                          {position_,
+                           elapsed_,
+                           length_,
+                           step_size_,
+                           {},
+                           steps_,
+                           cell_,
                            ended ? ParticleStatus::limit_reached : kMoving},
                           rules);
     const Id taken = steps_ - first_step_;
@@ -82,7 +88,8 @@ class CursorStepper {
       signed_step_ = (goal_ - elapsed_) * rules.direction;
       stage_ = 0;
     }
-    const StagePoint next = method_.after(stage_++, velocity, rules.integrator == Integrator::euler);
+    const StagePoint next =
+        method_.after(stage_++, velocity, rules.integrator == Integrator::euler);
     query_ = position_ + next.move * signed_step_;
     if constexpr (kFields == 2) query_time_ = elapsed_ + next.time * absolute(signed_step_);
     if (!next.is_last) return true;
@@ -146,6 +153,7 @@ void with_cursor_types(CursorKind kind, const StepRules& rules, const Use& use) 
         return use.template operator()<Method, TetrahedronCursor<kFields>, kFields>();
       case CursorKind::hexahedron:
         return use.template operator()<Method, HexahedronCursor<kFields>, kFields>();
+      case CursorKind::planar: return use.template operator()<Method, PlanarCursor<kFields>, kFields>();
       default: return use.template operator()<Method, SolidCursor<kFields>, kFields>();
     }
   };

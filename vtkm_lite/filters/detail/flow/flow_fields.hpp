@@ -42,7 +42,8 @@ struct FlowLayer {
     if (velocity.on_cells) return norm(velocity.values[id]);
     const Cell cell = mesh().cell(id);
     double top = 0;
-    for (int k = 0; k < cell.count; ++k) top = greater(top, norm(velocity.values[cell.point_id(k)]));
+    for (int k = 0; k < cell.count; ++k)
+      top = greater(top, norm(velocity.values[cell.point_id(k)]));
     return top;
   }
 

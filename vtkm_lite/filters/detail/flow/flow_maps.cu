@@ -20,7 +20,8 @@ struct RestartParticles {
 
   VTKM_LITE_HD void operator()(Id i) const {
     Particle& p = particles[i];
-    if (p.status == ParticleStatus::limit_reached) p = {p.position, 0, 0, step, {}, 0, p.cell, kMoving};
+    if (p.status == ParticleStatus::limit_reached)
+      p = {p.position, 0, 0, step, {}, 0, p.cell, kMoving};
   }
 };
 

@@ -63,12 +63,13 @@ FlowDomain::FlowDomain(const CellLocator& locator, const std::optional<WholeMesh
       whole_(whole),
       dimension_(whole ? whole->dimension : detail::dimension(locator.mesh())),
       has_baffles_(dimension_ == 3 && has_surface_cells(locator.mesh())),
-      cursor_(dimension_ < 2 ? CursorKind::none : cursor_kind(locator)) {}
+      cursor_(dimension_ < 2 ? CursorKind::none : cursor_kind(locator, dimension_)) {}
 
 bool FlowDomain::lies_in_xy_plane() const {
   if (dimension_ != 2) return false;
   const Box box = whole_ ? whole_->bounds : locator_->mesh().on(Device::cpu(1)).bounds();
-  return box.high.z - box.low.z <= kSixDigitGap * greater(absolute(box.low.z), largest(box.high - box.low));
+  return box.high.z - box.low.z <=
+         kSixDigitGap * greater(absolute(box.low.z), largest(box.high - box.low));
 }
 
 const Id* FlowDomain::links() {
@@ -114,8 +115,9 @@ void TimeWindow::push(const DataSet& data, double time, bool has_moved) {
   const auto add = [&] {
     const Field velocity = velocity_field(data, velocity_);
     const bool reused = !steps_.empty() && !has_moved && is_same(steps_.back().data.mesh());
-    const auto domain = reused ? steps_.back().flow.domain()
-                               : std::make_shared<FlowDomain>(CellLocator(device_, data.mesh(), options_));
+    const auto domain =
+        reused ? steps_.back().flow.domain()
+               : std::make_shared<FlowDomain>(CellLocator(device_, data.mesh(), options_));
     steps_.push_back({data, FlowStep(domain, velocity, time)});
   };
   naming([&] { return fmt::format("at time {}", time); }, add);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Prepares flows on the host: checks the options and the velocity, and holds the current time steps.
+// Prepares flows on the host: checks the options and the velocity, and holds the current time
+// steps.
 
 #include <memory>
 #include <optional>

@@ -42,7 +42,8 @@ struct DescribeLines {
     seeds[line] = line % seed_count;
     steps[line] = ends[line].steps;
     statuses[line] = static_cast<std::uint8_t>(ends[line].status);
-    if (steps[line] == 0) connectivity[first_corners[line] + 1] = static_cast<Id>(first_points[line]);
+    if (steps[line] == 0)
+      connectivity[first_corners[line] + 1] = static_cast<Id>(first_points[line]);
   }
 };
 
@@ -129,11 +130,12 @@ DataSet join_lines(const Device& device, Span<const ParticleEnd> ends, std::size
         },
         columns[k].values);
   }
-  auto types = filled<std::uint8_t>(device, ends.size(), static_cast<std::uint8_t>(CellType::poly_line));
+  auto types =
+      filled<std::uint8_t>(device, ends.size(), static_cast<std::uint8_t>(CellType::poly_line));
   device.synchronize();
-  DataSet lines(Mesh::unstructured({std::get<Array<double>>(columns[0].values)},
-                                   {Array<Id>(std::move(connectivity)), Array<Id>(std::move(offsets)),
-                                    std::move(types)}));
+  DataSet lines(Mesh::unstructured(
+      {std::get<Array<double>>(columns[0].values)},
+      {Array<Id>(std::move(connectivity)), Array<Id>(std::move(offsets)), std::move(types)}));
   for (std::size_t k = 1; k < columns.size(); ++k) lines.add(std::move(columns[k]));
   lines.add({"seed", Association::cell, Array<Id>(std::move(seed_ids))});
   lines.add({"steps", Association::cell, Array<Id>(std::move(steps))});

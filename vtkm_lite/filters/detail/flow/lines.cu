@@ -94,7 +94,9 @@ Values sample_along(const CellLocator& locator, const Field& field, Span<const H
   }
   Buffer<double> values(device, hits.size() * static_cast<std::size_t>(field.components));
   std::visit(
-      [&](const auto& array) { locator.interpolate(hits, array.span(), field.components, values.span()); },
+      [&](const auto& array) {
+        locator.interpolate(hits, array.span(), field.components, values.span());
+      },
       field.values);
   return Array<double>(std::move(values));
 }
@@ -163,7 +165,8 @@ std::vector<Field> fields_along_lines(const Device& device, const DataSet& data,
   std::vector<Field> fields;
   for (const Field* chosen : data.select(names)) {
     Field field = *chosen;
-    field.name = data.label(*chosen, {"x", "y", "z", "time", kCellIdField, kValidField, kGhostField});
+    field.name =
+        data.label(*chosen, {"x", "y", "z", "time", kCellIdField, kValidField, kGhostField});
     if (std::ranges::count(fields, field.name, &Field::name) > 0) continue;
     if (as_doubles && !std::holds_alternative<Array<double>>(field.values)) {
       field.values = Array<double>(to_doubles(field.values));
@@ -210,7 +213,8 @@ void trace_lines(const Tracer& tracer, const LineRequest& request, std::size_t s
     if (going == 0) return;
     if (rules.unlimited && total > most_unlimited) {
       throw Error("after " + std::to_string(total) + " points, " + std::to_string(going) +
-                  " of the lines have not ended, and may be closed orbits; give a limit on the steps, the time or the length");
+                  " of the lines have not ended, and may be closed orbits; give a limit on the "
+                  "steps, the time or the length");
     }
     quota = (std::min)({quota, (std::max)(std::size_t{4}, log_size / going),
                         static_cast<std::size_t>(most_steps) + 1});

@@ -46,8 +46,8 @@ struct LineRequest {
 void trace_lines(const Tracer& tracer, const LineRequest& request, std::size_t seeds,
                  std::vector<LinePart>& parts);
 
-/// A poly-line for each of `ends`, in the device's memory. `parts` begins with an `empty_part`. Line
-/// i is from seed i modulo `seeds`.
+/// A poly-line for each of `ends`, in the device's memory. `parts` begins with an `empty_part`.
+/// Line i is from seed i modulo `seeds`.
 [[nodiscard]] DataSet join_lines(const Device& device, Span<const ParticleEnd> ends,
                                  std::size_t seeds, std::vector<LinePart> parts);
 

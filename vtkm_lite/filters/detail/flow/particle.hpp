@@ -91,7 +91,8 @@ struct StepRules {
     const double slack = kTimeSlack * step;
     if (planned < lesser(duration, horizon) - slack) return planned;
     if (planned >= duration - slack) planned = duration;
-    const bool clipped = adapts() ? planned >= horizon - slack : absolute(planned - horizon) <= slack;
+    const bool clipped =
+        adapts() ? planned >= horizon - slack : absolute(planned - horizon) <= slack;
     return clipped && horizon < duration ? horizon : planned;
   }
 
@@ -134,8 +135,8 @@ struct Particles {
   VTKM_LITE_HD VTKM_LITE_INLINE void store(Id i, const Particle& p, const StepRules& rules) const {
     if (packed.empty()) {
       Particle& stored = whole[i];
-      stored = {p.position, p.elapsed, p.length, p.step_size, stored.watch, p.steps, p.cell,
-                p.status};
+      stored = {p.position,   p.elapsed, p.length, p.step_size,
+                stored.watch, p.steps,   p.cell,   p.status};
     } else {
       packed[i] = rules.end_of(p);
       if (!p.has_ended()) packed[i].time = p.cell;

@@ -15,7 +15,11 @@ class SolidWalker {
   /// `destination` is set to the piece on which the walk must go on, if that is another.
   VTKM_LITE_HD SolidWalker(const Flow& flow, const OtherPieces& others, WalkState& walk,
                            int& destination)
-      : flow_(flow), layer_(flow.earlier), others_(others), walk_(walk), destination_(destination) {}
+      : flow_(flow),
+        layer_(flow.earlier),
+        others_(others),
+        walk_(walk),
+        destination_(destination) {}
 
   /// Passes one cell, or tries one probe.
   VTKM_LITE_HD WalkResult advance() { return walk_.probing ? probe() : traverse(); }
@@ -144,7 +148,8 @@ class SolidWalker {
       const bool crosses =
           absolute(dot(normal, w.normal)) > 0.999 ||
           (absolute(slope) > 0x1p-10 && absolute(dot(normal, apart)) <= absolute(slope) * w.gap);
-      met = met || (norm(apart) <= w.gap && crosses && slope * dot(normal, w.crossing - w.centre) > 0);
+      met = met ||
+            (norm(apart) <= w.gap && crosses && slope * dot(normal, w.crossing - w.centre) > 0);
     });
     return met;
   }

@@ -120,7 +120,8 @@ class Stepper {
       s_.slope = patch.frame(s_.hit.parametric).tangential(s_.slope);
     }
     const bool is_resumed =
-        !rules_.adapts() && p_.elapsed > (p_.steps + 2 * StepRules::kTimeSlack) * rules_.step * (1 + 0x1p-50);
+        !rules_.adapts() &&
+        p_.elapsed > (p_.steps + 2 * StepRules::kTimeSlack) * rules_.step * (1 + 0x1p-50);
     if (found && is_finite(s_.slope)) {
       begin_step();
       s_.is_resumed = is_resumed;
@@ -164,8 +165,8 @@ class Stepper {
     return true;
   }
 
-  /// Whether, during the watch, it only went to and fro, or crept at a millionth of the speed in its
-  /// cell without gaining.
+  /// Whether, during the watch, it only went to and fro, or crept at a millionth of the speed in
+  /// its cell without gaining.
   [[nodiscard]] VTKM_LITE_HD bool has_idled(double last_move) const {
     return p_.watch.stayed() || (last_move * StepRules::kWatchedSteps <= 1.001 * p_.watch.stray &&
                                  norm(s_.slope) <= 0x1p-20 * flow_.earlier.top_speed(p_.cell));
@@ -221,7 +222,8 @@ class Stepper {
       return finish_substep(result);
     } else {
       const Vec3<Point>& axes = s_.walk.axes;
-      start_stage({dot(axes.x, result.slope), dot(axes.y, result.slope), dot(axes.z, result.slope)});
+      start_stage(
+          {dot(axes.x, result.slope), dot(axes.y, result.slope), dot(axes.z, result.slope)});
     }
     return false;
   }
@@ -249,7 +251,8 @@ class Stepper {
     if (s_.stage > 1) return shorten(s_.substep / 2, ParticleStatus::left_mesh);
     const double soon = wall.fraction * s_.walk.duration;
     const double distance = wall.fraction * norm(s_.walk.move);
-    if (!goes_straight() && (soon > 0x1p-20 * (s_.end - s_.begin) || distance > 0x1p-20 * s_.walk.size)) {
+    if (!goes_straight() &&
+        (soon > 0x1p-20 * (s_.end - s_.begin) || distance > 0x1p-20 * s_.walk.size)) {
       return shorten(soon * (1 - 0x1p-8), ParticleStatus::left_mesh);
     }
     if (move_to(wall, p_.elapsed + soon, distance)) end_here(ParticleStatus::left_mesh);
@@ -293,7 +296,8 @@ class Stepper {
       // An adaptive step is free to end here, which gives the line its corners.
       if (rules_.adapts()) s_.end = p_.elapsed;
     } else {
-      s_.chatter_length = greater(distance, s_.short_cuts == 0 ? 0x1p-24 * w.size : s_.chatter_length);
+      s_.chatter_length =
+          greater(distance, s_.short_cuts == 0 ? 0x1p-24 * w.size : s_.chatter_length);
       if (++s_.short_cuts > kMostShortCuts) {
         s_.motion = Motion::chattering;
         s_.chatter = {p_.position, 0, 0};
@@ -362,7 +366,8 @@ class Stepper {
     if (s_.hit.cell != p_.cell) {
       // It is on a face, and its fields are those of the side that it came from.
       const CellScale scale = CellScale::of(flow_.earlier, flow_.earlier.mesh().cell(p_.cell));
-      s_.hit = flow_.earlier.find(p_.position + normalized(scale.centre - p_.position) * scale.nudge(), p_.cell);
+      s_.hit = flow_.earlier.find(
+          p_.position + normalized(scale.centre - p_.position) * scale.nudge(), p_.cell);
     }
     if (!(max_norm(beyond) > rounding)) return;
     const double ago = dot(beyond, beyond) / dot(beyond, s_.slope);
@@ -378,7 +383,8 @@ class Stepper {
     const double rounding = 0x1p-46 * max_norm(p_.position);
     p_.status = s_.fate;
     if (!on_surface()) snap_to_boundary(rounding);
-    if (s_.is_resumed || (p_.elapsed > s_.begin && max_norm(p_.position - s_.first_position) > rounding)) {
+    if (s_.is_resumed ||
+        (p_.elapsed > s_.begin && max_norm(p_.position - s_.first_position) > rounding)) {
       ++p_.steps;
       return true;
     }

@@ -106,7 +106,8 @@ class SurfacePatch {
     for (int round = 0; round < (curved_ ? 6 : 1); ++round) {
       const SurfaceFrame here = frame(on_edge(k, share));
       const Point along = here.towards(edge(k));
-      share = clamped(share + dot(point - origin_ - here.offset, along) / dot(along, along), 0.0, 1.0);
+      share =
+          clamped(share + dot(point - origin_ - here.offset, along) / dot(along, along), 0.0, 1.0);
     }
     return share;
   }

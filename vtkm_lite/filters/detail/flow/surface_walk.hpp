@@ -15,7 +15,11 @@ class SurfaceWalker {
   /// `destination` is set to the piece on which the walk must go on, if that is another.
   VTKM_LITE_HD SurfaceWalker(const Flow& flow, const OtherPieces& others, WalkState& walk,
                              int& destination)
-      : flow_(flow), layer_(flow.earlier), others_(others), walk_(walk), destination_(destination) {}
+      : flow_(flow),
+        layer_(flow.earlier),
+        others_(others),
+        walk_(walk),
+        destination_(destination) {}
 
   /// Passes one patch, or searches for the next.
   VTKM_LITE_HD WalkResult advance() { return walk_.probing ? probe() : traverse(); }
@@ -74,7 +78,8 @@ class SurfaceWalker {
       const bool has_moved = max_norm(reached - at) > kEdgeSlack;
       Point chord = next.offset - frame.offset;
       if (const Point hinge = cross(frame.normal(), next.normal()); max_norm(hinge) > 0x1p-40) {
-        // The patch is unrolled as the walk goes. An arc of angle a is 1 + a^2 / 24 times its chord.
+        // The patch is unrolled as the walk goes. An arc of angle a is 1 + a^2 / 24 times its
+        // chord.
         const Point axis = normalized(hinge);
         const Point along = axis * dot(axis, chord);
         const Point side = cross(axis, frame.normal());
@@ -111,7 +116,8 @@ class SurfaceWalker {
     w.normal = cross(w.edge, frame.normal());
     w.slope_before = here.slope;
     w.size = patch.size();
-    w.gap = lesser(kSixDigitGap * (max_norm(here.point) + w.size), norm(inner.towards(edge)) / 1024);
+    w.gap =
+        lesser(kSixDigitGap * (max_norm(here.point) + w.size), norm(inner.towards(edge)) / 1024);
     w.start_probe(patch.origin() + inner.offset);
     return {Kind::pending};
   }
@@ -164,7 +170,8 @@ class SurfaceWalker {
       const double jump = norm(after - before) / norm(before);
       if (heads_across(result.slope, back) && jump > 0x1p-12) {
         destination_ = w.piece;
-        return {Kind::opposed, w.fraction, w.crossing, w.at, sliding_slope(before, into, after, back)};
+        return {Kind::opposed, w.fraction, w.crossing, w.at,
+                sliding_slope(before, into, after, back)};
       }
       if (jump > (layer_.velocity.on_cells ? 0x1p-40 : kCrease)) result.kind = Kind::jumped;
     }

@@ -29,12 +29,14 @@ struct StepAnywhere {
   Particles particles;
   VertexLog log;
   Distribution distribution;
+  CursorKind cursor;
   Id least_steps;  ///< After these, a particle goes back to the cursors as soon as it can.
   std::uint32_t* handed_back;
 
   VTKM_LITE_HD void start(Id i, Progress& progress) const {
     const Particle& p = progress.particle = particles.load(i, rules);
-    progress.wanted = !p.has_ended() && log.room(i) > 0 && (p.status == kSeed || p.elapsed < rules.horizon);
+    progress.wanted =
+        !p.has_ended() && log.room(i) > 0 && (p.status == kSeed || p.elapsed < rules.horizon);
     if (!progress.wanted) return;
     progress.step = distribution.steps.empty() ? Step{} : distribution.steps[i];
     progress.taken = 0;
@@ -42,9 +44,8 @@ struct StepAnywhere {
   }
 
   [[nodiscard]] VTKM_LITE_HD bool suits_cursor(const Particle& p) const {
-    const MeshView& mesh = flow.earlier.mesh();
     return p.status == kMoving && p.cell >= 0 && p.steps < rules.watch_start(p.steps) &&
-           (mesh.kind != MeshKind::unstructured || is_linear_solid(mesh.type(p.cell)));
+           knows_shape(cursor, flow.earlier.mesh(), p.cell);
   }
 
   VTKM_LITE_HD bool advance(Id i, Progress& progress, int budget) const {
@@ -53,7 +54,8 @@ struct StepAnywhere {
     Step& step = progress.step;
     Stepper stepper(flow, rules, distribution.others, p, step);
     for (; !p.has_ended(); --budget) {
-      const bool is_between_steps = step.task == Task::locate || (step.task == Task::plan && step.is_fresh);
+      const bool is_between_steps =
+          step.task == Task::locate || (step.task == Task::plan && step.is_fresh);
       if (step.destination != distribution.others.own_piece) {
         p.status = kAway;
         break;
@@ -169,20 +171,22 @@ void Tracer::take_turns(const Particles& particles, const VertexLog& log,
                         const Distribution& distribution, bool queued) const {
   constexpr int kQueuedTurns = 4;
   const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
-    launch_resumable(device(), "advect particles", particles.size(),
-                     StepAnywhere{flow_, rules_, particles, log, distribution, least_steps, handed_back});
+    launch_resumable(
+        device(), "advect particles", particles.size(),
+        StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps, handed_back});
   };
   // Packed particles have no room for an adaptive step.
   if (cursor_ == CursorKind::none || (!particles.packed.empty() && rules_.adapts())) {
     return step_anywhere(kEveryStep, nullptr);
   }
 
-  const CursorBatch batch{{flow_.earlier.cells, links_, {flow_.earlier.velocity.values, flow_.later.velocity.values}},
-                          flow_.earlier.elapsed,
-                          rules_.is_steady() ? 0 : 1 / (flow_.later.elapsed - flow_.earlier.elapsed),
-                          rules_,
-                          particles,
-                          log};
+  const CursorBatch batch{
+      {flow_.earlier.cells, links_, {flow_.earlier.velocity.values, flow_.later.velocity.values}},
+      flow_.earlier.elapsed,
+      rules_.is_steady() ? 0 : 1 / (flow_.later.elapsed - flow_.earlier.elapsed),
+      rules_,
+      particles,
+      log};
   Buffer<std::uint32_t> handed_back;
   if (!queued) handed_back = Buffer<std::uint32_t>(device(), 1);
   step_anywhere(0, nullptr);
@@ -230,7 +234,8 @@ bool have_all_ended(const Device& device, Span<const Particle> particles) {
 
 void write_ends(const Device& device, const StepRules& rules, Span<const Particle> particles,
                 Span<ParticleEnd> ends) {
-  launch(device, "write ends", static_cast<Id>(particles.size()), WriteEnds{rules, particles, ends});
+  launch(device, "write ends", static_cast<Id>(particles.size()),
+         WriteEnds{rules, particles, ends});
 }
 
 }  // namespace vtkm_lite::detail
