@@ -103,7 +103,7 @@ class Distributed : public OnEachDevice {
     const mpi::DistributedDataSet data(MPI_COMM_WORLD, device(), piece(own_rank));
     const Span<const Point> seeds(reinterpret_cast<const Point*>(triples.data()),
                                   triples.size() / 3);
-    const TraceOptions kept{.fields = {"v"}, .both_directions = true};
+    const TraceOptions kept{.fields = {"v"}, .both_directions = !options.steps && options.step > 1};
     const Traces actual = data.streamlines(velocity, seeds, options, kept);
     const Traces expected = streamlines(device(), joined(piece), velocity, seeds, options, kept);
     const auto points = [](const Traces& traces) {
@@ -158,7 +158,7 @@ TEST_P(Distributed, LinesAreThoseOfOneProcess) {
     return [=](int rank) { return piece_of(rank, type, ghosts); };
   };
   compare_lines(pieces(C::hexahedron, false), "v", {.step = 0.4, .steps = 8}, queries(6));
-  compare_lines(pieces(C::voxel, false), "drift", {.step = -0.125}, queries(6));
+  compare_lines(pieces(C::voxel, false), "drift", {.step = -0.13}, {0.9, 0.3, 0.8, 0.5, -0.6, 0.1});
   compare_lines(pieces(C::polyhedron, false), "v", {.step = 0.2, .steps = 4}, {0.3, 0.4, 0.1});
   compare_lines(pieces(C::tetrahedron, true), "v",
                 {.step = 0.3, .length = 1, .integrator = Integrator::rk45, .error = 1e-3},

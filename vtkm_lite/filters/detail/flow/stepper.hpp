@@ -3,7 +3,7 @@
 // The state machine that moves a particle through any mesh, and decides when it ends. A step counts
 // towards the limit and gives one vertex of the line. It is split into substeps near a wall, at a
 // jump in the velocity, at the length limit and at the times of the data. Each stage of a substep
-// is a walk from the particle.
+// is a walk.
 
 #include "vtkm_lite/filters/detail/flow/integrators.hpp"
 #include "vtkm_lite/filters/detail/flow/solid_walk.hpp"
@@ -48,6 +48,7 @@ struct Step {
 
   double substep;
   double substep_end;
+  Point move;  ///< From the particle to the current stage.
   int stage;
   FixedSteps fixed;
   DormandPrince adaptive;
@@ -190,16 +191,24 @@ class Stepper {
     ++s_.stage;
     s_.at_last_stage = next.is_last;
     s_.task = Task::walk;
-    s_.destination = s_.piece;
+    s_.move = next.move * s_.substep;
     WalkState& w = s_.walk;
-    w.from = p_.position;
-    w.move = w.rest = next.move * s_.substep;
+    // Where no jump can end the substep, a stage goes on from the last, as a cursor's does. That is
+    // a shorter way, and does not go back and forth between pieces.
+    if (s_.stage > 1 && !on_surface() && !flow_.earlier.velocity.on_cells) {
+      w.from = w.from + w.move;
+      w.move = (p_.position + s_.move) - w.from;
+    } else {
+      w.from = p_.position;
+      w.move = w.rest = s_.move;
+      w.at = {p_.cell, s_.hit.parametric};
+      w.piece = s_.piece;
+    }
+    s_.destination = w.piece;
     w.first_slope = s_.slope;
     w.time = p_.elapsed;
     w.duration = next.time * s_.substep;
     w.fraction = 0;
-    w.at = {p_.cell, s_.hit.parametric};
-    w.piece = s_.piece;
     w.hops = 0;
     w.stops = s_.motion == Motion::sliding ? Stops::at_all : Stops::at_jumps;
     if (s_.motion >= Motion::chattering) w.stops = Stops::at_none;
@@ -222,6 +231,7 @@ class Stepper {
       return finish_substep(result);
     } else {
       const Vec3<Point>& axes = s_.walk.axes;
+      s_.walk.at = result.hit;
       start_stage(
           {dot(axes.x, result.slope), dot(axes.y, result.slope), dot(axes.z, result.slope)});
     }
@@ -240,7 +250,7 @@ class Stepper {
     const double scale = greater(max_norm(p_.position), max_norm(p_.position - s_.first_position));
     s_.max_substep = substep;
     s_.successes = 0;
-    const bool arrived = is_finite(s_.walk.move) && max_norm(s_.walk.move) <= 0x1p-51 * scale;
+    const bool arrived = is_finite(s_.move) && max_norm(s_.move) <= 0x1p-51 * scale;
     if (arrived || ++s_.failures == kMostFailures) end_here(fate);
   }
 
@@ -311,7 +321,7 @@ class Stepper {
   }
 
   VTKM_LITE_HD bool finish_substep(const WalkResult& end) {
-    const double distance = norm(s_.walk.move);
+    const double distance = norm(s_.move);
     if (rules_.adapts() && !goes_straight()) {
       const Vec3<Point>& axes = s_.walk.axes;
       const Point last{dot(axes.x, end.slope), dot(axes.y, end.slope), dot(axes.z, end.slope)};
