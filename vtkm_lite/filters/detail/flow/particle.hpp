@@ -30,8 +30,10 @@ struct Watch {
     longest_move = greater(longest_move, move);
   }
 
-  /// Whether it only went to and fro.
-  [[nodiscard]] VTKM_LITE_HD bool stayed() const { return stray <= 3 * longest_move; }
+  /// Whether it kept within this many moves of where it began.
+  [[nodiscard]] VTKM_LITE_HD bool stayed_within(double moves) const {
+    return stray <= moves * longest_move;
+  }
 };
 
 /// Times count from the start, and increase even when the particle goes backwards.

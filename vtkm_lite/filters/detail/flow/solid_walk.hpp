@@ -108,6 +108,11 @@ class SolidWalker {
     double inside = walk_.fraction;
     double outside = 1;
     Hit<double> beyond = walk_.target;
+    // Most curved cells have straight faces, so the first two searches are about that of the corners.
+    SolidExit guess{kInfinity, {}, -1};
+    if (curved && layer_.dimension == 3) {
+      guess = first_face(layer_, cell, walk_.from, walk_.move, inside - slack);
+    }
     for (int round = 0; round < 64 && outside - inside > slack; ++round) {
       if (curved && beyond && shared_faces_are_open()) {
         for (int face = 0; face < face_count(mesh, cell); ++face) {
@@ -117,12 +122,13 @@ class SolidWalker {
           return true;
         }
       }
-      const double middle = (inside + outside) / 2;
+      double middle = guess.fraction + (round == 0 ? -0.4 : 0.4) * slack;
+      if (round > 1 || !(middle > inside && middle < outside)) middle = (inside + outside) / 2;
       const Hit<double> hit = find(point_at(middle));
       (hit.cell == cell.id ? inside : outside) = middle;
       if (hit.cell != cell.id) beyond = hit;
     }
-    exit = {inside, walk_.move, -1};
+    exit = {inside, guess.face < 0 ? walk_.move : guess.normal, -1};
     return false;
   }
 
@@ -195,9 +201,11 @@ class SolidWalker {
       const double into = dot(w.slope_before, w.normal);
       const double back = -dot(jump.slope, w.normal);
       if (heads_across(w.slope_before, into) && heads_across(jump.slope, back)) {
+        // A slide that meets its face again shows that the face is curved.
+        const bool grazes = w.stops == Stops::at_all && into < 4 * kBounceAngle * norm(w.slope_before);
         destination_ = w.piece;
         return {Kind::opposed, w.fraction, w.crossing - w.normal * w.nudge, w.at,
-                sliding_slope(w.slope_before, into, jump.slope, back)};
+                sliding_slope(w.slope_before, into, jump.slope, back, grazes ? 2 * into : 0)};
       }
       if (w.stops == Stops::at_all || !(jump.slope == w.slope_before)) jump.kind = Kind::jumped;
     }

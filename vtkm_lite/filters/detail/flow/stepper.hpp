@@ -169,7 +169,7 @@ class Stepper {
   /// Whether, during the watch, it only went to and fro, or crept at a millionth of the speed in
   /// its cell without gaining.
   [[nodiscard]] VTKM_LITE_HD bool has_idled(double last_move) const {
-    return p_.watch.stayed() || (last_move * StepRules::kWatchedSteps <= 1.001 * p_.watch.stray &&
+    return p_.watch.stayed_within(3) || (last_move * StepRules::kWatchedSteps <= 1.001 * p_.watch.stray &&
                                  norm(s_.slope) <= 0x1p-20 * flow_.earlier.top_speed(p_.cell));
   }
 
@@ -348,7 +348,9 @@ class Stepper {
     if (++s_.chatters < kChatters) return;
     s_.motion = Motion::leaping;
     s_.chatter_length = s_.walk.size / 16;
-    if (s_.chatter.stayed()) {
+    // A surface has no edge to move along, so there only a clear escape counts.
+    const bool is_trapped = s_.chatter.stayed_within(on_surface() ? kChatters / 4 : 6);
+    if (is_trapped || (on_surface() && ++s_.failures >= kMostFailures)) {
       s_.slope = {};
       if (rules_.is_steady()) end_here(ParticleStatus::stagnant);
     } else if (on_surface() || !(p_.elapsed > s_.chatter_begin)) {

@@ -171,7 +171,7 @@ class SurfaceWalker {
       if (heads_across(result.slope, back) && jump > 0x1p-12) {
         destination_ = w.piece;
         return {Kind::opposed, w.fraction, w.crossing, w.at,
-                sliding_slope(before, into, after, back)};
+                sliding_slope(before, into, after, back, patch.is_curved() ? back : 0)};
       }
       if (jump > (layer_.velocity.on_cells ? 0x1p-40 : kCrease)) result.kind = Kind::jumped;
     }

@@ -93,12 +93,19 @@ struct WalkState {
   }
 };
 
+/// A straight slide along a curved face would meet it again at once. So it leaves at up to this
+/// angle, and lands after about twice that share of the radius of curvature.
+inline constexpr double kBounceAngle = 0x1p-8;
+
 /// Where two velocities oppose at a face, a particle slides with the mixture of them that is along
-/// the face (Filippov's rule). `into` and `back` are their positive speeds towards the face.
+/// the face (Filippov's rule), or that leaves it at the speed `bounce`. `into` and `back` are their
+/// positive speeds towards the face.
 VTKM_LITE_HD inline Point sliding_slope(const Point& before, double into, const Point& after,
-                                        double back) {
+                                        double back, double bounce) {
   const Point slope = (before * back + after * into) * (1 / (into + back));
-  return norm(slope) <= 0x1p-30 * greater(norm(before), norm(after)) ? Point{} : slope;
+  if (norm(slope) <= 0x1p-30 * greater(norm(before), norm(after))) return {};
+  bounce = lesser(lesser(bounce, back), kBounceAngle * norm(slope));
+  return slope + (after - before) * (bounce / (into + back));
 }
 
 /// Whether a velocity has more than rounding across a face.
