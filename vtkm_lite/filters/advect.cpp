@@ -173,9 +173,15 @@ Advector::Advector(const CellLocator& locator, const Field& velocity, const Adve
     : tracer_(std::make_unique<detail::Tracer>(
           detail::FlowStep(std::make_shared<detail::FlowDomain>(locator), velocity),
           detail::rules_of(options))) {}
+Advector::Advector(std::unique_ptr<detail::Tracer> tracer) : tracer_(std::move(tracer)) {}
 Advector::Advector(Advector&&) noexcept = default;
 Advector& Advector::operator=(Advector&&) noexcept = default;
 Advector::~Advector() = default;
+
+Advector Advector::with(const Field& velocity, const AdvectOptions& options) const {
+  return Advector(std::make_unique<detail::Tracer>(
+      detail::FlowStep(tracer_->steps().front().domain(), velocity), detail::rules_of(options)));
+}
 
 void Advector::advect(Span<const Vec3<double>> seeds, Span<ParticleEnd> ends) const {
   detail::run_anywhere(*tracer_, seeds, ends);

@@ -90,6 +90,10 @@ class Advector {
   Advector& operator=(Advector&&) noexcept;
   ~Advector();
 
+  /// One for another velocity or other options on the same locator. It shares the table of
+  /// neighbouring cells, which takes about as long to build as a locator.
+  [[nodiscard]] Advector with(const Field& velocity, const AdvectOptions& options) const;
+
   /// If the device can read both spans, the call is queued on its stream, as a locator's batches
   /// are; otherwise it is complete on return.
   void advect(Span<const Vec3<double>> seeds, Span<ParticleEnd> ends) const;
@@ -100,6 +104,8 @@ class Advector {
                               const std::vector<Field>& fields = {}) const;
 
  private:
+  explicit Advector(std::unique_ptr<detail::Tracer> tracer);
+
   std::unique_ptr<detail::Tracer> tracer_;
 };
 

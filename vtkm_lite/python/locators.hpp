@@ -40,6 +40,14 @@ class Shared {
     device_.synchronize();
   }
 
+  /// What `make` returned at the first call, which one filter keeps here to reuse.
+  template <class Make>
+  auto kept(const Make& make) const {
+    const std::lock_guard lock(kept_mutex_);
+    if (!kept_) kept_ = make();
+    return std::static_pointer_cast<typename decltype(make())::element_type>(kept_);
+  }
+
   [[nodiscard]] const Device& device() const { return device_; }
 
  private:
@@ -48,6 +56,8 @@ class Shared {
   Mesh moved_;  ///< The locator may view its points.
   bool half_built_ = false;
   mutable std::shared_mutex mutex_;
+  mutable std::shared_ptr<void> kept_;
+  mutable std::mutex kept_mutex_;
 };
 
 }  // namespace vtkm_lite::python

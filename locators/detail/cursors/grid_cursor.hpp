@@ -5,9 +5,6 @@
 
 #include "locators/detail/cursors/corner_values.hpp"
 
-#ifndef GRID_BLOCKS
-#define GRID_BLOCKS 3
-#endif
 namespace vtkm_lite::locators_detail {
 
 /// The point ids of a grid's cell, in a hexahedron's order.
@@ -22,7 +19,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE void voxel_corners(Id first, const Vec3<Id>& strid
 template <int kFields>
 class GridCursor {
  public:
-  static constexpr int kMinBlocks = kFields == 1 ? GRID_BLOCKS : 2;
+  static constexpr int kMinBlocks = kFields == 1 ? 4 : 2;
 
   VTKM_LITE_HD explicit GridCursor(const CursorMesh& source)
       : source_(source), state_(LocatorState::of(source.cells)) {}

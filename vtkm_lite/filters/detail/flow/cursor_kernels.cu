@@ -16,6 +16,9 @@ struct StepOnCursor {
   /// The kernel may pause after this many steps. It drops its cursor there even if it goes on, so
   /// that results do not depend on where it pauses.
   static constexpr Id kStepsAtATime = 128;
+  /// The threads of a warp take the costly hop together, so those that need one wait for the rest.
+  /// To make them wait for no more than this many stages is 1.5 to 1.9 times as fast on an H100.
+  static constexpr int kStagesBetweenHops = 4;
 
   /// All of its progress is in the particle.
   struct Progress {
@@ -23,10 +26,6 @@ struct StepOnCursor {
   };
 
   CursorBatch batch;
-  int INNER;
-#ifdef TWICE
-  static constexpr bool kCompileTwice = true;
-#endif
 
   VTKM_LITE_HD static void start(Id, Progress&) {}
 
@@ -36,17 +35,19 @@ struct StepOnCursor {
     if (!stepper.load(batch, i, kStepsAtATime) || !cursor.enter(stepper.cell())) return true;
     Point from = stepper.query();
     Id previous = -1;
-    // The inner loop stays in one cell. The threads of a warp thus reach the costly hop together.
     for (int hops = 0;; ++hops) {
       bool going = true;
       int stages = 0;
-      for (; going && stages < INNER && cursor.holds(stepper.query()); ++stages) {
+      for (; going && stages < kStagesBetweenHops && cursor.holds(stepper.query()); ++stages) {
         from = stepper.query();
         going = stepper.take(batch, cursor);
       }
       if (!going || hops == kMostHops) break;
-      if (stages > 0) hops = 0, previous = -1;
-      if (stages == INNER) continue;
+      if (stages > 0) {
+        hops = 0;
+        previous = -1;
+      }
+      if (stages == kStagesBetweenHops) continue;
       const Id left = cursor.cell();
       if (!cursor.hop(from, stepper.query(), previous)) break;
       previous = left;
@@ -61,7 +62,7 @@ void step_on_cursors(const CellLocator& locator, CursorKind kind, const CursorBa
   if (locator.device().kind() == DeviceKind::cpu) return step_in_packets(locator, kind, batch);
   with_cursor_types(kind, batch.rules, [&]<class Method, class Cursor, int kFields>() {
     launch_resumable(locator.device(), "advect on cursors", batch.particles.size(),
-                     StepOnCursor<Method, Cursor, kFields>{batch, getenv("INNER") ? atoi(getenv("INNER")) : 1000000});
+                     StepOnCursor<Method, Cursor, kFields>{batch});
   });
 }
 

@@ -73,6 +73,7 @@ bool FlowDomain::lies_in_xy_plane() const {
 }
 
 const Id* FlowDomain::links() {
+  const std::lock_guard lock(mutex_);
   if (!links_) links_ = link_cells(*locator_, cursor_, has_baffles_);
   return links_->data();
 }

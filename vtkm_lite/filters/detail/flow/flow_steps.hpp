@@ -4,6 +4,7 @@
 // steps.
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -45,6 +46,7 @@ class FlowDomain {
   bool has_baffles_;
   CursorKind cursor_;
   std::optional<Buffer<Id>> links_;
+  std::mutex mutex_;
 };
 
 /// One time step of a flow: a domain, and a checked velocity field that its device can read.
