@@ -1,11 +1,13 @@
 vtkm_lite_add_library(locators
   cell_locator.cpp
+  cell_records.cu
   cell_type.cpp
   mesh.cpp
   point_locator.cu
   detail/mesh_checks.cu
   detail/mesh_snapshot.cu
   detail/resident_mesh.cpp
+  detail/batches/decide.cu
   detail/batches/evaluate.cu
   detail/batches/exact.cu
   detail/batches/find.cu

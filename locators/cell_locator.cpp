@@ -14,7 +14,8 @@ namespace {
 bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
   if (shapes != Shapes::linear_solids) return locators_detail::has_only(view, shapes);
-  return !locators_detail::has_type(mesh, [](CellType type) {
+  return !internal::has_curved_cells(mesh) && !locators_detail::has_type(mesh, [](CellType given) {
+    const CellType type = internal::shape_of(given).linear;
     return type != CellType::empty && (type < CellType::tetrahedron || type > CellType::pyramid);
   });
 }
@@ -25,7 +26,8 @@ locators_detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh
                                                         const LocatorOptions& options)
     : device(std::move(where)),
       mesh(device, source),
-      view(view_of(mesh.get())),
+      records(device, mesh.get()),
+      view(records.view_of(mesh.get())),
       tolerance(Tolerance::of(source, options)),
       kind(options.kind),
       state(device, 1),
@@ -79,7 +81,8 @@ const Device& CellLocator::device() const { return storage_->device; }
 const Mesh& CellLocator::mesh() const { return storage_->mesh.get(); }
 
 std::size_t CellLocator::size_bytes() const {
-  return storage_->builder->size_bytes() + storage_->state.size_bytes();
+  return storage_->builder->size_bytes() + storage_->records.size_bytes() +
+         storage_->state.size_bytes();
 }
 
 void CellLocator::rebuild(const Mesh& moved) {
@@ -87,7 +90,8 @@ void CellLocator::rebuild(const Mesh& moved) {
   if (storage.kind == LocatorKind::uniform)
     locators_detail::require_spacing(internal::view_of(moved));
   storage.mesh.move_to(moved);
-  storage.view = internal::view_of(storage.mesh.get());
+  storage.records.update(storage.mesh.get());
+  storage.view = storage.records.view_of(storage.mesh.get());
   storage.builder->rebuild(storage.target());
 }
 

@@ -146,7 +146,7 @@ class CellLocatorView {
   [[nodiscard]] VTKM_LITE_HD Vec3<double> gradient(const Hit<Real>& hit, const Field& field) const {
     if (!hit) return internal::no_point<double>();
     Vec3<double> sum{};
-    locators_detail::for_each_gradient_weight(
+    locators_detail::for_each_gradient_weight<kCurved>(
         state_->mesh, widened(hit), [&](Id point, const Vec3<double>& weight, double slope) {
           const auto value = static_cast<double>(field[point]);
           sum = sum +
@@ -158,7 +158,7 @@ class CellLocatorView {
   /// The point of a hit's cell that is nearest to it, or -1 at a miss.
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD Id nearest_node(const Hit<Real>& hit) const {
-    return hit ? locators_detail::nearest_node_to(state_->mesh, widened(hit)) : -1;
+    return hit ? locators_detail::nearest_node_to<kCurved>(state_->mesh, widened(hit)) : -1;
   }
 
  private:

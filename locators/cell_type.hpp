@@ -41,7 +41,16 @@ enum class CellType : std::uint8_t {
   biquadratic_quadratic_hexahedron = 33,
   biquadratic_triangle = 34,
   polyhedron = 42,
+  lagrange_curve = 68,
+  lagrange_triangle = 69,
+  lagrange_quad = 70,
+  lagrange_tetrahedron = 71,
+  lagrange_hexahedron = 72,
+  lagrange_wedge = 73,
 };
+
+/// The highest order of a Lagrange cell along any axis.
+inline constexpr int kHighestOrder = 10;
 
 /// VTK's name for a cell type, such as "Hexahedron". It knows the unsupported types too.
 std::string cell_type_name(CellType type);

@@ -67,6 +67,21 @@ VTKM_LITE_HD inline int face_count(const MeshView& mesh, const Cell& cell) {
   }
 }
 
+/// `face_of`, inlined, for a cell that `is_polyhedral`.
+VTKM_LITE_HD VTKM_LITE_INLINE Face polyhedral_face(const MeshView& mesh, const Cell& cell,
+                                                   int index) {
+  if (cell.type == CellType::polyhedron) {
+    const Id* ends = mesh.face_offsets + mesh.cell_faces[cell.id] + index;
+    return {ends[1] - ends[0], mesh.face_connectivity + ends[0], 0, 0};
+  }
+  const int sides = cell.count / 2;
+  if (index == sides) return {sides, nullptr, sides == 5 ? 0x12340U : 0x123450U, 0};
+  if (index > sides) return {sides, nullptr, 0, sides};
+  const int next = index + 1 == sides ? 0 : index + 1;
+  const int nodes = index | next << 4 | (next + sides) << 8 | (index + sides) << 12;
+  return {4, nullptr, static_cast<std::uint32_t>(nodes), 0};
+}
+
 /// The corners of a face, also of a curved cell. Those of a fixed shape run anticlockwise seen from
 /// outside, where the cell's map from parametric space keeps orientation.
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline Face face_of(const MeshView& mesh, const Cell& cell,
@@ -83,18 +98,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Face face_of(const MeshView& mesh, const 
     case CellType::wedge: return WedgeFaces::face(index);
     case CellType::pyramid: return PyramidFaces::face(index);
     case CellType::pentagonal_prism:
-    case CellType::hexagonal_prism: {
-      const int sides = cell.count / 2;
-      if (index == sides) return {sides, nullptr, sides == 5 ? 0x12340U : 0x123450U, 0};
-      if (index > sides) return {sides, nullptr, 0, sides};
-      const int next = (index + 1) % sides;
-      const int nodes = index | next << 4 | (next + sides) << 8 | (index + sides) << 12;
-      return {4, nullptr, static_cast<std::uint32_t>(nodes), 0};
-    }
-    case CellType::polyhedron: {
-      const Id* ends = mesh.face_offsets + mesh.cell_faces[cell.id] + index;
-      return {ends[1] - ends[0], mesh.face_connectivity + ends[0], 0, 0};
-    }
+    case CellType::hexagonal_prism:
+    case CellType::polyhedron: return polyhedral_face(mesh, cell, index);
     default: return {shape_of(linear).nodes, nullptr, 0, 0};
   }
 }

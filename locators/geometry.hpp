@@ -78,6 +78,12 @@ VTKM_LITE_HD VTKM_LITE_INLINE int largest_axis(const Vec3<T>& v) {
   return v.x >= v.y && v.x >= v.z ? 0 : (v.y >= v.z ? 1 : 2);
 }
 
+/// The product of a matrix, given by its rows, and a vector.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> times(const Vec3<Vec3<T>>& rows, const Vec3<T>& v) {
+  return {dot(rows.x, v), dot(rows.y, v), dot(rows.z, v)};
+}
+
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> splat(T value) {
   return {value, value, value};

@@ -62,18 +62,22 @@ MeshData unchecked(Coordinates points, const Cells& cells) {
                 cells.types,
                 locators_detail::narrowed(cells.face_connectivity),
                 locators_detail::narrowed(cells.face_offsets),
-                locators_detail::narrowed(cells.cell_faces)};
+                locators_detail::narrowed(cells.cell_faces),
+                cells.degrees};
   return mesh;
 }
 
 const Array<Id>& ids(const IdArray& array) { return std::get<Array<Id>>(array); }
 
 /// The type of every cell, if they share one with a fixed number of points; or else `empty`.
+/// Lagrange cells of order one count as linear.
 CellType only_type(const MeshData& mesh) {
   const auto& counts = mesh.cells_of_type;
   const auto type = static_cast<CellType>(std::find(counts.begin(), counts.end(), mesh.cell_count) -
                                           counts.begin());
   const internal::Shape shape = internal::shape_of(type);
+  if (internal::is_lagrange(type))
+    return mesh.most_coefficients == 0 ? shape.linear : CellType::empty;
   return shape.dimension < 0 || shape.varies ? CellType::empty : type;
 }
 
@@ -142,13 +146,17 @@ Mesh Mesh::unstructured(Coordinates points, Cells cells) {  // NOLINT(*-unnecess
   };
   require_ends(mesh.cells.offsets, mesh.cell_count == 0, "offsets");
   require_ends(mesh.cells.cell_faces, true, "values in cell_faces");
+  if (!cells.degrees.empty() && cells.degrees.size() != 3 * cells.types.size()) {
+    throw Error(std::to_string(mesh.cell_count) + " cells need three degrees each, but there are " +
+                std::to_string(cells.degrees.size()));
+  }
   locators_detail::check_cells(mesh, CellType::empty);
   return mesh.to_mesh();
 }
 
 Mesh Mesh::unstructured(Coordinates points, CellType type, IdArray connectivity) {
   const internal::Shape shape = internal::shape_of(type);
-  if (shape.dimension < 0 || shape.varies) {
+  if (shape.dimension < 0 || shape.varies || internal::is_lagrange(type)) {
     throw Error(cell_type_name(type) + " is not a supported type with a fixed number of points");
   }
   MeshData mesh = unchecked(std::move(points), {.connectivity = std::move(connectivity)});
@@ -183,7 +191,7 @@ const Array<std::uint8_t>& Mesh::ghosts() const { return data_->ghosts; }
 
 Id Mesh::cell_count(CellType type) const {
   const int number = static_cast<int>(type);
-  return number < locators_detail::kCellTypeLimit ? data_->cells_of_type[number] : 0;
+  return number < internal::kCellTypeLimit ? data_->cells_of_type[number] : 0;
 }
 
 Vec3<double> Mesh::point(Id point) const {
@@ -224,8 +232,21 @@ Mesh Mesh::on(const Device& device) const {
     std::visit(move, *array);
   }
   move(cells.types);
+  move(cells.degrees);
   move(mesh.ghosts);
   return mesh.to_mesh();
+}
+
+bool internal::has_curved_cells(const Mesh& mesh) {
+  return MeshData::of(mesh).most_coefficients > 0;
+}
+
+bool internal::is_all_curved(const Mesh& mesh) {
+  return has_curved_cells(mesh) && MeshData::of(mesh).curved_count == mesh.cell_count();
+}
+
+bool internal::needs_records(const Mesh& mesh) {
+  return has_curved_cells(mesh) || locators_detail::has_type(mesh, is_polyhedral);
 }
 
 bool internal::are_copies(const Mesh& a, const Mesh& b) {
@@ -262,6 +283,7 @@ internal::MeshView internal::view_of(const Mesh& mesh) {
   if (view.only_type == CellType::empty) {
     view.offsets = or_null(ids(data.cells.offsets));
     view.types = or_null(data.cells.types);
+    view.degrees = or_null(data.cells.degrees);
     view.face_connectivity = or_null(ids(data.cells.face_connectivity));
     view.face_offsets = or_null(ids(data.cells.face_offsets));
     view.cell_faces = or_null(ids(data.cells.cell_faces));

@@ -37,6 +37,11 @@ struct Cells {
   IdArray face_connectivity{};  ///< The point ids of every face, one face after another.
   IdArray face_offsets{};       ///< Where each face starts, and the end: faces + 1 values.
   IdArray cell_faces{};         ///< Each cell's first face, and the end: cells + 1 values.
+
+  /// Empty, or three for each cell: VTK's `HigherOrderDegrees`, the orders of a Lagrange quad,
+  /// hexahedron or wedge along its axes. Without them, or where all three are 0, the order is the
+  /// same along each axis and follows from the number of nodes.
+  Array<std::uint8_t> degrees{};
 };
 
 /// The position of image point (i, j, k) is origin + direction * (spacing * (i, j, k)).

@@ -16,8 +16,9 @@ namespace vtkm_lite::internal {
 /// The `vtkGhostType` bits of a cell that owns no point: duplicate, refined and hidden.
 inline constexpr std::uint8_t kAbsentGhosts = 1 | 8 | 32;
 
-/// A cell's type and point ids. Pixels and voxels appear as quads and hexahedra, and polygons of
-/// three or four corners as triangles and quads; their parametric coordinates are the same.
+/// A cell's type and point ids. Pixels and voxels appear as quads and hexahedra, polygons of three
+/// or four corners as triangles and quads, and Lagrange cells of order one as linear cells; their
+/// parametric coordinates are the same.
 struct Cell {
   Id id;
   CellType type;
@@ -32,6 +33,11 @@ struct Cell {
     if (ids != nullptr) return ids[node];
     return first + (node & 1) * steps.x + ((node >> 1) & 1) * steps.y + (node >> 2) * steps.z;
   }
+};
+
+/// The unit in which a locator stores what it works out about curved and polyhedral cells.
+struct alignas(16) RecordUnit {
+  std::uint32_t words[4];
 };
 
 /// Any mesh, as a kernel reads it.
@@ -53,6 +59,16 @@ struct MeshView {
   const Id* face_offsets;
   const Id* cell_faces;
   const std::uint8_t* ghosts;
+  const std::uint8_t* degrees;
+  /// Only the view from a `CellRecords` has these, and only if its mesh has curved or polyhedral
+  /// cells. Their geometry cannot be queried without them.
+  const std::uint32_t* record_starts;
+  const RecordUnit* records;
+
+  template <class Record>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE const Record& record(Id id) const {
+    return *reinterpret_cast<const Record*>(records + record_starts[id]);
+  }
 
   /// A point of a curvilinear or unstructured mesh whose coordinates are `T`.
   template <class T>
@@ -146,6 +162,11 @@ struct MeshView {
       cell.type = cell.count == 4 ? CellType::quad : CellType::hexahedron;
     } else if (cell.type == CellType::polygon && cell.count == 3) {
       cell.type = CellType::triangle;
+    } else if (is_lagrange(cell.type)) {
+      if (cell.count == shape_of(cell.type).nodes) cell.type = shape_of(cell.type).linear;
+      if (cell.type == CellType::lagrange_triangle && cell.count == 7) {
+        cell.type = CellType::biquadratic_triangle;
+      }
     }
     return cell;
   }
@@ -162,6 +183,13 @@ struct MeshView {
 
 /// Valid while the mesh lives, on a device that can read its arrays.
 MeshView view_of(const Mesh& mesh);
+
+/// Whether any cell, or every cell, has nodes besides its corners.
+bool has_curved_cells(const Mesh& mesh);
+bool is_all_curved(const Mesh& mesh);
+
+/// Whether any cell is curved or polyhedral.
+bool needs_records(const Mesh& mesh);
 
 /// Whether one is a copy of the other, so that they have the same arrays.
 bool are_copies(const Mesh& a, const Mesh& b);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The reference element of each cell type.
+// The dimension and the corners of each cell type.
 //
 // Internal: this serves the layers above, and is not promised to users.
 
@@ -11,10 +11,13 @@
 
 namespace vtkm_lite::internal {
 
+/// Every supported `CellType` is below this.
+inline constexpr int kCellTypeLimit = static_cast<int>(CellType::lagrange_wedge) + 1;
+
 struct Shape {
   int dimension;    ///< Negative for a type that is empty or unsupported.
-  int nodes;        ///< The number of nodes, or its minimum if it varies.
-  bool varies;      ///< Whether a cell may have more nodes.
+  int nodes;        ///< The number of nodes, or its minimum if that is not fixed.
+  bool varies;      ///< Whether a cell may have more corners.
   CellType linear;  ///< The type that the corners alone make. A cell is curved if it has more.
 };
 
@@ -52,6 +55,12 @@ VTKM_LITE_HD constexpr Shape describe_shape(CellType type) {
     case T::quadratic_wedge: return {3, 15, false, T::wedge};
     case T::biquadratic_quadratic_wedge: return {3, 18, false, T::wedge};
     case T::quadratic_pyramid: return {3, 13, false, T::pyramid};
+    case T::lagrange_curve: return {1, 2, false, T::line};
+    case T::lagrange_triangle: return {2, 3, false, T::triangle};
+    case T::lagrange_quad: return {2, 4, false, T::quad};
+    case T::lagrange_tetrahedron: return {3, 4, false, T::tetrahedron};
+    case T::lagrange_hexahedron: return {3, 8, false, T::hexahedron};
+    case T::lagrange_wedge: return {3, 6, false, T::wedge};
     default: return {-1, 0, false, type};
   }
 }
@@ -68,12 +77,18 @@ VTKM_LITE_HD VTKM_LITE_INLINE Shape look_up_shape(int number,
 
 /// From a table, because nvcc would repeat the switch as hundreds of branches at every use.
 VTKM_LITE_HD VTKM_LITE_INLINE Shape shape_of(CellType type) {
-  constexpr int kEntries = static_cast<int>(CellType::polyhedron) + 2;
+  constexpr int kEntries = kCellTypeLimit + 1;
   return look_up_shape(static_cast<int>(type), std::make_integer_sequence<int, kEntries>{});
 }
 
+/// The types whose order follows from each cell's number of nodes, or from its degrees.
+VTKM_LITE_HD constexpr bool is_lagrange(CellType type) {
+  return type >= CellType::lagrange_curve && type <= CellType::lagrange_wedge;
+}
+
+/// The types with nodes besides their corners. VTK numbers them all above the linear types.
 VTKM_LITE_HD constexpr bool is_curved(CellType type) {
-  return type >= CellType::quadratic_edge && type <= CellType::biquadratic_triangle;
+  return type >= CellType::quadratic_edge && type != CellType::polyhedron;
 }
 
 /// Solids without a reference element, which only their faces describe.
@@ -82,35 +97,18 @@ VTKM_LITE_HD constexpr bool is_polyhedral(CellType type) {
          type == CellType::hexagonal_prism;
 }
 
-/// Twice the parametric coordinates of a node. A triangle's centre, which is not at a half, gets
-/// (1, 1, 1).
-VTKM_LITE_HD inline Vec3<int> node_place(CellType type, int node) {
-  const char* places = "000 200 100";
-  switch (shape_of(type).linear) {
-    case CellType::triangle: places = "000 200 020 100 110 010 111"; break;
-    case CellType::quad:
-      places = type == CellType::quadratic_linear_quad ? "000 200 220 020 100 120"
-                                                       : "000 200 220 020 100 210 120 010 110";
-      break;
-    case CellType::tetrahedron: places = "000 200 020 002 100 110 010 001 101 011"; break;
-    case CellType::hexahedron:
-      places =
-          "000 200 220 020 002 202 222 022 100 210 120 010 102 212 122 012 001 201 221 021 "
-          "011 211 101 121 110 112 111";
-      break;
-    case CellType::wedge:
-      places = "000 200 020 002 202 022 100 110 010 102 112 012 001 201 021 101 111 011";
-      break;
-    case CellType::pyramid: places = "000 200 220 020 002 100 210 120 010 001 201 221 021"; break;
-    default: break;
-  }
-  const int at = 4 * node;
-  return {places[at] - '0', places[at + 1] - '0', places[at + 2] - '0'};
+/// The parametric coordinates of a corner, each 0 or 1, for a type with a reference element.
+VTKM_LITE_HD VTKM_LITE_INLINE Vec3<int> corner_place(CellType linear, int corner) {
+  // An octal digit for each corner, the first one lowest, whose bits are its coordinates.
+  int digits = 067542310;
+  if (linear == CellType::triangle || linear == CellType::tetrahedron) digits = 04210;
+  if (linear == CellType::wedge) digits = 0654210;
+  const int bits = digits >> (3 * corner);
+  return {bits & 1, (bits >> 1) & 1, (bits >> 2) & 1};
 }
 
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Vec3<double> node_parametric(CellType type, int node) {
-  if (type == CellType::biquadratic_triangle && node == 6) return {1.0 / 3, 1.0 / 3, 0};
-  return vec_cast<double>(node_place(type, node)) * 0.5;
+VTKM_LITE_HD inline Vec3<double> corner_parametric(CellType type, int corner) {
+  return vec_cast<double>(corner_place(shape_of(type).linear, corner));
 }
 
 /// How many of the leading parametric coordinates sum to at most one.

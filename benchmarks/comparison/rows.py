@@ -11,6 +11,17 @@ ALL_SETS = (*ORDERS, "dense-random", "dense-coherent")
 MOST_BYTES_A_CELL = 64
 # Viskores 1.2 miscounts these regions at 32³ cells, and crashes from 48³.
 EDGE_REGIONS = "regions:slabs:24"
+# What each is, and its target on a GPU in millions a second. The last has a tenth of the cells.
+SHAPES = {
+    "mixed": ("hexahedra and pyramids", 1500),
+    "polyhedra": ("polyhedra", 500),
+    "tet4": ("tetrahedra", None),
+    "tet10": ("quadratic tetrahedra", 700),
+    "hex8": ("hexahedra", None),
+    "hex20": ("20-node hexahedra", 300),
+    "hex27": ("27-node hexahedra", 300),
+    "hex125": ("Lagrange hexahedra of order 4", 50),
+}
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,28 @@ def cpu_cells(results: Results) -> Rows:
     yield from mesh_rows(results, "hex", dict.fromkeys(ORDERS, 3), 1)
     yield from mesh_rows(results, "graded", dict.fromkeys(ALL_SETS, 4), 1)
     yield from small_batches(results, {})
+
+
+def against_rate(work: str, ours: Record | None, rate: float | None) -> Row:
+    wanted = replace(ours, value=rate) if ours and rate else None
+    return Row(work, ours, wanted, 1 if rate else None, "the target")
+
+
+def cuda_shapes(results: Results) -> Rows:
+    for name, (words, rate) in SHAPES.items():
+        ours = partial(results.ours, f"shape:{name}")
+        yield against_rate(words, ours("random"), rate)
+        for where in ("nodes", "faces"):
+            yield against_rate(
+                f"{words}, on {where}", ours(where), 1000 if name == "tet4" else None
+            )
+
+
+def cpu_shapes(results: Results) -> Rows:
+    for name, (words, rate) in SHAPES.items():
+        yield versus(results, f"{words}, with building", f"shape:{name}", "whole", rate and 4)
+    for where in ("nodes", "faces"):
+        yield versus(results, f"tetrahedra, on {where}", "shape:tet4", where, 4)
 
 
 def real_meshes(memory: bool, results: Results) -> Rows:
@@ -203,6 +236,7 @@ def compilation(results: Results) -> Rows:
 GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cuda-cells": ("GPU: cell locators", cuda_cells),
     "cuda-real": ("GPU: real meshes", partial(real_meshes, True)),
+    "cuda-shapes": ("GPU: finding and interpolating in each shape", cuda_shapes),
     "cuda-grids": ("GPU: grids", grids),
     "cuda-scale": ("GPU: ten times the cells", scale),
     "cuda-points": ("GPU: nearest points", partial(points, 3, 30)),
@@ -212,6 +246,7 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cuda-graph": ("GPU: replaying a task graph", graph),
     "cpu-cells": ("CPU: cell locators", cpu_cells),
     "cpu-real": ("CPU: real meshes", partial(real_meshes, False)),
+    "cpu-shapes": ("CPU: finding and interpolating in each shape", cpu_shapes),
     "cpu-scale": ("CPU: ten times the cells", scale),
     "cpu-threads": ("CPU: threads", threads),
     "cpu-points": ("CPU: nearest points", partial(points, 2, 2)),

@@ -16,7 +16,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from comparison.records import OURS
-from comparison.rows import EDGE_REGIONS
+from comparison.rows import EDGE_REGIONS, SHAPES
 
 BENCHMARKS = Path(__file__).resolve().parent.parent
 REAL_MESHES = {"post": "post.vtk", "disk": "disk_out_ref.vtu"}
@@ -25,6 +25,7 @@ LARGE_SIDE = {False: 272, True: 34}
 CASES = {
     "cells": "cells:tet cells:hex cells:graded",
     "real": "cells:post cells:disk",
+    "shapes": " ".join(f"shape:{name}" for name in SHAPES),
     "grids": "cells:uniform cells:rectilinear",
     "points": "points:even points:clustered",
     "flow": "advect:uniform advect:tet advect:hex faces:tet faces:hex",
@@ -67,7 +68,7 @@ class Runner:
     def peer_programs(self, device: str, topic: str) -> Iterator[tuple[str, list[str]]]:
         for name in ("VTK", "Viskores"):
             path = self.peer_program(f"{name.lower()}_{device}")
-            if path and (name, topic) != ("VTK", "render"):
+            if path and (name, topic) not in (("VTK", "render"), ("Viskores", "shapes")):
                 yield name, [path]
         if (device, topic) == ("cpu", "points") and find_spec("scipy"):
             yield "SciPy", [sys.executable, str(BENCHMARKS / "peers/scipy_cpu.py")]
@@ -89,6 +90,13 @@ class Runner:
         common = [f"--device={device}", f"--threads={self.threads}"]
         if topic == "points":
             return [*common, f"--points={20_000 if self.quick else 1_000_000}"]
+        if topic == "shapes":
+            sizes = (
+                ["--side=12", "--queries=2000"]
+                if self.quick
+                else ["--side=100", "--queries=4000000"]
+            )
+            return [*common, *sizes]
         side = (16 if self.quick else 128) // (2 if topic == "render" else 1)
         sizes = SIZES["quick" if self.quick else device].split()
         return [*common, *sizes, f"--side={side}", f"--meshes={self.build}"]
@@ -109,6 +117,8 @@ class Runner:
         cases = CASES[topic].split()
         if (device, topic) == ("cpu", "flow"):
             cases += ["--only=points", "regions:slabs", "--only=edges", EDGE_REGIONS]
+        if topic == "shapes" and not self.quick:
+            cases.insert(-1, "--side=46")
         arguments = self.arguments(device, topic)
         ours = "pipeline_benchmark" if topic in ("flow", "render") else "locator_benchmark"
         yield OURS, self.call([self.program(ours), *arguments, *cases])

@@ -1,5 +1,6 @@
 #include "benchmarks/harness/cases.hpp"
 
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -47,6 +48,34 @@ class Case {
         }
       }
       find(mesh, *search, "small", Sampler(kSmallBatch, false), false, false);
+    }
+  }
+
+  /// `whole` is building the locator and sampling the random queries, together.
+  void shape(const ShapedMesh& mesh) {
+    for (const std::string& locator : chosen(contender_.cell_locators({}))) {
+      locator_ = locator;
+      const auto probe = contender_.probe(mesh, locator);
+      if (!probe) continue;
+      const double building = build(*probe, mesh.types.size());
+      for (const std::string where : {"random", "nodes", "faces"}) {
+        if (!wanted(where)) continue;
+        queries_ = make_shape_queries(mesh, where, settings_.queries);
+        Values<float> values;
+        values.assign(queries_.size(), 0);
+        Timer time;
+        probe->sample(queries_, time, values);
+        Verdict verdict{values.size()};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          verdict.missed += std::isnan(values[i]) ? 1 : 0;
+          verdict.wrong += std::abs(values[i] - linear_field(queries_[i])) > 1e-5 ? 1 : 0;
+        }
+        const std::uint64_t input = digest(mesh.points) + digest(queries_);
+        rate(where, values.size(), time, verdict, input);
+        if (where != "random") continue;
+        print("whole", (building + time.seconds()) * 1e3, "ms");
+        print(verdict, input);
+      }
     }
   }
 
@@ -153,7 +182,8 @@ class Case {
     print(verdict, input);
   }
 
-  void build(Search& search, std::size_t items) {
+  /// Returns the seconds that it took.
+  double build(Search& search, std::size_t items) {
     Timer building, rebuilding;
     search.build(building);
     if (wanted("rebuild")) search.rebuild(rebuilding);
@@ -165,6 +195,7 @@ class Case {
     line("build", building.seconds() * 1e3, "ms");
     line("rebuild", rebuilding.seconds() * 1e3, "ms");
     line("memory", static_cast<double>(search.bytes()) / static_cast<double>(items), "B/item");
+    return building.seconds();
   }
 
   /// Times `answer` on `queries_`. Among `rivals` it first tries one query in a hundred, and leaves
@@ -250,6 +281,10 @@ bool run_case(const std::string& name, Contender& contender, const Settings& set
     return one.all_right();
   }
   const int side = parts.size() == 3 ? positive_number(parts[2]) : settings.side;
+  if (work == "shape") {
+    one.shape(make_shaped_mesh(parts[1], std::pow(side, 3)));
+    return one.all_right();
+  }
   const Mesh mesh = make_mesh(parts[1], side, settings.meshes);
   // The answers to all but `cells` are known only for generated meshes.
   if (work == "cells") {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "benchmarks/harness/meshes.hpp"
+#include "benchmarks/harness/shapes.hpp"
 
 namespace harness {
 
@@ -63,6 +64,12 @@ class PointSearch : public Search {
                        Values<std::int32_t>& answers) = 0;
 };
 
+/// Finds points in a `ShapedMesh` and interpolates its field there, or gives NaN.
+class Probe : public Search {
+ public:
+  virtual void sample(const Values<Point>& queries, Timer& time, Values<float>& values) = 0;
+};
+
 /// Classical RK4 on a point field.
 struct Flow {
   Values<Point> velocity;
@@ -97,6 +104,10 @@ class Contender {
   }
   virtual std::unique_ptr<CellSearch> cell_search(const Mesh&, const std::string&) { return {}; }
   virtual std::unique_ptr<PointSearch> point_search(const Values<Point>&, const std::string&) {
+    return {};
+  }
+
+  virtual std::unique_ptr<Probe> probe(const ShapedMesh&, const std::string& /*locator*/) {
     return {};
   }
 

@@ -16,6 +16,8 @@ Cases, each with an optional :SIDE at its end. Without any: %s
   cells:MESH  advect:MESH  faces:MESH  regions:MESH  surface:MESH  volume:MESH
   points:even  points:clustered
 MESH is hex, tet, graded, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
+  shape:SHAPE  finds and interpolates in about SIDE^3 cells: at random, at nodes and on faces
+SHAPE is mixed, polyhedra, tet4, tet10, hex8, hex20, hex27 or hex125.
 
 An option applies to the cases after it.
   --device=cpu|cuda  --threads=N   (these two: to all cases)

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "benchmarks/locators/on_device.hpp"
+#include "benchmarks/locators/shapes.hpp"
 #include "locators/cell_locator.hpp"
 #include "locators/point_locator.hpp"
 #include "virtuals/launch.hpp"
@@ -139,6 +140,11 @@ class Locators : public harness::Contender {
                                                    const std::string& kind) override {
     return std::make_unique<OurCells>(device_, on_device(device_, mesh),
                                       LocatorOptions{kind_named(kind)});
+  }
+
+  std::unique_ptr<harness::Probe> probe(const harness::ShapedMesh& mesh,
+                                        const std::string&) override {
+    return std::make_unique<OurProbe>(device_, mesh);
   }
 
   std::unique_ptr<harness::PointSearch> point_search(const Values<Point>& points,

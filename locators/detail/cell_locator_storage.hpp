@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "locators/cell_locator.hpp"
+#include "locators/cell_records.hpp"
 #include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "virtuals/buffer.hpp"
@@ -20,6 +21,7 @@ class CellLocatorStorage {
 
   Device device;
   ResidentMesh mesh;
+  CellRecords records;
   MeshView view;
   Tolerance tolerance;
   LocatorKind kind;

@@ -1,9 +1,10 @@
 // Conversions and checks of a mesh's arrays. They run wherever the arrays are.
 
 #include <string>
+#include <vector>
 
 #include "locators/detail/mesh_data.hpp"
-#include "locators/mesh_view.hpp"
+#include "locators/element.hpp"
 #include "virtuals/gpu_memory.hpp"
 #include "virtuals/launch.hpp"
 
@@ -41,11 +42,22 @@ Array<To> converted(const Array<From>& values) {
   return result;
 }
 
-enum class Fault : std::uint8_t { none, type, offsets, count, point_id, faces, face_point_id };
+enum class Fault : std::uint8_t {
+  none,
+  type,
+  offsets,
+  count,
+  order,
+  point_id,
+  faces,
+  face_point_id
+};
 
 struct CheckResult {
   std::uint64_t first_fault;  ///< The cell in the high half, and the `Fault` in the low.
   std::uint64_t hash;         ///< The sum of the hashes of the runs, so their order is free.
+  Id curved_count;
+  int most_coefficients;
   Id cells_of_type[kCellTypeLimit];
 };
 
@@ -69,6 +81,7 @@ struct CheckCells {
   Span<const Id> face_connectivity;
   Span<const Id> face_offsets;
   Span<const Id> cell_faces;
+  Span<const std::uint8_t> degrees;
   CellType only_type;
   Id point_count;
   Id cell_count;
@@ -102,7 +115,21 @@ struct CheckCells {
     return Fault::none;
   }
 
-  VTKM_LITE_HD Fault fault(Id cell, CellType type, Hash& hash) const {
+  /// If the cell is curved, sets `coefficients` to the room that its polynomial needs.
+  VTKM_LITE_HD Fault curved_fault(Id cell, CellType type, int nodes, Hash& hash,
+                                  int& coefficients) const {
+    if (type == CellType::lagrange_triangle && nodes == 7) type = CellType::biquadratic_triangle;
+    const std::uint8_t* given = degrees.empty() ? nullptr : &degrees[3 * std::size_t{1} * cell];
+    const Element element = Element::of(type, nodes, given);
+    if (is_lagrange(type) && !element.is_valid()) return Fault::order;
+    for (int axis = 0; axis < 3; ++axis) hash.add(element.order[axis]);
+    if (nodes > shape_of(element.linear).nodes) {
+      coefficients = element.polynomial().box_size();
+    }
+    return Fault::none;
+  }
+
+  VTKM_LITE_HD Fault fault(Id cell, CellType type, Hash& hash, int& coefficients) const {
     hash.add(static_cast<Id>(type));
     const Shape shape = shape_of(type);
     if (shape.dimension < 0 && type != CellType::empty) return Fault::type;
@@ -110,9 +137,10 @@ struct CheckCells {
     const Id end = offsets.empty() ? begin + shape.nodes : offsets[cell + 1];
     if ((cell == 0 && begin != 0) || !within(begin, end, connectivity.size()))
       return Fault::offsets;
-    const bool varies = shape.varies || type == CellType::empty;
+    const bool varies = shape.varies || type == CellType::empty || is_lagrange(type);
     if (varies ? end - begin < shape.nodes : end - begin != shape.nodes) return Fault::count;
     if (!are_points(connectivity, begin, end, hash)) return Fault::point_id;
+    if (is_curved(type)) return curved_fault(cell, type, end - begin, hash, coefficients);
     return type == CellType::polyhedron ? face_fault(cell, hash) : Fault::none;
   }
 
@@ -123,20 +151,29 @@ struct CheckCells {
   VTKM_LITE_HD void operator()(Id run) const {
     const Id end = run * kRun + lesser(Id{kRun}, cell_count - run * kRun);
     Id alike = 0;
+    Id curved = 0;
+    int most_coefficients = 0;
     Hash hash{0};
     hash.add(run);
     for (Id cell = run * kRun; cell < end; ++cell) {
       const CellType type = type_of(cell);
-      if (const Fault found = fault(cell, type, hash); found != Fault::none) {
+      int coefficients = 0;
+      if (const Fault found = fault(cell, type, hash, coefficients); found != Fault::none) {
         atomic_min(&summary->first_fault,
                    static_cast<std::uint64_t>(cell) << 32 | static_cast<std::uint64_t>(found));
         return;
       }
+      curved += coefficients > 0 ? 1 : 0;
+      most_coefficients = greater(most_coefficients, coefficients);
       ++alike;
       if (cell + 1 == end || type_of(cell + 1) != type) {
         atomic_add(&summary->cells_of_type[static_cast<int>(type)], alike);
         alike = 0;
       }
+    }
+    if (curved > 0) {
+      atomic_add(&summary->curved_count, curved);
+      atomic_max(&summary->most_coefficients, most_coefficients);
     }
     atomic_add(&summary->hash, hash.value ^ hash.value >> 32);
   }
@@ -145,6 +182,29 @@ struct CheckCells {
 template <class T>
 T fetch(const Device& device, Span<const T> values, Id index) {
   return Buffer<T>(device, values.subspan(index, 1)).to_host().front();
+}
+
+Id node_count(const Device& device, const CheckCells& check, Id cell) {
+  return fetch(device, check.offsets, cell + 1) - fetch(device, check.offsets, cell);
+}
+
+std::string describe_order(const Device& device, const CheckCells& check, Id cell, CellType type) {
+  std::vector<std::uint8_t> given(3);
+  if (!check.degrees.empty()) {
+    given =
+        Buffer<std::uint8_t>(device, check.degrees.subspan(3 * std::size_t{1} * cell, 3)).to_host();
+  }
+  const Element element = Element::of(type, node_count(device, check, cell), given.data());
+  const std::string points = " has " + std::to_string(element.count) + " points";
+  if (element.size() == element.count && largest(element.order) > kHighestOrder) {
+    return " is of order " + std::to_string(largest(element.order)) +
+           ", but the highest supported is " + std::to_string(kHighestOrder);
+  }
+  if (!Element::uses_degrees(type, given.data())) {
+    return points + ", which fit no supported order";
+  }
+  return points + ", which do not fit its HigherOrderDegrees " + std::to_string(given[0]) + ", " +
+         std::to_string(given[1]) + ", " + std::to_string(given[2]);
 }
 
 std::string describe(const Device& device, const CheckCells& check, Id cell, Fault fault) {
@@ -160,11 +220,11 @@ std::string describe(const Device& device, const CheckCells& check, Id cell, Fau
       return name + " has offsets that do not rise from 0 within the " +
              std::to_string(check.connectivity.size()) + " ids of the connectivity";
     case Fault::count:
-      return name + " has " +
-             std::to_string(fetch(device, check.offsets, cell + 1) -
-                            fetch(device, check.offsets, cell)) +
-             " points, but its type needs " + (shape_of(type).varies ? "at least " : "") +
+      return name + " has " + std::to_string(node_count(device, check, cell)) +
+             " points, but its type needs " +
+             (shape_of(type).varies || is_lagrange(type) ? "at least " : "") +
              std::to_string(shape_of(type).nodes);
+    case Fault::order: return name + describe_order(device, check, cell, type);
     case Fault::point_id: return name + " has a point id out of range: the mesh has " + points;
     case Fault::faces: return name + " has no faces, an empty face, or face offsets out of range";
     default: return name + " has a face with a point id out of range: the mesh has " + points;
@@ -216,13 +276,14 @@ void check_cells(MeshData& mesh, CellType only_type) {
   const Array<Id> face_connectivity = ids(mesh.cells.face_connectivity).on(device);
   const Array<Id> face_offsets = ids(mesh.cells.face_offsets).on(device);
   const Array<Id> cell_faces = ids(mesh.cells.cell_faces).on(device);
+  const Array<std::uint8_t> degrees = mesh.cells.degrees.on(device);
 
-  const CheckResult blank{~std::uint64_t{0}, 0, {}};
+  const CheckResult blank{~std::uint64_t{0}, 0, 0, 0, {}};
   Buffer<CheckResult> summary(device, Span<const CheckResult>(&blank, 1));
-  const CheckCells check{
-      connectivity.span(), offsets.span(),    types.span(), face_connectivity.span(),
-      face_offsets.span(), cell_faces.span(), only_type,    mesh.point_count,
-      mesh.cell_count,     summary.data()};
+  const CheckCells check{connectivity.span(),      offsets.span(),      types.span(),
+                         face_connectivity.span(), face_offsets.span(), cell_faces.span(),
+                         degrees.span(),           only_type,           mesh.point_count,
+                         mesh.cell_count,          summary.data()};
   launch(device, "check cells", (mesh.cell_count - 1) / CheckCells::kRun + 1, check);
   const CheckResult found = summary.to_host().front();
   if (found.first_fault != blank.first_fault) {
@@ -230,6 +291,8 @@ void check_cells(MeshData& mesh, CellType only_type) {
                          static_cast<Fault>(found.first_fault & 0xFF)));
   }
   mesh.cells_hash = found.hash;
+  mesh.curved_count = found.curved_count;
+  mesh.most_coefficients = found.most_coefficients;
   for (int type = 0; type < kCellTypeLimit; ++type) {
     mesh.cells_of_type[type] = found.cells_of_type[type];
   }

@@ -5,11 +5,9 @@
 #include <array>
 
 #include "locators/mesh.hpp"
+#include "locators/shape.hpp"
 
 namespace vtkm_lite::locators_detail {
-
-/// Every supported `CellType` is below this.
-inline constexpr int kCellTypeLimit = static_cast<int>(CellType::polyhedron) + 1;
 
 struct MeshData {
   MeshKind kind = MeshKind::unstructured;
@@ -21,6 +19,8 @@ struct MeshData {
   Cells cells;
   Array<std::uint8_t> ghosts;
   std::array<Id, kCellTypeLimit> cells_of_type{};
+  Id curved_count = 0;
+  int most_coefficients = 0;     ///< Room for any curved cell's polynomial. Zero if there is none.
   std::uint64_t cells_hash = 0;  ///< Hash of unstructured cells, independent of their storage.
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }

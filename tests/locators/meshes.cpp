@@ -4,7 +4,7 @@
 #include <map>
 #include <numbers>
 
-#include "locators/shape.hpp"
+#include "locators/element.hpp"
 
 namespace vtkm_lite::test {
 namespace {
@@ -69,6 +69,7 @@ Mesh make_mesh(const Soup& soup, bool as_polyhedra) {
     cell_faces.push_back(static_cast<Id>(face_offsets.size()) - 1);
   }
   Cells cells{std::move(connectivity), std::move(offsets), std::move(types)};
+  cells.degrees = std::vector(soup.degrees);
   if (as_polyhedra) {
     cells.face_connectivity = std::move(face_connectivity);
     cells.face_offsets = std::move(face_offsets);
@@ -108,10 +109,32 @@ Mesh Soup::float_mesh() {
   return rounded;
 }
 
-Soup lattice(CellType type, int n) {
+Points node_places(CellType type, Vec3<int> order) {
+  const internal::Shape shape = internal::shape_of(type);
+  Points places;
+  if (!internal::is_curved(type)) {
+    for (int k = 0; k < shape.nodes; ++k) places.push_back(internal::corner_parametric(type, k));
+    return places;
+  }
+  auto element = internal::Element::of(type, shape.nodes, nullptr);
+  if (internal::is_lagrange(type)) {
+    for (int axis = 0; axis < shape.dimension; ++axis) element.order[axis] = order[axis];
+    element.count = element.size();
+  }
+  places.assign(element.count, {1.0 / 3, 1.0 / 3, 0});  // Only a triangle's centre has no place.
+  element.for_each_place([&](const Vec3<int>& place) {
+    if (const int node = element.node_at(place); node < element.count)
+      places[node] = element.parametric(place);
+  });
+  return places;
+}
+
+Soup lattice(CellType type, int n, Vec3<int> order) {
+  const Points places = node_places(type, order);
   const internal::Shape shape = internal::shape_of(type);
   const int corner_count = internal::shape_of(shape.linear).nodes;
   const int steps = n * (shape.dimension > 1 ? n : 1) * (shape.dimension > 2 ? n : 1);
+  constexpr double kSteps = 10080;  // Every node is at a multiple of its inverse.
   Soup soup;
   std::map<std::array<long long, 3>, Id> known;
   for (int step = 0; step < steps; ++step) {
@@ -119,15 +142,19 @@ Soup lattice(CellType type, int n) {
     for (const Corners& corners : filling(shape.linear)) {
       Points nodes;
       for (const int corner : corners) nodes.push_back(origin + kCube[corner]);
-      for (int node = corner_count; node < shape.nodes; ++node) {
-        nodes.push_back(position_in(shape.linear, nodes, internal::node_parametric(type, node)));
+      for (int node = corner_count; node < static_cast<int>(places.size()); ++node) {
+        nodes.push_back(position_in(shape.linear, nodes, places[node]));
+      }
+      for (int axis = 0; axis < 3 && order != internal::splat(order.x); ++axis) {
+        soup.degrees.push_back(static_cast<std::uint8_t>(order[axis]));
       }
       soup.types.push_back(type);
       soup.cells.emplace_back();
       for (const Point& node : nodes) {
-        const auto [place, is_new] = known.try_emplace(
-            {std::llround(12 * node.x), std::llround(12 * node.y), std::llround(12 * node.z)},
-            static_cast<Id>(soup.points.size()));
+        const auto [place, is_new] =
+            known.try_emplace({std::llround(kSteps * node.x), std::llround(kSteps * node.y),
+                               std::llround(kSteps * node.z)},
+                              static_cast<Id>(soup.points.size()));
         if (is_new) soup.points.push_back({node.x / n, node.y / n, node.z / n});
         soup.cells.back().push_back(place->second);
       }

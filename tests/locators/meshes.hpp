@@ -22,6 +22,7 @@ struct Soup {
   Points points;
   std::vector<CellType> types;
   std::vector<std::vector<Id>> cells;
+  std::vector<std::uint8_t> degrees{};
 
   void add(CellType type, const Points& nodes);
   [[nodiscard]] Points nodes(Id cell) const;
@@ -34,7 +35,11 @@ struct Soup {
 };
 
 /// The unit cube, square or interval in `n` steps a side, each filled with cells of `type`.
-Soup lattice(CellType type, int n);
+/// `order` is for a Lagrange type, and is the same along each axis of a simplex.
+Soup lattice(CellType type, int n, Vec3<int> order = {});
+
+/// The parametric coordinates of each node of a cell with a reference element.
+Points node_places(CellType type, Vec3<int> order = {});
 
 /// Keeps the unit cube, but bends every inner face.
 Point warp(Point point);

@@ -157,7 +157,7 @@ bool same_geometry(const Device& host, const Mesh& a, const Mesh& b) {
 
 int dimension(const Mesh& mesh) {
   int highest = -1;
-  for (int number = 0; number <= static_cast<int>(CellType::polyhedron); ++number) {
+  for (int number = 0; number < kCellTypeLimit; ++number) {
     const auto type = static_cast<CellType>(number);
     if (mesh.cell_count(type) > 0) highest = (std::max)(highest, shape_of(type).dimension);
   }

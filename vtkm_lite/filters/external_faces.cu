@@ -159,6 +159,7 @@ struct BuildFaces {
   Id* connectivity;
   Span<Id> offsets;
   Span<std::uint8_t> types;
+  Span<std::uint8_t> degrees;  ///< Empty if the mesh has none.
   Span<std::uint32_t> used_points;
 
   VTKM_LITE_HD void operator()(Id i) const {
@@ -168,16 +169,13 @@ struct BuildFaces {
     CellWriter made{writing ? connectivity + starts[i] : nullptr};
     const bool whole = indices[i] == kWholeCell;
     if (whole && !(straighten && is_curved(cell.type))) {
-      made.copy(cell);
-    } else if (cell.type == CellType::quadratic_edge) {
-      for (int k = 0; k < 3; ++k) made.add(cell.point_id(2 * k % 3));
-      made.type = CellType::poly_line;
+      made.copy(mesh, cell);
     } else {
       const std::uint8_t* marks = marked.marks_of(cell.id);
       const bool flipped = writing && !whole &&
                            is_inside_out(mesh, cell, marks) !=
                                (marks != nullptr && (marks[indices[i]] & kFlippedFace) != 0);
-      made.add_face(cell, face_of(mesh, cell, whole ? 0 : indices[i]), flipped, straighten);
+      made.add_face(mesh, cell, face_of(mesh, cell, whole ? 0 : indices[i]), flipped, straighten);
     }
     if (!writing) {
       starts[i] = static_cast<std::uint64_t>(made.count);
@@ -185,6 +183,9 @@ struct BuildFaces {
     }
     offsets[i + 1] = static_cast<Id>(starts[i + 1]);
     types[i] = static_cast<std::uint8_t>(made.type);
+    for (int axis = 0; axis < 3 && !degrees.empty(); ++axis) {
+      degrees[std::size_t{3} * i + axis] = static_cast<std::uint8_t>(made.order[axis]);
+    }
     for (int k = 0; k < made.count; ++k) used_points[made.ids[k]] = 1;
   }
 };
@@ -263,10 +264,11 @@ class SurfaceBuilder {
     Buffer<std::uint64_t> starts(device_, cells_.size() + 1);
     auto offsets = filled<Id>(device_, starts.size(), 0);
     Buffer<std::uint8_t> types(device_, cells_.size());
+    Buffer<std::uint8_t> degrees(device_, mesh_.cells().degrees.empty() ? 0 : 3 * cells_.size());
     auto numbers =
         filled<std::uint32_t>(device_, static_cast<std::size_t>(mesh_.point_count()) + 1, 0);
     BuildFaces shape{marked_, straighten,     cells_.span(), indices_.span(), starts.span(),
-                     nullptr, offsets.span(), types.span(),  numbers.span()};
+                     nullptr, offsets.span(), types.span(),  degrees.span(),  numbers.span()};
     launch(device_, "measure faces", faces, shape);
     const Id corners = checked_id(counts_to_offsets(device_, starts), "corners of faces");
     Buffer<Id> connectivity(device_, static_cast<std::size_t>(corners));
@@ -278,8 +280,10 @@ class SurfaceBuilder {
     const RealArray triples = marked_.sides.mesh.doubles ? keep_points<double>(numbers.span())
                                                          : keep_points<float>(numbers.span());
     device_.synchronize();
-    return Mesh::unstructured({triples}, {Array<Id>(std::move(connectivity)),
-                                          Array<Id>(std::move(offsets)), std::move(types)});
+    return Mesh::unstructured({triples}, {.connectivity = Array<Id>(std::move(connectivity)),
+                                          .offsets = Array<Id>(std::move(offsets)),
+                                          .types = std::move(types),
+                                          .degrees = std::move(degrees)});
   }
 
   void add_fields(const DataSet& from, DataSet& to) {

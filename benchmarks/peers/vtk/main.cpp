@@ -13,6 +13,7 @@
 
 #include "benchmarks/harness/cases.hpp"
 #include "benchmarks/peers/vtk/grids.hpp"
+#include "benchmarks/peers/vtk/probe.hpp"
 
 namespace {
 
@@ -172,6 +173,11 @@ class Vtk : public harness::Contender {
   std::unique_ptr<harness::CellSearch> cell_search(const harness::Mesh& mesh,
                                                    const std::string& name) override {
     return std::make_unique<Cells>(mesh, name);
+  }
+  std::unique_ptr<harness::Probe> probe(const harness::ShapedMesh& mesh,
+                                        const std::string& name) override {
+    return std::make_unique<peer::Probe>(
+        mesh, [name](vtkDataSet* data) { return build_locator(name, data); });
   }
   std::unique_ptr<harness::PointSearch> point_search(const Values<Point>& points,
                                                      const std::string&) override {

@@ -3,6 +3,7 @@
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/elements/weights.hpp"
+#include "locators/detail/predicates/classify.hpp"
 #include "virtuals/array.hpp"
 
 namespace vtkm_lite {
@@ -56,13 +57,15 @@ struct AnyHits {
 /// `T` is the field's type, or void if that is known only at run time.
 template <class Reader, class T, class Value>
 struct Interpolate {
+  static constexpr int kMinBlocks = Reader::kRecorded ? 2 : 0;
+
   MeshView mesh;
   AnyHits hits;
   Numbers field;
   int components;
   Span<Value> values;
 
-  VTKM_LITE_HD void operator()(Id index) const {
+  VTKM_LITE_HD VTKM_LITE_FLATTEN void operator()(Id index) const {
     const Hit<Value> hit = hits.at<Value>(mesh, index);
     for (int first = 0; first < components; first += kChunk) {
       const int count = components - first;
@@ -75,7 +78,7 @@ struct Interpolate {
           if (k < count) sums[k] += weight * unless_weightless(value(at + k), weightless);
         }
       };
-      if (hit) for_each_value_weight<Reader>(mesh, hit, add);
+      if (hit) for_each_value_weight<Reader, true>(mesh, hit, add);
       VTKM_LITE_UNROLL
       for (int k = 0; k < kChunk; ++k) {
         if (k >= count) continue;
@@ -178,6 +181,10 @@ void interpolate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> hi
       run_typed(CellReader<Shapes::tetrahedra, void>{});
     } else if (field.is_float && (grid_of_boxes || has_only(mesh, Shapes::hexahedra))) {
       run_typed(CellReader<Shapes::hexahedra, void>{});
+    } else if (field.is_float && mesh.records == nullptr) {
+      run_typed(StraightCell<void>{});
+    } else if constexpr (std::is_same_v<Value, float>) {
+      run_typed(CellReader<Shapes::all, void>{});
     } else {
       run(CellReader<Shapes::all, void>{}, static_cast<const void*>(nullptr));
     }

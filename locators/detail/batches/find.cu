@@ -1,5 +1,5 @@
 // The first kernel of a batch of finds. It runs only the floating-point filters, so it is small and
-// can be specialised for the mesh. What they cannot settle is left to exact.cu.
+// can be specialised for the mesh. What they cannot settle is left to decide.cu.
 
 #include "locators/detail/batches/find.hpp"
 
@@ -11,12 +11,17 @@ namespace vtkm_lite {
 namespace locators_detail {
 namespace {
 
+template <class Reader>
+constexpr bool kIsTetrahedra = false;
+template <class Coordinate>
+constexpr bool kIsTetrahedra<CellReader<Shapes::tetrahedra, Coordinate>> = true;
+
 template <class Reader, class Structure, class Real>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
   static constexpr int kMinBlocks =
-      Reader::kCorners == 8 && Reader::kOneShape ? (sizeof(Real) == 4 ? 6 : 4) : 0;
+      kIsGrid<Structure> || kIsTetrahedra<Reader> ? 0 : (sizeof(Real) == 4 ? 6 : 4);
 
   MeshView mesh;
   FindBatch<Real> batch;
@@ -61,17 +66,38 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
     mesh.doubles ? run(CellReader<kShape, double>{}, bins) : run(CellReader<kShape, float>{}, bins);
   };
   if (storage.kind == LocatorKind::uniform) {
-    run(AnyCell{}, static_cast<const UniformGrid*>(nullptr));
+    run(StraightCell<void>{}, static_cast<const UniformGrid*>(nullptr));
   } else if (storage.kind == LocatorKind::rectilinear) {
-    run(AnyCell{}, static_cast<const RectilinearGrid*>(nullptr));
+    run(StraightCell<void>{}, static_cast<const RectilinearGrid*>(nullptr));
   } else if (storage.kind == LocatorKind::bih) {
     run(AnyCell{}, static_cast<const Bih*>(nullptr));
   } else if (has_only(mesh, Shapes::tetrahedra)) {
     run_one_shape(std::integral_constant<Shapes, Shapes::tetrahedra>{});
   } else if (has_only(mesh, Shapes::hexahedra)) {
     run_one_shape(std::integral_constant<Shapes, Shapes::hexahedra>{});
-  } else {
+  } else if (is_all_curved(storage.mesh.get())) {
+    run(CurvedCells{}, bins);
+  } else if (mesh.records != nullptr || mesh.kind == MeshKind::image ||
+             mesh.kind == MeshKind::rectilinear) {
     run(AnyCell{}, bins);
+  } else {
+    mesh.doubles ? run(StraightCell<double>{}, bins) : run(StraightCell<float>{}, bins);
+  }
+}
+
+/// Room to list the undecided points. A CPU does better without, as its threads would contend for
+/// the count, and a small batch would not repay clearing it. The debug device tests it.
+Buffer<Id> undecided_list(const Device& device, std::size_t points) {
+  constexpr std::size_t kFewestPoints = 1 << 16;
+  const bool pays = device.kind() == DeviceKind::cuda ? points >= kFewestPoints
+                                                      : device.kind() == DeviceKind::debug;
+  if (!pays || device.is_recording()) return {};
+  try {
+    Buffer<Id> list(device, points + 1);
+    fill_bytes(device, list.span().subspan(0, 1), 0);
+    return list;
+  } catch (const OutOfMemory&) {
+    return {};
   }
 }
 
@@ -83,8 +109,13 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
   const Device& device = storage.device;
   const auto find_part = [&](Id, Span<const Vec3<Real>> in, Span<Hit<Real>> out,
                              Span<const Id> hinted) {
-    const FindBatch<Real> batch{storage.state.data(), in, out, storage.last_undecided.data(),
-                                ++storage.batches};
+    Buffer<Id> undecided = undecided_list(device, in.size());
+    const FindBatch<Real> batch{storage.state.data(),
+                                in,
+                                out,
+                                storage.last_undecided.data(),
+                                ++storage.batches,
+                                undecided.empty() ? nullptr : undecided.data()};
     find_quickly(storage, batch, hinted);
     decide_the_rest(device, batch);
   };

@@ -14,10 +14,16 @@ struct FindBatch {
   Span<Hit<Real>> hits;
   std::uint64_t* last_undecided;  ///< See `CellLocatorStorage::batches`.
   std::uint64_t number;           ///< This batch's serial number.
+  /// Null, or a count and then the indices of the undecided points. With this list, whole warps
+  /// work on those however few they are, and in the order in which they were sorted.
+  Id* undecided;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void store(Id index, const Hit<Real>& hit) const {
     hits[index] = hit;
-    if (hit.cell == kUndecided && atomic_load(last_undecided) < number) {
+    if (hit.cell != kUndecided) return;
+    if (undecided != nullptr) {
+      undecided[1 + atomic_add(undecided, 1)] = index;
+    } else if (atomic_load(last_undecided) < number) {
       atomic_max(last_undecided, number);
     }
   }

@@ -109,8 +109,9 @@ class Candidates {
       const auto [query, cell] = pairs[lane];
       if (cell >= owners_[query]) continue;
       owners_[query] = cell;
-      hits[query] = {(inside >> lane & 1) != 0 ? cell : kUndecided,
-                     {at.x[lane], at.y[lane], at.z[lane]}};
+      hits[query] = (inside >> lane & 1) != 0
+                        ? Hit<Real>{cell, {at.x[lane], at.y[lane], at.z[lane]}}
+                        : undecided_hit<Real>(cell);
     }
   }
 
@@ -138,7 +139,7 @@ VTKM_LITE_FLATTEN void find_run(const FindRuns<Real>& runs, Id run) {
     const Vec3<Real> point = candidates.points[query];
     candidates.hits[query] = no_hit<Real>();
     if (!may_hit(*batch.state, point)) continue;
-    candidates.hits[query].cell = kUndecided;
+    candidates.hits[query] = undecided_hit<Real>(-1);
     bins.for_each_at(vec_cast<double>(point), [&](Id cell) { candidates.add(query, cell); });
   }
   candidates.test();

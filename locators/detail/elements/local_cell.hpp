@@ -4,6 +4,7 @@
 // however far the mesh is from the world's origin.
 
 #include "locators/detail/elements/patch.hpp"
+#include "locators/detail/elements/records.hpp"
 #include "locators/detail/elements/shape_functions.hpp"
 #include "locators/faces.hpp"
 
@@ -42,19 +43,32 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box node_box(const MeshView& mesh, const 
   return check == 0 ? box : empty_box();
 }
 
+/// Holds all of a cell. For a curved cell it may be larger than it need be.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box bounding_box(const MeshView& mesh, const Cell& cell) {
+  if (is_curved(cell.type)) return mesh.record<CurvedRecord>(cell.id).box();
+  return is_polyhedral(cell.type) ? mesh.record<PolyhedronRecord>(cell.id).box
+                                  : node_box(mesh, cell);
+}
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box bounding_box(const MeshView& mesh, Id id) {
+  return bounding_box(mesh, mesh.cell(id));
+}
+
 struct LocalCell {
   const MeshView& mesh;
   Cell cell;
   Vec3<double> origin;
-  Box box;       ///< Of the nodes, in world coordinates.
+  Box box;       ///< In world coordinates.
   Strict slack;  ///< A query within this distance of the cell counts as contained.
 
   VTKM_LITE_HD LocalCell(const MeshView& whole, Id id, const Vec3<double>& query)
       : mesh(whole),
         cell(whole.cell(id)),
         origin(query),
-        box(node_box(whole, cell)),
-        slack(kSlack * largest(greater(box.high - query, query - box.low))) {}
+        box(bounding_box(whole, cell)),
+        slack(kSlack * largest(greater(box.high - query, query - box.low))) {
+    if (is_curved(cell.type)) slack = slack * whole.record<CurvedRecord>(id).slack;
+  }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local point(Id id) const {
     return strict(mesh.point(id) - origin);
@@ -114,7 +128,7 @@ struct Surface {
   /// The parametric coordinates of the patch's corners, for a cell with a reference element.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Patch parametric_patch() const {
     const auto place = [this](int k) {
-      return strict(node_parametric(owner.cell.type, face.node(patch_corner(face, k))));
+      return strict(corner_parametric(owner.cell.type, face.node(patch_corner(face, k))));
     };
     Patch patch{place(0), place(1), place(2), place(3)};
     if (shape_of(owner.cell.type).linear == CellType::pyramid && face.count == 3) {
@@ -161,40 +175,5 @@ struct Surface {
     return outside;
   }
 };
-
-/// How far a curved cell can stray, along each axis, from the linear cell of its corners.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Vec3<double> bulge_of(const MeshView& mesh,
-                                                             const Cell& cell) {
-  const CellType linear = shape_of(cell.type).linear;
-  const int corners = shape_of(linear).nodes;
-  const Vec3<double> first = mesh.point(cell.point_id(0));
-  Local spokes[8] = {};
-  for (int corner = 1; corner < corners; ++corner) {
-    spokes[corner] = strict(mesh.point(cell.point_id(corner)) - first);
-  }
-  Local stray{};
-  for (int node = corners; node < cell.count; ++node) {
-    const Local at = strict(node_parametric(cell.type, node));
-    Local offset = strict(mesh.point(cell.point_id(node)) - first);
-    for (int corner = 1; corner < corners; ++corner) {
-      offset = offset - spokes[corner] * node_weight(linear, corner, at);
-    }
-    stray = greater(stray, absolute(offset));
-  }
-  // Bounds the sum of the absolute weights of the non-corner nodes (docs/exactness.md).
-  const bool simplex = simplex_axes(linear) == shape_of(linear).dimension;
-  return plain(stray * Strict(simplex || linear == CellType::line ? 2.0 : 3.5));
-}
-
-/// Holds all of a cell. For a curved cell it may be larger than it need be.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box bounding_box(const MeshView& mesh, Id id) {
-  Cell cell = mesh.cell(id);
-  const Box nodes = node_box(mesh, cell);
-  if (!is_curved(cell.type) || is_empty(nodes)) return nodes;
-  const Vec3<double> bulge = bulge_of(mesh, cell);
-  cell.count = shape_of(shape_of(cell.type).linear).nodes;
-  const Box corners = node_box(mesh, cell);
-  return {corners.low - bulge, corners.high + bulge};
-}
 
 }  // namespace vtkm_lite::locators_detail

@@ -4,7 +4,7 @@
 // a point of the shape itself, so rounding can overstate a distance a little but never invent a
 // hit.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 
 namespace vtkm_lite::locators_detail {
 

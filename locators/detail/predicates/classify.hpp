@@ -3,7 +3,9 @@
 // Reads a cell's corners and applies the filter for its shape.
 
 #include "locators/cell_locator.hpp"
-#include "locators/detail/predicates/filter.hpp"
+#include "locators/detail/elements/inversion.hpp"
+#include "locators/detail/predicates/curved_filter.hpp"
+#include "locators/detail/predicates/polyhedron_filter.hpp"
 #include "locators/mesh_view.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -15,10 +17,48 @@ inline bool has_only(const MeshView& mesh, Shapes shape) {
                        (shape == Shapes::tetrahedra ? CellType::tetrahedron : CellType::hexahedron);
 }
 
+/// Orders the cells that contain one point: the highest dimension first, then the lowest id.
+VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t rank_of(const MeshView& mesh, Id cell) {
+  const int dimension = mesh.types == nullptr ? 3 : shape_of(mesh.type(cell)).dimension;
+  return static_cast<std::uint64_t>(3 - dimension) << 32 | static_cast<std::uint32_t>(cell);
+}
+
+/// The reader of a mesh whose cells are all curved. It needs only their records.
+struct CurvedCells {
+  VTKM_LITE_HD static VTKM_LITE_INLINE std::uint64_t rank(const MeshView& mesh, Id cell) {
+    return rank_of(mesh, cell);
+  }
+
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE bool is_clearly_outside(const MeshView& mesh, Id cell,
+                                                               const Vec3<Real>& query,
+                                                               Real reach) {
+    return with_curved_filter(mesh.record<CurvedRecord>(cell), vec_cast<double>(query), reach,
+                              IsClearlyOutside{});
+  }
+
+  /// For a cell that is not clearly outside.
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify(const MeshView& mesh, Id cell,
+                                                            const Vec3<Real>& query, Real reach,
+                                                            Vec3<Real>& parametric) {
+    Vec3<float> found{};
+    const Containment containment = with_curved_filter(
+        mesh.record<CurvedRecord>(cell), vec_cast<double>(query), reach, Iterate{found});
+    if (containment != Containment::inside) return containment;
+    parametric = vec_cast<Real>(found);
+    if constexpr (std::is_same_v<Real, double>)
+      parametric = refined_in_curved(mesh, cell, query, parametric);
+    return containment;
+  }
+};
+
 /// Reads and classifies cells, specialised for the shapes and the coordinate type of a mesh.
-/// `Coordinate` is void where it is known only at run time.
-template <Shapes kShapes, class Coordinate>
+/// `Coordinate` is void where it is known only at run time. Without `kWithRecords`, it has no code
+/// for curved and polyhedral cells.
+template <Shapes kShapes, class Coordinate, bool kWithRecords = kShapes == Shapes::all>
 struct CellReader {
+  static constexpr bool kRecorded = kWithRecords;
   static constexpr bool kOneShape = kShapes == Shapes::tetrahedra || kShapes == Shapes::hexahedra;
   static constexpr bool kCurved = kShapes == Shapes::all;
   static constexpr int kCorners = kShapes == Shapes::tetrahedra ? 4 : 8;
@@ -30,7 +70,7 @@ struct CellReader {
                                                            const Vec3<Real>& query) {
     if constexpr (std::is_void_v<Coordinate>) {
       if (!mesh.doubles && mesh.kind != MeshKind::rectilinear) {
-        return CellReader<kShapes, float>::relative(mesh, point, query);
+        return CellReader<kShapes, float, kWithRecords>::relative(mesh, point, query);
       }
       return vec_cast<Real>(mesh.point(point) - vec_cast<double>(query));
     } else {
@@ -65,11 +105,10 @@ struct CellReader {
     }
   }
 
-  /// Orders the cells that contain one point: the highest dimension first, then the lowest id.
+  /// As `rank_of`, but narrower where the cells are all solids.
   VTKM_LITE_HD static VTKM_LITE_INLINE auto rank(const MeshView& mesh, Id cell) {
     if constexpr (kShapes == Shapes::all) {
-      const int dimension = mesh.types == nullptr ? 3 : shape_of(mesh.type(cell)).dimension;
-      return static_cast<std::uint64_t>(3 - dimension) << 32 | static_cast<std::uint32_t>(cell);
+      return rank_of(mesh, cell);
     } else {
       return static_cast<std::uint32_t>(cell);
     }
@@ -99,20 +138,30 @@ struct CellReader {
       return classify_shape(corners, reach, parametric).containment();
     } else {
       const Cell any = mesh.cell(cell);
-      if (is_curved(any.type)) return Containment::unsure;
+      if constexpr (kRecorded) {
+        if (is_curved(any.type)) {
+          return CurvedCells::is_clearly_outside(mesh, cell, query, reach)
+                     ? Containment::outside
+                     : CurvedCells::classify(mesh, cell, query, reach, parametric);
+        }
+        if (is_polyhedral(any.type)) {
+          const auto corner = [&](Id point) { return relative(mesh, point, query); };
+          return classify_polyhedron(mesh, any, query, reach, corner, parametric);
+        }
+      }
       return classify_corners(mesh, any, query, reach, parametric);
     }
   }
 
-  /// Classifies against the linear cell that the corners make, even if the cell is curved.
-  template <class Real>
+  /// For a cell without a record. See `classify_hexahedron` for `kNearFaces`.
+  template <bool kNearFaces = false, class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify_corners(const MeshView& mesh,
                                                                     const Cell& cell,
                                                                     const Vec3<Real>& query,
                                                                     Real reach,
                                                                     Vec3<Real>& parametric) {
-    const Shape shape = shape_of(shape_of(cell.type).linear);
-    if (shape.dimension < 2 || shape.varies || is_polyhedral(cell.type)) return Containment::unsure;
+    const Shape shape = shape_of(cell.type);
+    if (shape.dimension < 2 || shape.varies) return Containment::unsure;
     Vec3<Real> p[8] = {};
     VTKM_LITE_UNROLL
     for (int k = 0; k < 8; ++k) {
@@ -122,20 +171,43 @@ struct CellReader {
       const Vec3<Real> corners[] = {p[0], p[1], p[2], p[3]};
       return classify_tetrahedron(corners, reach, parametric).containment();
     }
-    const Embedding embedding = embed(shape, p);
+    const bool pyramid = shape.linear == CellType::pyramid;
+    if (pyramid && is_beside_pyramid(p, reach)) return Containment::outside;
+    const Real stretch = pyramid ? extrude_towards_apex(p, reach) : 0;
+    const Embedding embedding = pyramid ? Embedding{} : embed(shape, p);
     const Containment containment =
-        classify_hexahedron(p, reach, parametric, embedding).containment();
+        classify_hexahedron<kNearFaces>(p, reach, parametric, embedding).containment();
     if (shape.dimension == 2) parametric.z = 0;
+    if (pyramid) parametric.z = parametric.z * stretch / (1 + parametric.z * stretch);
     return containment;
   }
 
  protected:
-  /// Extends the corners of a wedge, pyramid, triangle or quad to a hexahedron that contains it, so
+  /// Replaces a pyramid with a hexahedron: its base, swept along the direction from the query to
+  /// the apex, until it is past any point of the pyramid. The query is in one exactly if it is in
+  /// the other, above the same point of the base, and the hexahedron has no collapsed face to upset
+  /// the filter. Returns the length of the sweep over the query's distance from the apex.
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE Real extrude_towards_apex(Vec3<Real> (&p)[8], Real& reach) {
+    const Real size = largest(extent_of(p));
+    const Real stretch = 2 * size / max_norm(p[4]);
+    Vec3<Real> sweep = p[4] * stretch;
+    // Moving the query turns the sweep as well. The rounding covers the nudge below.
+    constexpr Real kRounding = 8 * LimitsOf<Real>::epsilon();
+    reach = (reach + Real(2 * kSlack) * size) * (1 + 2 * stretch) + kRounding * size;
+    // A query that is level with the apex would make the hexahedron flat.
+    const Vec3<Real> normal = cross(p[2] - p[0], p[3] - p[1]);
+    if (dot(normal, sweep) == 0) sweep = sweep + normal * (kRounding / 2 * size / max_norm(normal));
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < 4; ++k) p[k + 4] = p[k] + sweep;
+    return stretch;
+  }
+
+  /// Extends the corners of a wedge, triangle or quad to a hexahedron that contains it, so
   /// that one filter serves them all. A surface is extruded both ways along its normal.
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Embedding embed(const Shape& shape, Vec3<Real> (&p)[8]) {
     Embedding embedding{simplex_axes(shape.linear) == 2, false};
-    if (shape.linear == CellType::pyramid) p[5] = p[6] = p[7] = p[4];
     if (embedding.half) {
       p[7] = p[5];
       p[6] = p[4] + (p[5] - p[3]);
@@ -159,6 +231,10 @@ struct CellReader {
     return embedding;
   }
 };
+
+/// For any mesh whose cells are neither curved nor polyhedral.
+template <class Coordinate>
+using StraightCell = CellReader<Shapes::all, Coordinate, false>;
 
 /// A reader whose `classify` is not inlined. The filter for mixed shapes is long, and a kernel may
 /// call it from several places.

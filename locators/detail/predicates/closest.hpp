@@ -4,6 +4,7 @@
 // is closest to the query; the cell contains the query if that point is within `LocalCell::slack`.
 
 #include "locators/detail/elements/inversion.hpp"
+#include "locators/detail/predicates/curved_closest.hpp"
 #include "locators/detail/predicates/parity.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -73,39 +74,12 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_straight(const Local
   return {Local{}, best.parametric, 0.0};
 }
 
-/// The closest point is where the distance is stationary in the interior, on a face or on an edge.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline CellPoint closest_in_curved(const LocalCell& cell,
-                                                                   Strict limit) {
-  const Strict bulge = root(squared(strict(bulge_of(cell.mesh, cell.cell))));
-  CellPoint best = invert(cell);
-  for (int face = 0; face < face_count(cell.mesh, cell.cell) && !cell.touches(best); ++face) {
-    const Surface surface(cell, face);
-    const Patch chord = surface.patch(0);
-    if (is_beyond(chord, lesser(limit, root(best.distance2)) + bulge)) continue;
-    const Patch domain = surface.parametric_patch();
-    if (surface.face.count > 2) {
-      const PatchPoint guess = closest_on_patch(chord);
-      const Vec3<Local> plane{domain.b - domain.a, domain.d - domain.a, {}};
-      keep_nearer(best, descend_towards_origin(cell, domain.at(guess.u, guess.v), plane, 2));
-      keep_nearer(best, descend_towards_origin(cell, domain.at(0.5, 0.375), plane, 2));
-    }
-    const Local corners[] = {domain.a, domain.b, domain.c, domain.d};
-    for (int end = 0; end < 8 && !cell.touches(best); ++end) {
-      // Each edge from both its ends, as a parabola can have two minima.
-      const Local from = corners[(end + 1) / 2 % 4];
-      const Local to = corners[(end / 2 + 1 - end % 2) % 4];
-      if (from != to) keep_nearer(best, descend_towards_origin(cell, from, {to - from, {}, {}}, 1));
-    }
-  }
-  return best;
-}
-
 /// The closest point of any cell. Its distance is zero if the cell contains the query. A distance
 /// above `limit` may be overestimated, as faces beyond the limit are skipped.
 template <bool kCurved>
 VTKM_LITE_HD CellPoint closest_in_cell(const LocalCell& cell, double limit) {
   const Strict reach = greater(Strict(limit), cell.slack);
-  CellPoint best = kCurved && is_curved(cell.cell.type) ? closest_in_curved(cell, reach)
+  CellPoint best = kCurved && is_curved(cell.cell.type) ? CurvedClosest(cell, reach).run()
                                                         : closest_in_straight(cell, reach);
   if (cell.touches(best)) best = {Local{}, best.parametric, 0.0};
   return best;

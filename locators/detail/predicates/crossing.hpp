@@ -13,9 +13,7 @@ class CrossingSearch {
   /// `direction` leads from the cell's origin to the segment's end.
   VTKM_LITE_HD CrossingSearch(const LocalCell& cell, const Local& direction)
       : cell_(cell), along_(direction * (1.0 / squared(direction))) {
-    Local other{};
-    other[(largest_axis(absolute(direction)) + 1) % 3] = 1.0;
-    right_ = unit(cross(direction, other));
+    right_ = unit(any_normal(direction));
     up_ = unit(cross(direction, right_));
     margin_ = cell.slack * root(squared(along_));
   }
@@ -45,9 +43,6 @@ class CrossingSearch {
 
  private:
   static constexpr int kCandidates = 7;
-  static constexpr int kTiles = 4;  ///< Along each side of a curved face.
-
-  VTKM_LITE_HD static Local unit(const Local& v) { return v * (1.0 / root(squared(v))); }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local projected(const Local& position) const {
     return {dot(position, right_), dot(position, up_), 0.0};
@@ -94,52 +89,47 @@ class CrossingSearch {
     }
   }
 
-  /// Newton's method on the true face, and on its edges, from each tile that is near the axis.
+  /// Divides the face until each piece is clear of the segment, or flat to within the slack. The
+  /// nearer half comes first, so that a crossing rules out most of what lies behind it.
   VTKM_LITE_HD VTKM_LITE_NOINLINE void cross_curved(const Surface& surface) {
-    const Strict bulge = root(squared(strict(bulge_of(cell_.mesh, cell_.cell))));
-    const Patch chord = projected(surface.patch(0));
-    const Patch domain = surface.parametric_patch();
-    const int rows = surface.face.count > 2 ? kTiles : 1;
-    for (int tile = 0; tile < kTiles * rows; ++tile) {
-      const int column = tile % kTiles;
-      const int row = tile / kTiles;
-      const Strict u[] = {Strict(column) / kTiles, Strict(column + 1) / kTiles};
-      const Strict v[] = {Strict(row) / kTiles, Strict(row + 1) / kTiles};
-      const Patch part{chord.at(u[0], v[0]), chord.at(u[1], v[0]), chord.at(u[1], v[1]),
-                       chord.at(u[0], v[1])};
-      if (is_beyond(part, bulge + cell_.slack)) continue;
-      const Strict mid_u = 0.5 * (u[0] + u[1]);
-      const Strict mid_v = 0.5 * (v[0] + v[1]);
-      if (rows > 1)
-        refine_crossing(domain.at(mid_u, mid_v), {domain.b - domain.a, domain.d - domain.a, {}}, 2);
-      if (row == 0) refine_crossing(domain.at(mid_u, 0.0), {domain.b - domain.a, {}, {}}, 1);
-      if (rows == 1) continue;
-      if (row == kTiles - 1)
-        refine_crossing(domain.at(mid_u, 1.0), {domain.c - domain.d, {}, {}}, 1);
-      if (column == 0) refine_crossing(domain.at(0.0, mid_v), {domain.d - domain.a, {}, {}}, 1);
-      if (column == kTiles - 1)
-        refine_crossing(domain.at(1.0, mid_v), {domain.c - domain.b, {}, {}}, 1);
+    const CurvedCell curved(cell_);
+    const Patch face = surface.parametric_patch();
+    for (Bisection boxes;;) {
+      const FacePiece piece = curved.piece(face, boxes);
+      const auto& [a, b, c, d] = piece.flat;
+      const Local seen = closest_on_flat(projected(piece.flat), piece.domain).position;
+      const Strict doubt = curved.towards_query(piece.remainder, right_ * seen.x + up_ * seen.y);
+      const Strict spread = curved.along(piece.remainder, along_);
+      const Local ends{dot(a, along_), dot(b, along_), dot(c, along_)};
+      const Strict first = lesser(-largest(ends * Strict(-1.0)), dot(d, along_)) - spread;
+      const Strict last = greater(largest(ends), dot(d, along_)) + spread;
+      const bool matters = root(squared(seen)) - doubt <= cell_.slack && last >= -margin_ &&
+                           first <= 1.0 + margin_ && greater(first, Strict(0.0)) < fraction;
+      // A segment that runs just off a flat face keeps a whole row of pieces in doubt. So what
+      // counts as flat grows with the work done.
+      const Strict work = boxes.visited / 512.0;
+      const Strict error = curved.length(piece.remainder);
+      if (matters && error > cell_.slack * (0.25 + work * work * work * work) &&
+          boxes.can_split(piece.axis)) {
+        boxes.split(piece.axis,
+                    dot(piece.axis == 0 ? (b - a) + (c - d) : (d - a) + (c - b), along_) < 0.0);
+        continue;
+      }
+      for (int half = 0; matters && half < 2; ++half) {
+        cross_triangle(half_of(piece.flat, half), half_of(piece.domain, half), cell_.slack + doubt);
+      }
+      if (!boxes.skip()) return;
     }
   }
 
-  /// Newton's method from `at` along `count` parametric `directions`. Records the crossing, if any.
-  VTKM_LITE_HD VTKM_LITE_NOINLINE void refine_crossing(Local at, const Vec3<Local>& directions,
-                                                       int count) {
-    VTKM_LITE_NO_UNROLL
-    for (int step = 0; step < 16; ++step) {
-      const Tangents here = tangents_at(cell_, at);
-      const Local miss = projected(here.position);
-      if (squared(miss) <= cell_.slack * cell_.slack) {
-        if (is_earlier(here.position)) take(here.position, at);
-        return;
-      }
-      const Vec3<Local> rows = inverse_rows(
-          {projected(here.towards(directions.x)), projected(here.towards(directions.y)), {}},
-          count);
-      const Local move = directions.x * dot(rows.x, miss) + directions.y * dot(rows.y, miss);
-      const Local next = clamped_to_cell(cell_.cell.type, at - move);
-      if (!is_finite(move) || next == at) return;
-      at = next;
+  VTKM_LITE_HD VTKM_LITE_NOINLINE void cross_triangle(const Patch& triangle, const Patch& domain,
+                                                      Strict reach) {
+    const Patch flat = projected(triangle);
+    for (int index = 0; index < 5; ++index) {
+      const PatchPoint found = candidate(flat, index);
+      const Local position = triangle.at(found.u, found.v);
+      if (found.distance2 <= reach * reach && is_earlier(position))
+        take(position, domain.at(found.u, found.v));
     }
   }
 

@@ -9,7 +9,7 @@
 // the slack. The number type may be `Lanes`, for several cells at once, so they branch only on
 // `any`.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -58,21 +58,50 @@ VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> extent_of(const Vec3<T> (&corners)[kCount]
 /// Each w is six times the signed volume that the query makes with one face. The query is inside if
 /// all have one sign, and outside if two differ.
 template <class T>
+struct FaceVolumes {
+  T w[4];
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE FaceVolumes of(const Vec3<T> (&corners)[4]) {
+    const Vec3<T> first = cross(corners[0], corners[1]);
+    const Vec3<T> last = cross(corners[2], corners[3]);
+    return {{dot(corners[1], last), -dot(corners[0], last), dot(corners[3], first),
+             -dot(corners[2], first)}};
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify(T error, Vec3<T>& parametric) const {
+    const T low = lesser(lesser(w[0], w[1]), lesser(w[2], w[3]));
+    const T high = greater(greater(w[0], w[1]), greater(w[2], w[3]));
+    const CertainContainment<T> certain{(low < -error) && (high > error),
+                                        (low > error) || (high < -error)};
+    if (any(certain.inside))
+      parametric = Vec3<T>{w[1], w[2], w[3]} * (1 / ((w[0] + w[1]) + (w[2] + w[3])));
+    return certain;
+  }
+};
+
+template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_tetrahedron(
     const Vec3<T> (&corners)[4], T reach, Vec3<T>& parametric) {
-  const Vec3<T> first = cross(corners[0], corners[1]);
-  const Vec3<T> last = cross(corners[2], corners[3]);
-  const T w0 = dot(corners[1], last);
-  const T w1 = -dot(corners[0], last);
-  const T w2 = dot(corners[3], first);
-  const T w3 = -dot(corners[2], first);
-  const T low = lesser(lesser(w0, w1), lesser(w2, w3));
-  const T high = greater(greater(w0, w1), greater(w2, w3));
+  return FaceVolumes<T>::of(corners).classify(volume_error(extent_of(corners), reach), parametric);
+}
+
+/// Whether the query is certainly beside the hull of a pyramid's corners, which is much quicker to
+/// see than that it is inside. Looking from the query to the apex, it is if one corner of the base
+/// has the other three all on the same side.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE bool is_beside_pyramid(const Vec3<T> (&p)[8], T reach) {
+  const Vec3<T> corners[] = {p[0], p[1], p[2], p[3], p[4]};
   const T error = volume_error(extent_of(corners), reach);
-  const CertainContainment<T> certain{(low < -error) && (high > error),
-                                      (low > error) || (high < -error)};
-  if (any(certain.inside)) parametric = Vec3<T>{w1, w2, w3} * (1 / ((w0 + w1) + (w2 + w3)));
-  return certain;
+  const Vec3<T> planes[] = {cross(p[4], p[0]), cross(p[4], p[1]), cross(p[4], p[2])};
+  const T w01 = dot(planes[0], p[1]);
+  const T w02 = dot(planes[0], p[2]);
+  const T w03 = dot(planes[0], p[3]);
+  const T w12 = dot(planes[1], p[2]);
+  const T w13 = dot(planes[1], p[3]);
+  const T w23 = dot(planes[2], p[3]);
+  const auto least = [](T a, T b, T c) { return lesser(lesser(a, b), c); };
+  return greater(greater(least(w01, w02, w03), least(-w01, w12, w13)),
+                 greater(least(-w02, -w12, w23), least(-w03, -w13, -w23))) > error;
 }
 
 /// The inversion of a hexahedron's map from [-1, 1]^3, as a fixed-point problem: the query's
@@ -129,8 +158,9 @@ struct Embedding {
 
 /// Iterates `Trilinear::step`. Where that is a contraction, the map is one to one and the last move
 /// bounds the distance to the solution. A strongly distorted cell is left unsure, unless the query
-/// is well outside it.
-template <class T>
+/// is well outside it. With `kNearFaces`, it also sets `parametric` where it is unsure only because
+/// the query is near a face.
+template <bool kNearFaces = false, class T>
 VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Vec3<T> (&p)[8],
                                                                         T reach,
                                                                         Vec3<T>& parametric,
@@ -182,6 +212,12 @@ VTKM_LITE_HD VTKM_LITE_INLINE CertainContainment<T> classify_hexahedron(const Ve
     certain = {certain.outside || (open && excess > margin),
                certain.inside || (open && excess < -margin)};
     open = open && !(certain.outside || certain.inside || doubt < error);
+  }
+  if constexpr (kNearFaces) {
+    if (!certain.outside && !certain.inside) {
+      map.template refine<true>(at, true, 2 * contraction * gain, precision);
+      parametric = at * T(0.5) + splat<T>(0.5);
+    }
   }
   if (!any(certain.inside)) return certain;
 

@@ -9,6 +9,19 @@
 
 namespace vtkm_lite::locators_detail {
 
+/// A `kUndecided` hit keeps, in place of its coordinates, the cell that the filter was unsure of:
+/// its suspect. All better ranked cells are ruled out, so if that one holds the point, it owns it.
+template <class Real>
+VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> undecided_hit(Id suspect) {
+  return {kUndecided, {static_cast<Real>(suspect >> 16), static_cast<Real>(suspect & 0xFFFF), 0}};
+}
+
+/// -1 if there is none.
+template <class Real>
+VTKM_LITE_HD VTKM_LITE_INLINE Id suspect_of(const Hit<Real>& hit) {
+  return static_cast<Id>(hit.parametric.x) * 0x10000 + static_cast<Id>(hit.parametric.y);
+}
+
 /// Keeps the best ranked candidate that the filter does not rule out. If the filter is unsure of
 /// that one, the hit is `kUndecided`.
 template <class Reader, class Real>
@@ -17,17 +30,19 @@ struct QuickOwner {
 
   const MeshView& mesh;
   Vec3<Real> point;
-  Hit<Real> hit{kUndecided, {}};
+  Hit<Real> hit = undecided_hit<Real>(-1);
   Rank best = ~Rank{0};
+  Rank first = 0;  ///< Better ranks are already ruled out.
 
   VTKM_LITE_HD VTKM_LITE_INLINE void operator()(Id cell) {
     const Rank rank = Reader::rank(mesh, cell);
-    if (rank >= best) return;
+    if (rank >= best || rank < first) return;
     Vec3<Real> parametric{};
     const Containment containment = Reader::classify(mesh, cell, point, Real{0}, parametric);
     if (containment == Containment::outside) return;
     best = rank;
-    hit = {containment == Containment::inside ? cell : kUndecided, parametric};
+    hit = containment == Containment::inside ? Hit<Real>{cell, parametric}
+                                             : undecided_hit<Real>(cell);
   }
 };
 
@@ -46,6 +61,22 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> quick_find(const MeshView& mesh, const S
                                                    const Vec3<Real>& point) {
   if constexpr (kIsGrid<Structure>) {
     return search.template locate<Real>(mesh, vec_cast<double>(point));
+  } else if constexpr (std::is_same_v<Reader, CurvedCells>) {
+    // Few cells survive the quick test. The lowest two wait until the end, so that the threads of a
+    // warp iterate together, and the second is not tested if the first holds the point.
+    constexpr Id kNone = (std::numeric_limits<Id>::max)();
+    QuickOwner<Reader, Real> owner{mesh, point};
+    Id first = kNone;
+    Id second = kNone;
+    search.for_each_at(vec_cast<double>(point), [&](Id cell) {
+      if (Reader::is_clearly_outside(mesh, cell, point, Real{0})) return;
+      if (cell < first) exchange(cell, first);
+      if (cell < second) exchange(cell, second);
+      if (cell != kNone) owner(cell);
+    });
+    VTKM_LITE_NO_UNROLL
+    for (; first != kNone; first = second, second = kNone) owner(first);
+    return owner.hit;
   } else {
     QuickOwner<Reader, Real> owner{mesh, point};
     search.for_each_at(vec_cast<double>(point), owner);

@@ -4,7 +4,7 @@
 // between distances by less than their rounding. It only loses the bits that tell the cells apart,
 // until the squares overflow. So such a query is moved in to that distance first.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 #include "locators/detail/search/search_region.hpp"
 
 namespace vtkm_lite::locators_detail {

@@ -4,7 +4,7 @@
 // point within the squared distance `limit`, which `take` may lower, and for some beyond it.
 // A search returns whether it is done. It pauses in its cursor after `budget` bins or leaves.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 #include "locators/detail/search/box_tree.hpp"
 #include "locators/detail/search/far_query.hpp"
 #include "virtuals/variant.hpp"

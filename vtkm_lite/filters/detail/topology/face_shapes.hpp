@@ -2,51 +2,11 @@
 
 // Turns a face of a solid into a surface cell that faces outwards.
 
+#include "locators/element.hpp"
+#include "locators/face_winding.hpp"
 #include "vtkm_lite/filters/detail/topology/sides.hpp"
 
 namespace vtkm_lite::detail {
-
-/// Flags, in one byte for each face of an unstructured mesh. A hidden face is shared with another
-/// cell, and a flipped one is listed with the wrong winding. The last two serve `align_faces`.
-enum FaceMark : std::uint8_t { kHiddenFace = 1, kFlippedFace = 2, kReachedFace = 4, kDoneFace = 8 };
-
-/// 1 if the faces run along a common edge in the same direction, -1 if in opposite directions, and
-/// 0 if they have no common edge.
-VTKM_LITE_HD inline int common_edge(const Face& a, const Face& b) {
-  for (int i = 0; i < a.count; ++i) {
-    const Id from = a.ids[i];
-    const Id to = a.ids[(i + 1) % a.count];
-    for (int j = 0; from != to && j < b.count; ++j) {
-      if (b.ids[j] != from) continue;
-      if (b.ids[(j + b.count - 1) % b.count] == to) return -1;
-      if (b.ids[(j + 1) % b.count] == to) return 1;
-    }
-  }
-  return 0;
-}
-
-/// A polyhedron's faces may have any winding. This flood fill across their edges marks those that
-/// must be flipped to agree with the first.
-VTKM_LITE_HD inline void align_faces(const MeshView& mesh, const Cell& cell, std::uint8_t* marks) {
-  const int faces = face_count(mesh, cell);
-  marks[0] |= kReachedFace;
-  for (bool spread = true; spread;) {
-    spread = false;
-    for (int known = 0; known < faces; ++known) {
-      if ((marks[known] & (kReachedFace | kDoneFace)) != kReachedFace) continue;
-      marks[known] |= kDoneFace;
-      spread = true;
-      const Face face = face_of(mesh, cell, known);
-      for (int other = 0; other < faces; ++other) {
-        if ((marks[other] & kReachedFace) != 0) continue;
-        const int direction = common_edge(face, face_of(mesh, cell, other));
-        if (direction == 0) continue;
-        marks[other] |= kReachedFace;
-        if ((direction > 0) != ((marks[known] & kFlippedFace) != 0)) marks[other] |= kFlippedFace;
-      }
-    }
-  }
-}
 
 /// Twelve times the volume that its bilinear faces enclose.
 VTKM_LITE_HD inline double hexahedron_volume(const MeshView& mesh, const Cell& cell) {
@@ -82,22 +42,55 @@ VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
   return volume < 0;
 }
 
-/// The node of a curved cell whose `node_place` is `place`, or -1.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline int node_at(const Cell& cell, const Vec3<int>& place) {
-  for (int node = shape_of(shape_of(cell.type).linear).nodes; node < cell.count; ++node) {
-    if (node_place(cell.type, node) == place) return node;
+/// The nodes of a curved cell's face, as a lattice of its own.
+class FaceLattice {
+ public:
+  /// The face runs from corner `origin` towards `along` and `across`.
+  VTKM_LITE_HD FaceLattice(const Element& cell, int corners, int origin, int along, int across)
+      : cell_(cell), origin_(place_of(origin)) {
+    const Vec3<int> u = place_of(along) - origin_;
+    const Vec3<int> v = place_of(across) - origin_;
+    const int p = largest(greater(u, u * -1));
+    const int q = largest(greater(v, v * -1));
+    u_ = {u.x / p, u.y / p, u.z / p};
+    v_ = {v.x / q, v.y / q, v.z / q};
+    const CellType linear = corners == 3 ? CellType::triangle : CellType::quad;
+    face = {{{p, q, 0}, simplex_axes(linear)}, linear, linear, 0};
   }
-  return -1;
-}
 
-/// The node of a curved cell that is midway between two corners, or -1.
-VTKM_LITE_HD inline int node_between(const Cell& cell, int from, int to) {
-  const Vec3<int> low = node_place(cell.type, lesser(from, to));
-  if (cell.type == CellType::quadratic_pyramid && greater(from, to) == 4) {
-    return node_at(cell, {low.x, low.y, 1});
+  Element face{};
+
+  /// The cell's node at a place of the face. It is the cell's count or more if there is none.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE int node_at(const Vec3<int>& place) const {
+    return cell_.node_at(origin_ + u_ * place.x + v_ * place.y);
   }
-  const Vec3<int> sum = low + node_place(cell.type, greater(from, to));
-  return node_at(cell, {sum.x / 2, sum.y / 2, sum.z / 2});
+
+ private:
+  [[nodiscard]] VTKM_LITE_HD Vec3<int> place_of(int corner) const {
+    const Vec3<int> at = corner_place(cell_.linear, corner);
+    return {at.x * cell_.order.x, at.y * cell_.order.y, at.z * cell_.order.z};
+  }
+
+  const Element& cell_;
+  Vec3<int> origin_;
+  Vec3<int> u_{};
+  Vec3<int> v_{};
+};
+
+/// Calls `take(node)` along an edge of a curved cell, from one corner up to but not including the
+/// other.
+template <class Take>
+VTKM_LITE_HD void for_each_edge_node(const Element& element, int from, int to, const Take& take) {
+  Vec3<int> start = corner_place(element.linear, from);
+  Vec3<int> end = corner_place(element.linear, to);
+  // A pyramid's apex is above each corner of its base.
+  if (element.linear == CellType::pyramid && from == 4) start = {end.x, end.y, 1};
+  if (element.linear == CellType::pyramid && to == 4) end = {start.x, start.y, 1};
+  const int steps = element.order[start.x != end.x ? 0 : (start.y != end.y ? 1 : 2)];
+  const Vec3<int> first{start.x * element.order.x, start.y * element.order.y,
+                        start.z * element.order.z};
+  take(from);
+  for (int step = 1; step < steps; ++step) take(element.node_at(first + (end - start) * step));
 }
 
 /// Counts the points of a new cell, and writes them unless `ids` is null.
@@ -105,41 +98,79 @@ struct CellWriter {
   Id* ids;
   int count = 0;
   CellType type = CellType::empty;
+  Vec3<int> order{};  ///< Of a curved cell.
 
   VTKM_LITE_HD void add(Id point) {
     if (ids != nullptr) ids[count] = point;
     ++count;
   }
 
-  VTKM_LITE_HD void copy(const Cell& cell) {
+  VTKM_LITE_HD void copy(const MeshView& mesh, const Cell& cell) {
+    if (is_lagrange(cell.type)) order = Element::of(mesh, cell).order;
     for (int node = 0; node < cell.count; ++node) add(cell.point_id(node));
     type = cell.type;
   }
 
   /// Writes a face of `cell`. A flipped face still starts with the same edge, because the node
   /// order of a quadratic-linear quad depends on that.
-  VTKM_LITE_HD void add_face(const Cell& cell, const Face& face, bool flipped, bool straighten) {
+  VTKM_LITE_HD void add_face(const MeshView& mesh, const Cell& cell, const Face& face, bool flipped,
+                             bool straighten) {
     const auto corner = [&](int k) { return (flipped ? face.count + 1 - k : k) % face.count; };
-    const bool curved = is_curved(cell.type);
-    const auto add_middle = [&](int k) {
-      const int node = node_between(cell, face.node(corner(k)), face.node(corner(k + 1)));
-      if (node >= 0) add(cell.point_id(node));
-    };
+    if (is_curved(cell.type)) {
+      int corners[4] = {};
+      for (int k = 0; k < face.count; ++k) corners[k] = face.node(corner(k));
+      const Element element = Element::of(mesh, cell);
+      return straighten ? add_outline(cell, element, corners, face.count)
+                        : add_curved(cell, element, corners, face.count);
+    }
     for (int k = 0; k < face.count; ++k) {
       const Id point = face.point_id(cell, corner(k));
-      if (curved || point != face.point_id(cell, corner(k + 1))) add(point);
-      if (curved && straighten) add_middle(k);
+      if (point != face.point_id(cell, corner(k + 1))) add(point);
     }
-    type = count == 3 ? CellType::triangle : (count == 4 ? CellType::quad : CellType::polygon);
-    if (!curved || straighten) return;
+    type = polygon_of(count);
+  }
 
-    for (int k = 0; k < face.count; ++k) add_middle(k);
-    const int centre = face.count == 4 ? node_between(cell, face.node(0), face.node(2)) : -1;
-    if (centre >= 0) add(cell.point_id(centre));
-    if (face.count == 3) {
+ private:
+  VTKM_LITE_HD static CellType polygon_of(int corners) {
+    return corners == 3 ? CellType::triangle : (corners == 4 ? CellType::quad : CellType::polygon);
+  }
+
+  /// A polygon through the nodes of the edges, or a poly-line through those of a curve.
+  VTKM_LITE_HD VTKM_LITE_NOINLINE void add_outline(const Cell& cell, const Element& element,
+                                                   const int (&corners)[4], int sides) {
+    for (int k = 0; k < (sides == 2 ? 1 : sides); ++k) {
+      for_each_edge_node(element, corners[k], corners[(k + 1) % sides],
+                         [&](int node) { add(cell.point_id(node)); });
+    }
+    if (sides == 2) add(cell.point_id(1));
+    type = sides == 2 ? CellType::poly_line : polygon_of(count);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_NOINLINE void add_curved(const Cell& cell, const Element& element,
+                                                  const int (&corners)[4], int sides) {
+    if (element.linear == CellType::pyramid && sides == 3) {
+      // In its lattice this face is a square, but its nodes are all on its edges.
+      for (int k = 0; k < 3; ++k) add(cell.point_id(corners[k]));
+      for (int k = 0; k < 3; ++k) {
+        for_each_edge_node(element, corners[k], corners[(k + 1) % 3], [&](int node) {
+          if (node != corners[k]) add(cell.point_id(node));
+        });
+      }
       type = CellType::quadratic_triangle;
+      return;
+    }
+    const FaceLattice lattice(element, sides, corners[0], corners[1], corners[sides - 1]);
+    lattice.face.for_each_place([&](const Vec3<int>& place) {
+      const int node = lattice.node_at(place);
+      if (node >= cell.count) return;
+      if (ids != nullptr) ids[lattice.face.node_at(place)] = cell.point_id(node);
+      ++count;
+    });
+    order = lattice.face.order;
+    if (is_lagrange(cell.type)) {
+      type = sides == 3 ? CellType::lagrange_triangle : CellType::lagrange_quad;
     } else if (count == 6) {
-      type = CellType::quadratic_linear_quad;
+      type = sides == 3 ? CellType::quadratic_triangle : CellType::quadratic_linear_quad;
     } else {
       type = count == 8 ? CellType::quadratic_quad : CellType::biquadratic_quad;
     }

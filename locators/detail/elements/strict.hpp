@@ -42,6 +42,15 @@ VTKM_LITE_HD inline Strict squared(const Local& v) { return dot(v, v); }
 VTKM_LITE_HD inline Local strict(const Vec3<double>& v) { return {v.x, v.y, v.z}; }
 VTKM_LITE_HD inline Vec3<double> plain(const Local& v) { return {v.x.value, v.y.value, v.z.value}; }
 
+VTKM_LITE_HD inline Local unit(const Local& v) { return v * (1.0 / root(squared(v))); }
+
+/// A vector at right angles to `v`.
+VTKM_LITE_HD inline Local any_normal(const Local& v) {
+  Local other{};
+  other[(largest_axis(absolute(v)) + 1) % 3] = 1.0;
+  return cross(v, other);
+}
+
 /// Exactly `a` at 0 and `b` at 1.
 VTKM_LITE_HD inline Local between(const Local& a, const Local& b, Strict t) {
   return a * (1.0 - t) + b * t;
