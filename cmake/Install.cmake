@@ -45,7 +45,7 @@ endif()
 configure_file(cmake/vtkm_lite-config.cmake.in vtkm_lite-config.cmake @ONLY)
 write_basic_package_version_file(vtkm_lite-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/vtkm_lite-config.cmake ${PROJECT_BINARY_DIR}/vtkm_lite-config-version.cmake
-  cmake/FindLZ4.cmake DESTINATION ${package_dir})
+  cmake/FindLZ4.cmake cmake/FindLibHDF5.cmake DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/vtkm_lite)
 
 if(PROJECT_IS_TOP_LEVEL)

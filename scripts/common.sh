@@ -28,7 +28,8 @@ install_packages() {
 # Installs all that a build without CUDA needs.
 install_dependencies() {
   local packages=(g++ make cmake libgtest-dev libgmock-dev
-    libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libpng-dev libcli11-dev libfmt-dev libxsimd-dev)
+    libexpat1-dev zlib1g-dev liblz4-dev liblzma-dev libpng-dev libcli11-dev libfmt-dev libxsimd-dev
+    libhdf5-dev)
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt-get. The build needs Boost 1.81 or later, and: ${packages[*]}"
     return

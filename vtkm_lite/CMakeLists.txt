@@ -13,16 +13,21 @@ vtkm_lite_add_library(vtkm_lite
   table.cpp
   detail/arrays.cpp
   detail/gather.cu
+  detail/json.cpp
   detail/meshes.cpp
   detail/numbers.cpp
   detail/seams.cpp
   detail/text.cpp
   filters/advect.cpp
+  filters/cell_to_point.cu
   filters/external_faces.cu
+  filters/history.cpp
   filters/lagrangian.cpp
   filters/nearest.cpp
   filters/probe.cpp
   filters/regions.cu
+  filters/slice.cpp
+  filters/detail/sampling/sampler.cpp
   filters/detail/flow/rk4_ends.cu
   filters/detail/topology/side_buckets.cpp
   filters/detail/topology/face_neighbors.cu
@@ -37,7 +42,7 @@ vtkm_lite_add_library(vtkm_lite
   io/detail/assemble.cpp
   io/detail/xml/base64.cpp
   io/detail/cell_lists.cpp
-  io/detail/collection.cpp
+  io/detail/blocks.cpp
   io/detail/xml/compression.cpp
   io/detail/csv/csv_columns.cpp
   io/detail/csv/csv_layout.cpp
@@ -45,19 +50,23 @@ vtkm_lite_add_library(vtkm_lite
   io/detail/csv/csv_reader.cpp
   io/detail/csv/csv_rows.cpp
   io/detail/csv/csv_writer.cpp
-  io/detail/formats.cpp
   io/detail/input_file.cpp
   io/detail/join.cpp
   io/detail/joined_fields.cpp
   io/detail/legacy/legacy_reader.cpp
   io/detail/legacy/legacy_scanner.cpp
-  io/detail/listed_files.cpp
+  io/detail/mesh_cache.cpp
+  io/detail/other_formats.cpp
   io/detail/output_file.cpp
   io/detail/piece.cpp
+  io/detail/reading.cpp
+  io/detail/series/series_reader.cpp
   io/detail/time_step.cpp
   io/detail/xml/xml_arrays.cpp
   io/detail/xml/xml_document.cpp
   io/detail/xml/xml_fields.cpp
+  io/detail/xml/xml_format.cpp
+  io/detail/xml/xml_lists.cpp
   io/detail/xml/xml_reader.cpp
   io/detail/xml/xml_writer.cpp
   rendering/actor.cpp
@@ -76,8 +85,9 @@ vtkm_lite_add_library(vtkm_lite
   rendering/detail/surface/facet_bvh.cpp
   rendering/detail/surface/trace_tiles.cpp)
 
-# A preset is parsed at once, and the JSON library is slow to optimise.
-set_source_files_properties(rendering/detail/color/paraview_preset.cpp PROPERTIES
+# These files are parsed at once, and the JSON library is slow to optimise.
+set_source_files_properties(
+  detail/json.cpp io/detail/series/series_reader.cpp rendering/detail/color/paraview_preset.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0> SKIP_PRECOMPILE_HEADERS ON)
 
 target_link_libraries(vtkm_lite_vtkm_lite
@@ -87,6 +97,19 @@ target_compile_definitions(vtkm_lite_vtkm_lite PUBLIC VTKM_LITE_HAS_LZMA=$<BOOL:
 set(VTKM_LITE_HAS_LZMA ${LIBLZMA_FOUND} PARENT_SCOPE)
 if(LIBLZMA_FOUND)
   target_link_libraries(vtkm_lite_vtkm_lite PRIVATE LibLZMA::LibLZMA)
+endif()
+
+target_compile_definitions(vtkm_lite_vtkm_lite PUBLIC VTKM_LITE_HAS_HDF5=$<BOOL:${VTKM_LITE_HDF5}>)
+if(VTKM_LITE_HDF5)
+  target_sources(vtkm_lite_vtkm_lite PRIVATE
+    io/detail/hdf/hdf_cells.cpp
+    io/detail/hdf/hdf_file.cpp
+    io/detail/hdf/hdf_format.cpp
+    io/detail/hdf/hdf_grids.cpp
+    io/detail/hdf/hdf_step.cpp)
+  target_link_libraries(vtkm_lite_vtkm_lite PRIVATE LibHDF5::hdf5)
+else()
+  target_sources(vtkm_lite_vtkm_lite PRIVATE io/detail/hdf/no_hdf.cpp)
 endif()
 
 if(VTKM_LITE_MPI)

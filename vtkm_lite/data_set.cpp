@@ -13,6 +13,14 @@ std::string prefix(Association association) { return std::string(to_string(assoc
 
 }  // namespace
 
+std::vector<std::string> Metadata::block_names() const {
+  const FieldData* names = find(kBlockNames);
+  if (names == nullptr || !names->text) return {};
+  std::vector<std::string_view> parts = detail::split(detail::bytes_of(names->values), '\0');
+  if (!parts.empty() && parts.back().empty()) parts.pop_back();
+  return {parts.begin(), parts.end()};
+}
+
 DataSet::DataSet(Mesh mesh) : mesh_(std::move(mesh)) {
   if (!mesh_.ghosts().empty()) fields_.push_back({kGhostField, Association::cell, mesh_.ghosts()});
 }

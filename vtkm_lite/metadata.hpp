@@ -35,6 +35,11 @@ inline constexpr std::array<const char*, 9> kAttributeNames = {
 /// The field data that holds a data set's time.
 inline constexpr const char* kTimeValue = "TimeValue";
 
+/// The Int32 cell field of a multi-block file that holds the number of each cell's block.
+inline constexpr const char* kBlockField = "vtkBlockId";
+/// The field data that holds the blocks' names. See `Metadata::block_names`.
+inline constexpr const char* kBlockNames = "vtkBlockNames";
+
 /// An array of any length that belongs to a data set as a whole, such as "TimeValue".
 struct FieldData {
   std::string name;
@@ -71,6 +76,10 @@ struct Metadata {
     }
     return nullptr;
   }
+
+  /// The name of each block by its number, after the names of its groups: "boundary/inlet". Blocks
+  /// that were not chosen are listed too. It is empty if the source has no blocks.
+  [[nodiscard]] std::vector<std::string> block_names() const;
 };
 
 }  // namespace vtkm_lite

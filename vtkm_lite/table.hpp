@@ -14,7 +14,7 @@ struct Columns {
   Values values;                   ///< One row after another.
   /// Optional, one for each row. A row where it is 0 has no value, and is written as `nan`.
   Array<std::uint8_t> valid{};
-  /// Optional. If given, the values are UInt8 indices into it, and the words are written instead.
+  /// Optional. If given, the values are UInt8 or Int32 indices of the words to write instead.
   std::vector<std::string> words{};
 };
 

@@ -7,6 +7,7 @@ vtkm_lite_add_library(cli
   commands.cpp
   invocation.cpp
   misses.cpp
+  plane_argument.cpp
   progress.cpp
   run.cpp
   source.cpp
@@ -19,6 +20,7 @@ vtkm_lite_add_library(cli
   commands/surface.cpp
   commands/nearest.cpp
   commands/probe.cpp
+  commands/probe_target.cpp
 )
 
 target_link_libraries(vtkm_lite_cli

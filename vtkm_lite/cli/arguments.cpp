@@ -22,6 +22,16 @@ std::optional<Id> positive(std::string_view text, Id most) {
 
 }  // namespace
 
+std::vector<double> numbers_in(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view part : detail::split(text, ',')) {
+    const std::optional<double> number = finite(part);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
 std::vector<std::string> Arguments::texts(std::string_view option) const {
   return has(option) ? given_.find(option)->second : std::vector<std::string>();
 }

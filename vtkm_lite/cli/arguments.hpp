@@ -17,6 +17,9 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The numbers between the commas; none, unless all are finite numbers.
+[[nodiscard]] std::vector<double> numbers_in(std::string_view text);
+
 /// The values of the options that were given. Asking for one that does not parse, or is missing,
 /// throws a `UsageError` that names the option. `index` counts the values of one option.
 class Arguments {

@@ -15,6 +15,15 @@ struct Option {
   bool required = false;
 };
 
+/// For a command that reads its input with `Invocation::read_at_time`.
+inline Option time_option() {
+  return {"--time", "T", "The time in a series; the default is its first"};
+}
+
+inline Option cell_to_point_option() {
+  return {"--cell-to-point", "", "Make cell fields smooth, by averaging them at the points"};
+}
+
 enum class Inputs : std::uint8_t { none, one, many };
 
 /// A command is a file in commands/ that makes one of these, and a line in commands.cpp. Each also

@@ -7,7 +7,10 @@
 
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/text.hpp"
-#include "vtkm_lite/io/detail/listed_files.hpp"
+#include "vtkm_lite/filters/cell_to_point.hpp"
+#include "vtkm_lite/io/detail/blocks.hpp"
+#include "vtkm_lite/io/detail/csv/csv_writer.hpp"
+#include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/io/detail/xml/xml_writer.hpp"
 #include "vtkm_lite/io/read.hpp"
 #include "vtkm_lite/io/write.hpp"
@@ -41,6 +44,12 @@ Invocation::Invocation(Given given, std::ostream& out, Progress& progress, Team&
       refuse("--columns", "two or three names or numbers X,Y[,Z]");
     (has("--points") || has("--seeds") ? query_columns_ : io_.columns)
         .assign(columns.begin(), columns.end());
+  }
+  if (has("--blocks")) {
+    for (const std::string_view block : detail::split(text("--blocks"), ','))
+      io_.blocks.emplace_back(detail::trim(block));
+    if (io_.blocks.empty() || std::ranges::count(io_.blocks, "") > 0)
+      refuse("--blocks", "names or numbers A,B");
   }
   switch (static_cast<DeviceChoice>(choice("--device", kDeviceChoices))) {
     case DeviceChoice::automatic: break;
@@ -79,6 +88,63 @@ DataSet Invocation::read_input(std::size_t index) {
   return data;
 }
 
+std::vector<DataSet> Invocation::read_inputs_at_time() {
+  const bool timed = has("--time");
+  const double time = timed ? number("--time") : 0;
+  const std::vector<std::string> names = texts("INPUT");
+  std::vector<std::optional<TimeSeries>> series(names.size());
+  for (std::size_t i = 0; timed && i < names.size(); ++i)
+    series[i] = TimeSeries::open(path("INPUT", i));
+  const auto has_steps = [](const auto& one) { return one.has_value(); };
+  if (timed && std::ranges::none_of(series, has_steps))
+    series.front().emplace(path("INPUT"));  // Says why not.
+
+  const auto read_one = [&](std::size_t i, const IoOptions& options) {
+    if (!series[i]) return read(path("INPUT", i), options);
+    const TimeSeries steps(path("INPUT", i), options);
+    DataSet data = steps.at(time);
+    const StepPair pair = steps.steps_around(time);
+    const double shown = to_doubles(data.metadata().find(kTimeValue)->values).front();
+    if (pair.earlier != pair.later && shown != time)
+      note(fmt::format("{}: the mesh changes around the time {}, so the step at {} is used",
+                       names[i], time, shown));
+    return data;
+  };
+  std::vector<DataSet> inputs;
+  std::size_t without_blocks = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    progress_.stage("reading " + names[i]);
+    try {
+      inputs.push_back(read_one(i, io_));
+    } catch (const detail::NoBlocks&) {
+      if (++without_blocks == names.size()) throw;
+      inputs.push_back(read_one(i, {io_.threads, io_.columns}));
+    }
+    note_ignored(names[i], inputs.back());
+  }
+  return inputs;
+}
+
+DataSet Invocation::smoothed(const DataSet& data, const std::vector<std::string>& names) {
+  if (!has("--cell-to-point") || names.empty()) return data;
+  DataSet result = cell_to_point(device(), data, names).on(Device::cpu(io_.threads));
+  for (const Field* field : data.select(names)) {
+    if (field->association != Association::cell) continue;
+    Field alias = result.field(data.label(*field));
+    if (alias.association == Association::cell) continue;
+    alias.name = "cell:" + field->name;
+    result.add(std::move(alias));
+  }
+  return result;
+}
+
+DataSet Invocation::smoothed_flow(const DataSet& data) {
+  if (!has("--field") || data.mesh().point_count() == 0) return data;
+  std::vector<std::string> names = texts("--fields");
+  names.push_back(text("--field"));
+  return smoothed(data, names);
+}
+
 void Invocation::note(std::string text) {
   if (std::ranges::count(notes_, text) == 0) notes_.push_back(std::move(text));
 }
@@ -89,10 +155,11 @@ void Invocation::note_ignored(const std::string& file, const DataSet& data) {
     note(fmt::format("{}: ignored {}", file, listed({ignored.begin(), ignored.end()})));
 }
 
-DataSet Invocation::read_points(std::string_view option) {
+DataSet Invocation::read_points(std::string_view option, Table* other_columns) {
   if (!leads()) return {};
   progress_.stage("reading " + text(option));
-  DataSet data = vtkm_lite::read_points(path(option), {io_.threads, query_columns_});
+  DataSet data =
+      detail::read_points_and_columns(path(option), {io_.threads, query_columns_}, other_columns);
   note_ignored(text(option), data);
   return data;
 }
@@ -168,6 +235,18 @@ void Invocation::write(std::string_view bytes) {
   } else if (!(out_ << bytes).flush()) {
     detail::fail("standard output cannot be written");
   }
+}
+
+void Invocation::write_parts(
+    const std::function<void(const std::function<void(const Table&)>&)>& produce) {
+  const auto write_all = [&](const detail::Sink& sink) {
+    bool first = true;
+    produce([&](const Table& part) {
+      detail::write_csv(Device::cpu(io_.threads), part, sink, std::exchange(first, false));
+    });
+  };
+  if (has("--output")) return detail::write_atomically(path("--output"), write_all);
+  write_all([&](std::string_view bytes) { write(bytes); });
 }
 
 ColorsArgument::ColorsArgument(const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <optional>
 
@@ -35,11 +36,21 @@ class Invocation : public Arguments {
   [[nodiscard]] Progress& progress() { return progress_; }
 
   [[nodiscard]] DataSet read_input(std::size_t index = 0);
+  /// The same at `--time`. Of several inputs, `--time` and `--blocks` apply to those that have
+  /// steps and blocks.
+  [[nodiscard]] std::vector<DataSet> read_inputs_at_time();
+  [[nodiscard]] DataSet read_at_time() { return read_inputs_at_time().front(); }
+  /// With `--cell-to-point`, makes a point field of each cell field that `names` mean. The same
+  /// names find them.
+  [[nodiscard]] DataSet smoothed(const DataSet& data, const std::vector<std::string>& names);
+  /// The same for a flow's `--field` and `--fields`. Without `--field`, nothing changes.
+  [[nodiscard]] DataSet smoothed_flow(const DataSet& data);
   /// Opens INPUT for a command that may run on several MPI ranks. Only the leader may then write.
   [[nodiscard]] std::unique_ptr<Source> open_input() { return team_.open(*this); }
   [[nodiscard]] bool leads() const { return team_.leads(); }
   /// The data set or the CSV of points that an option names; empty for all but the leader.
-  [[nodiscard]] DataSet read_points(std::string_view option);
+  /// `other_columns` may receive those of a CSV.
+  [[nodiscard]] DataSet read_points(std::string_view option, Table* other_columns = nullptr);
 
   /// The extension of `--output` in lower case, or `absent` without that option.
   [[nodiscard]] std::string output_format(std::string_view absent = ".csv") const;
@@ -63,6 +74,8 @@ class Invocation : public Arguments {
   void write(const Table& table);
   void write(const DataSet& data);
   void write(std::string_view bytes);
+  /// Writes a long table in parts, which `produce` passes to its argument one after another.
+  void write_parts(const std::function<void(const std::function<void(const Table&)>&)>& produce);
 
  private:
   std::ostream& out_;

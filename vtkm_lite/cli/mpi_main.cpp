@@ -82,7 +82,14 @@ std::unique_ptr<Source> Ranks::open(Invocation& call) {
   const std::filesystem::path path = call.path("INPUT");
   const Device& device = call.device();
   meet();
-  const DataSet share = mpi::read_share(MPI_COMM_WORLD, path, call.io());
+  DataSet share;
+  if (!call.has("--cell-to-point")) {
+    share = mpi::read_share(MPI_COMM_WORLD, path, call.io());
+  } else {
+    // A mean at a seam needs the cells on both sides, so one rank takes them all.
+    if (leads()) share = call.smoothed_flow(read(path, call.io()));
+    meet();
+  }
   call.note_ignored(call.text("INPUT"), share);
   return std::make_unique<SharedSource>(
       *this, mpi::DistributedDataSet(MPI_COMM_WORLD, device, share, call.locator()));

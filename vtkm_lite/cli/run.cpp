@@ -25,6 +25,8 @@ std::vector<Option> options_of(const Command& command) {
   if (command.inputs != Inputs::none) {
     options.push_back({"--columns", "X,Y[,Z]",
                        "The coordinates in a CSV of points, by name or by number from 1"});
+    options.push_back(
+        {"--blocks", "A,B", "The blocks to read, by name or by number; the default is all"});
   }
   options.push_back(
       {"--device", kDeviceChoices, "Where to compute; auto takes a GPU if there is one"});
@@ -55,8 +57,9 @@ class Help : public CLI::Formatter {
 void declare(CLI::App& app, const Command& command) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary);
   if (command.inputs != Inputs::none) {
-    CLI::Option* input =
-        parser.add_option("INPUT")->description("A VTK file, legacy or XML")->required();
+    CLI::Option* input = parser.add_option("INPUT")
+                             ->description("A VTK file: legacy, XML, VTKHDF or a series")
+                             ->required();
     if (command.inputs == Inputs::many) input->expected(1, -1)->allow_extra_args();
   }
   for (const Option& option : options_of(command)) {

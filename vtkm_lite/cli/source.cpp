@@ -8,7 +8,8 @@ namespace {
 
 class WholeSource final : public Source {
  public:
-  explicit WholeSource(Invocation& call) : call_(call), data_(call.read_input()) {}
+  explicit WholeSource(Invocation& call)
+      : call_(call), data_(call.smoothed_flow(call.read_input())) {}
 
   Box bounds() override { return data_.mesh().bounds(); }
 

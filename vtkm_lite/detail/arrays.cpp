@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "locators/weighting.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 
@@ -127,6 +128,17 @@ Values concatenate(const Device& host, std::vector<Values> parts) {
     std::memcpy(whole.bytes + starts[part] * element_size(type), bytes.data(), bytes.size());
   });
   return whole.values;
+}
+
+Values mix(const Device& host, const Values& a, const Values& b, double weight) {
+  const Array<double> first = convert<double>(host, a);
+  const Array<double> second = convert<double>(host, b);
+  Buffer<double> result(host, first.size());
+  for_each_range(host, first.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      result.data()[i] = blended(first[i], second[i], weight);
+  });
+  return Array<double>(std::move(result));
 }
 
 void reverse_bytes(const Device& host, char* bytes, std::size_t count, std::size_t width) {

@@ -52,6 +52,9 @@ template <class Real>
 /// The parts one after another, in their common type, or in double if their types differ.
 [[nodiscard]] Values concatenate(const Device& host, std::vector<Values> parts);
 
+/// Interpolates between arrays of one size, in double. `weight` is that of `b`.
+[[nodiscard]] Values mix(const Device& host, const Values& a, const Values& b, double weight);
+
 /// Changes the byte order of `count` numbers of `width` bytes.
 void reverse_bytes(const Device& host, char* bytes, std::size_t count, std::size_t width);
 /// One value for each bit, the highest bit of a byte first.

@@ -60,17 +60,40 @@ Cells structured_cells(const Device& host, const Mesh& mesh) {
   return cells_of_one_type(host, count, kTypes.at(dimension), std::move(connectivity));
 }
 
+/// Quick for the arrays that time steps share.
+bool same_bytes(std::string_view a, std::string_view b) {
+  return (a.data() == b.data() && a.size() == b.size()) || a == b;
+}
+
 template <class Variant>
 bool same_array(const Variant& a, const Variant& b) {
   const auto bytes = [](const auto& array) { return bytes_of(array); };
-  return a.index() == b.index() && std::visit(bytes, a) == std::visit(bytes, b);
+  return a.index() == b.index() && same_bytes(std::visit(bytes, a), std::visit(bytes, b));
 }
 
 bool same_cells(const Cells& a, const Cells& b) {
   return same_array(a.connectivity, b.connectivity) && same_array(a.offsets, b.offsets) &&
-         bytes_of(a.types) == bytes_of(b.types) &&
+         same_bytes(bytes_of(a.types), bytes_of(b.types)) &&
          same_array(a.face_connectivity, b.face_connectivity) &&
          same_array(a.face_offsets, b.face_offsets) && same_array(a.cell_faces, b.cell_faces);
+}
+
+/// The cells with pixels as quads and voxels as hexahedra, as `structured_cells` lists a grid's.
+Cells without_voxels(const Device& host, const Mesh& mesh) {
+  Cells cells = explicit_cells(host, mesh);
+  std::vector<Id> corners(ids(cells.connectivity).begin(), ids(cells.connectivity).end());
+  std::vector<std::uint8_t> types(cells.types.begin(), cells.types.end());
+  for (std::size_t cell = 0; cell < types.size(); ++cell) {
+    const auto type = static_cast<CellType>(types[cell]);
+    if (type != CellType::pixel && type != CellType::voxel) continue;
+    types[cell] =
+        static_cast<std::uint8_t>(type == CellType::pixel ? CellType::quad : CellType::hexahedron);
+    for (Id at = ids(cells.offsets)[cell]; at < ids(cells.offsets)[cell + 1]; at += 4)
+      std::swap(corners[at + 2], corners[at + 3]);
+  }
+  cells.connectivity = std::move(corners);
+  cells.types = std::move(types);
+  return cells;
 }
 
 }  // namespace
@@ -146,13 +169,28 @@ bool same_geometry(const Device& host, const Mesh& a, const Mesh& b) {
   if (a.point_count() != b.point_count() || a.cell_count() != b.cell_count()) return false;
   if (a.kind() == b.kind() && a.coordinates().x.index() == b.coordinates().x.index())
     return same_mesh(a.with_ghosts({}), b.with_ghosts({}));
-  const auto same_points = []<class A, class B>(const Array<A>& first, const Array<B>& second) {
+  // One writer computes a grid's points and another lists them, perhaps with six digits. The second
+  // bound keeps apart small neighbours that lie far from the origin.
+  const Box box = a.bounds();
+  Vec3<double> slack{};
+  const Vec3<double> sides = box.high - box.low;
+  const double longest = (std::max)({sides.x, sides.y, sides.z});
+  for (int axis = 0; axis < 3; ++axis) {
+    const double largest = (std::max)(-box.low[axis], box.high[axis]);
+    const double side = sides[axis] > 0 ? sides[axis] : longest;
+    slack[axis] = (std::min)(1e-5 * largest, 1e-3 * side);
+  }
+  const auto same_points = [&]<class A, class B>(const Array<A>& first, const Array<B>& second) {
     using Coarser = std::conditional_t<sizeof(A) < sizeof(B), A, B>;
-    return std::equal(first.begin(), first.end(), second.begin(),
-                      [](A x, B y) { return static_cast<Coarser>(x) == static_cast<Coarser>(y); });
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      const double gap =
+          std::fabs(static_cast<Coarser>(first[i]) - static_cast<Coarser>(second[i]));
+      if (!(gap <= slack[static_cast<int>(i % 3)])) return false;
+    }
+    return true;
   };
   return std::visit(same_points, explicit_points(host, a), explicit_points(host, b)) &&
-         same_cells(explicit_cells(host, a), explicit_cells(host, b));
+         same_cells(without_voxels(host, a), without_voxels(host, b));
 }
 
 int dimension(const Mesh& mesh) {

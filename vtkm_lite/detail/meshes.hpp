@@ -32,8 +32,8 @@ inline constexpr std::uint8_t kHiddenCell = 32;
 /// Whether the meshes are stored identically, so that a locator built for one works for the other.
 [[nodiscard]] bool same_mesh(const Mesh& a, const Mesh& b);
 
-/// Whether the meshes have the same points and cells, even if they are of different kinds or one is
-/// rounded to float. Ghost marks are not compared.
+/// Whether the meshes have the same points and cells, even if they are of different kinds or of
+/// different precision. Ghost marks are not compared.
 [[nodiscard]] bool same_geometry(const Device& host, const Mesh& a, const Mesh& b);
 
 /// The highest dimension of a cell, or -1 if there is none.

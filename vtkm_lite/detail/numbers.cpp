@@ -102,6 +102,11 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
   return parse_unusual(word, value) ? std::optional(value) : std::nullopt;
 }
 
+std::string_view without_last_comma(std::string_view text) {
+  const std::size_t last = text.find_last_not_of(" \t\r\n");
+  return last != std::string_view::npos && text[last] == ',' ? text.substr(0, last) : text;
+}
+
 Values take_numbers(const Device& host, std::string_view& text, const Values& type,
                     std::size_t count) {
   if (count > (text.size() + 1) / 2) {

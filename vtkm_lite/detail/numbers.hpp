@@ -14,6 +14,9 @@ namespace vtkm_lite::detail {
 [[nodiscard]] std::optional<double> parse_double(std::string_view word);
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view word);
 
+/// The text without a comma that follows its last value.
+[[nodiscard]] std::string_view without_last_comma(std::string_view text);
+
 /// Reads `count` numbers between white space, in parallel, and removes them from `text`. If one is
 /// wrong or missing it throws, with `text` starting at that place.
 [[nodiscard]] Values take_numbers(const Device& host, std::string_view& text, const Values& type,

@@ -2,6 +2,7 @@
 
 // Samples the fields of a data set at given points.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct ProbeOptions {
   /// point and of the nearest time step.
   std::vector<std::string> categorical{};
   LocatorOptions locator{};
+  /// Samples cell fields smoothly, by way of their means at the points, as `cell_to_point` makes
+  /// them. Categorical fields, and those whose names start with "vtk", keep the value of the cell.
+  bool cell_to_point = false;
 };
 
 /// Samples `source` at the points of `target`. The result is `target` with these point fields:
@@ -41,5 +45,15 @@ struct ProbeOptions {
 /// result is in host memory.
 [[nodiscard]] DataSet probe(const Device& device, const TimeSeries& source, double time,
                             const Mesh& target, const ProbeOptions& options = {});
+
+/// A history: the same at each of `times`. `take` gets each result with its place among them, by
+/// increasing time, so memory does not grow with their number. Points are located again only when
+/// the mesh changes, and only the fields that are sampled are decoded.
+///
+/// With several times, all results have the same fields, which are NaN at a step that lacks them.
+/// The default fields are those of the first and the last step that are used.
+void probe(const Device& device, const TimeSeries& source, const std::vector<double>& times,
+           const Mesh& target, const ProbeOptions& options,
+           const std::function<void(std::size_t place, const DataSet& result)>& take);
 
 }  // namespace vtkm_lite

@@ -47,6 +47,12 @@ class LocalRank {
   [[nodiscard]] const Router& router() const { return router_; }
 
   [[nodiscard]] DataSet probe(const Mesh& target, const ProbeOptions& options) const {
+    if (options.cell_to_point &&
+        std::ranges::count(ranks_.gather_all(std::vector{int{piece_.mesh().cell_count() > 0}}), 1) >
+            1)
+      throw Error(
+          "cell_to_point cannot average across ranks; give pieces ghost cells, and apply the "
+          "filter to each");
     DataSet result(target.on(host_));
     RealArray points = explicit_points(host_, result.mesh());
     if (ranks_.any(target.point_count() > 0 && std::holds_alternative<Array<double>>(points))) {

@@ -15,8 +15,8 @@
 
 namespace vtkm_lite::mpi {
 
-/// This rank's share of the pieces of a `.pvtu`, joined. It may be empty. Rank 0 gets the whole of
-/// any other file.
+/// This rank's share of a file's blocks, of the pieces of a `.pvtu`, or of the partitions of a
+/// VTKHDF file, joined. It may be empty. Rank 0 gets the whole of any other file.
 [[nodiscard]] DataSet read_share(MPI_Comm communicator, const std::filesystem::path& path,
                                  const IoOptions& options = {});
 

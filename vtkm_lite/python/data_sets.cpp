@@ -6,6 +6,7 @@
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/io/detail/blocks.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 #include "vtkm_lite/io/read.hpp"
@@ -82,6 +83,14 @@ DataSet with_fields(const DataSet& data, const std::vector<NamedValues>& added) 
   return result;
 }
 
+/// `blocks` has the number of each piece's block.
+DataSet of_blocks(const std::vector<std::string>& names, const std::vector<DataSet>& pieces,
+                  const std::vector<std::size_t>& blocks) {
+  std::vector<detail::BlockPiece> numbered;
+  for (std::size_t i = 0; i < pieces.size(); ++i) numbered.push_back({pieces[i], blocks.at(i)});
+  return detail::join_blocks({Device::cpu()}, names, std::move(numbered));
+}
+
 NamedValues named(const Field& field) {
   return {field.name, field.association == Association::cell, {field.values, field.components}};
 }
@@ -130,6 +139,7 @@ void bind_data_sets(nb::module_& module) {
            })
       .def("field",
            [](const DataSet& data, const std::string& name) { return named(data.field(name)); })
+      .def("block_names", [](const DataSet& data) { return data.metadata().block_names(); })
       .def("with_fields", with_fields, Unlocked())
       .def("on", &DataSet::on, Unlocked());
   module.def("image", image);
@@ -140,15 +150,23 @@ void bind_data_sets(nb::module_& module) {
   module.def("unstructured", unstructured, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              Unlocked());
   module.def("poly_data", poly_data, Unlocked());
+  module.def("of_blocks", of_blocks, Unlocked());
 
   nb::class_<TimeSeries>(module, "TimeSeries")
-      .def(nb::init<const Path&>(), Unlocked())
+      .def(
+          "__init__",
+          [](TimeSeries* self, const Path& path, const std::vector<std::string>& blocks) {
+            new (self) TimeSeries(path, {.blocks = blocks});
+          },
+          Unlocked())
+      .def("at", &TimeSeries::at, Unlocked())
       .def_prop_ro("times", &TimeSeries::times)
       .def("read", &TimeSeries::read, Unlocked());
   module.def(
       "read",
-      [](const Path& path, const std::vector<std::string>& columns) {
-        return read(path, {.columns = columns});
+      [](const Path& path, const std::vector<std::string>& columns,
+         const std::vector<std::string>& blocks) {
+        return read(path, {.columns = columns, .blocks = blocks});
       },
       Unlocked());
   module.def("left_out", left_out);

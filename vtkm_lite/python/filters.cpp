@@ -1,8 +1,12 @@
 #include <nanobind/stl/pair.h>
 
 #include <cstddef>
+#include <map>
+#include <set>
 
+#include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/filters/advect.hpp"
+#include "vtkm_lite/filters/cell_to_point.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/filters/probe.hpp"
 #include "vtkm_lite/filters/regions.hpp"
@@ -16,15 +20,37 @@ namespace {
 using Names = std::vector<std::string>;
 
 DataSet probe_with(const Shared<CellLocator>& cells, const DataSet& source, const DataSet& target,
-                   const Names& fields, const Names& categorical) {
+                   const Names& fields, const Names& categorical, bool smooth) {
   return cells.query([&](const CellLocator& locator) {
-    return probe(locator, source, target.mesh(), {fields, categorical});
+    return probe(locator, source, target.mesh(), {fields, categorical, {}, smooth});
   });
 }
 
-DataSet probe_at(const Device& device, const TimeSeries& source, double time, const DataSet& target,
-                 const Names& fields, const Names& categorical, const LocatorOptions& locator) {
-  return probe(device, source, time, target.mesh(), {fields, categorical, locator});
+/// Each field with the rows of one time after another, and what the files' readers ignored.
+std::pair<std::vector<std::pair<std::string, Tensor>>, Names> probe_at(
+    const Device& device, const TimeSeries& source, const std::vector<double>& times,
+    const DataSet& target, const Names& fields, const Names& categorical, bool smooth,
+    const LocatorOptions& locator) {
+  DataSet last;
+  std::set<std::string> ignored;
+  std::map<std::string, std::vector<Values>> parts;
+  probe(device, source, times, target.mesh(), {fields, categorical, locator, smooth},
+        [&](std::size_t place, const DataSet& result) {
+          last = result;
+          ignored.insert(result.metadata().ignored.begin(), result.metadata().ignored.end());
+          for (const Field& field : result.fields()) {
+            if (field.association == Association::point)
+              parts.try_emplace(field.name, times.size()).first->second[place] = field.values;
+          }
+        });
+  std::vector<std::pair<std::string, Tensor>> joined;
+  for (const Field& field : last.fields()) {
+    if (field.association != Association::point) continue;
+    joined.emplace_back(
+        field.name,
+        Tensor{detail::concatenate(Device::cpu(), std::move(parts[field.name])), field.components});
+  }
+  return {joined, {ignored.begin(), ignored.end()}};
 }
 
 std::vector<Tensor> members(const Array<ParticleEnd>& ends) {
@@ -80,6 +106,7 @@ std::pair<Tensor, Tensor> label_regions(const Device& device, const DataSet& dat
 void bind_filters(nb::module_& module) {
   module.def("probe", probe_with, Unlocked());
   module.def("probe_at", probe_at, Unlocked());
+  module.def("cell_to_point", cell_to_point, Unlocked());
 
   nb::class_<AdvectOptions>(module, "AdvectOptions")
       .def(nb::init<>())

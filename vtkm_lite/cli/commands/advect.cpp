@@ -90,7 +90,8 @@ Command advect_command() {
                   {"--integrator", kIntegratorChoices, "rk45 adapts its step"},
                   {"--error", "E", "The error of rk45 for each unit of path; the default is 1e-6"},
                   {"--min-speed", "S", "The speed at which a particle is stagnant"},
-                  {"--fields", "A,B", "The fields to sample along lines"}},
+                  {"--fields", "A,B", "The fields to sample along lines"},
+                  cell_to_point_option()},
       .locates_cells = true};
 }
 

@@ -23,9 +23,8 @@ inline double step_of(const Invocation& call) {
 
 /// The input's time steps, if it has several.
 inline std::optional<TimeSeries> series_of(const Invocation& call) {
-  if (detail::extension_of(call.path("INPUT")) != ".pvd") return std::nullopt;
-  TimeSeries series(call.path("INPUT"), call.io());
-  if (series.times().size() < 2) return std::nullopt;
+  std::optional<TimeSeries> series = TimeSeries::open(call.path("INPUT"), call.io());
+  if (series && series->times().size() < 2) return std::nullopt;
   return series;
 }
 
@@ -34,7 +33,7 @@ inline DataSet read_step(Invocation& call, const TimeSeries& series, std::size_t
                         std::to_string(series.times().size()));
   DataSet data = series.read(step);
   call.note_ignored(call.text("INPUT"), data);
-  return data;
+  return call.smoothed_flow(data);
 }
 
 }  // namespace vtkm_lite::cli

@@ -37,6 +37,26 @@ class Report {
     add_items("cell_types", items);
   }
 
+  void blocks(const DataSet& data) {
+    const std::vector<std::string> names = data.metadata().block_names();
+    const Field* field = data.find(kBlockField, Association::cell);
+    const auto* numbers = field != nullptr ? std::get_if<Array<Id>>(&field->values) : nullptr;
+    if (names.empty() || numbers == nullptr) return;
+    std::vector<Id> cells(names.size());
+    for (const Id block : *numbers) {
+      if (block >= 0 && block < std::ssize(names)) ++cells[block];
+    }
+    std::vector<std::string> items;
+    for (std::size_t block = 0; block < names.size(); ++block) {
+      items.push_back(
+          item(std::to_string(block),
+               json_ ? fmt::format(R"({{"name": {}, "cells": {}}})",
+                                   detail::json_quoted(names[block]), cells[block])
+                     : fmt::format("{}, {} cells", detail::printable(names[block]), cells[block])));
+    }
+    add_items("blocks", items);
+  }
+
   void fields(const DataSet& data, Association association) {
     std::vector<std::string> items;
     for (const Field& field : data.fields()) {
@@ -95,8 +115,9 @@ void run_info(Invocation& call) {
     report.numbers("dimensions", {size.x, size.y, size.z});
   }
   report.numbers("bounds", bounds_of(mesh));
-  if (detail::extension_of(call.path("INPUT")) == ".pvd")
-    report.numbers("times", TimeSeries(call.path("INPUT"), call.io()).times());
+  if (const auto series = TimeSeries::open(call.path("INPUT")))
+    report.numbers("times", series->times());
+  report.blocks(data);
   report.cell_types(mesh);
   report.fields(data, Association::point);
   report.fields(data, Association::cell);
@@ -108,7 +129,7 @@ void run_info(Invocation& call) {
 
 Command info_command() {
   return {"info",
-          "Describe a file: its mesh, bounds, cell types and fields",
+          "Describe a file: its mesh, bounds, times, blocks, cell types and fields",
           run_info,
           {{"--json", "", "Write JSON"}}};
 }

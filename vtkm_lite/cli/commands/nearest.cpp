@@ -18,7 +18,7 @@ void run_nearest(Invocation& call) {
   call.require_output(".csv");
 
   const DataSet queries = call.read_points("--points");
-  const DataSet source = call.read_input();
+  const DataSet source = call.read_at_time();
   call.progress().stage("searching");
   const Nearest found = nearest(call.device(), source.mesh(), queries.mesh(), options);
   const Span<const double> triples(reinterpret_cast<const double*>(found.points.data()),
@@ -46,7 +46,8 @@ Command nearest_command() {
           .options = {{"--points", "FILE", "A CSV of points, or any VTK data set", true},
                       {"-k", "K|all", "The most answers for each point; the default is 1"},
                       {"--radius", "R", "The greatest distance of an answer"},
-                      {"--to", kTargets, "What to look for"}},
+                      {"--to", kTargets, "What to look for"},
+                      time_option()},
           .locates_cells = true};
 }
 

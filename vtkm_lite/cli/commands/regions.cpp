@@ -15,7 +15,7 @@ void run_regions(Invocation& call) {
     options.field = call.text("--field");
     if (options.field.empty()) call.refuse("--field", "the name of a field");
   }
-  DataSet data = call.read_input();
+  DataSet data = call.read_at_time();
   call.require_output(data.mesh().kind());
   call.progress().stage("labelling");
   const Regions found = regions(call.device(), data, options);
@@ -34,7 +34,8 @@ Command regions_command() {
           .summary = "Label the connected components",
           .run = run_regions,
           .options = {{"--through", kThroughChoices, "What two cells must share"},
-                      {"--field", "F", "Join only cells with equal values of this field"}}};
+                      {"--field", "F", "Join only cells with equal values of this field"},
+                      time_option()}};
 }
 
 }  // namespace vtkm_lite::cli

@@ -5,7 +5,9 @@
 
 #include "locators/geometry.hpp"
 #include "vtkm_lite/cli/command.hpp"
+#include "vtkm_lite/cli/plane_argument.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/rendering/canvas.hpp"
@@ -29,17 +31,6 @@ auto as_usage(std::string_view option, const Work& work) {
   } catch (const Error& error) {
     throw UsageError(fmt::format("{}: {}", option, error.what()));
   }
-}
-
-/// Empty unless all are finite numbers.
-std::vector<double> numbers_in(std::string_view text) {
-  std::vector<double> numbers;
-  for (const std::string_view part : detail::split(text, ',')) {
-    const std::optional<double> number = detail::parse_double(detail::trim(part));
-    if (!number || !std::isfinite(*number)) return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
 }
 
 std::array<Id, 2> size_of(const Invocation& call) {
@@ -147,6 +138,14 @@ Camera camera_of(const Invocation& call, const Box& bounds, double aspect, doubl
     azimuth = half.z > flat && half.x <= flat ? 0 : -90;
     elevation = half.z <= flat ? 90 : 0;
   }
+  if (!angled && call.has("--slice")) {
+    Vec3<double> normal = PlaneArgument(call, "--slice").normal();
+    // From the side on which the axes run to the right and up, as for a flat scene.
+    if (normal.x == 0 && normal.z == 0) normal.y = -1;
+    const double level = std::hypot(normal.x, normal.y);
+    azimuth = level == 0 ? -90 : std::atan2(normal.y, normal.x) * 180 / std::numbers::pi;
+    elevation = std::atan2(normal.z, level) * 180 / std::numbers::pi;
+  }
   if (call.has("--azimuth")) azimuth = call.number("--azimuth");
   if (call.has("--elevation")) elevation = call.number("--elevation");
   azimuth = std::fmod(azimuth, 360) * std::numbers::pi / 180;
@@ -244,17 +243,42 @@ std::vector<Style> styles_of(const Invocation& call, const Device& host, const S
     }
   }
   for (Style& style : styles) style.range = range;
-  const auto is_plain = [](const Style& style) { return style.field.empty(); };
-  if (call.has("--field") && std::ranges::all_of(styles, is_plain))
-    detail::naming([&] { return names.front(); },
-                   [&] { return inputs.front().field(shared.field); });
   return styles;
+}
+
+/// Applies `--cell-to-point` to the field that is drawn, and `--slice` to a solid mesh.
+DataSet prepared(Invocation& call, const DataSet& data, const std::string& name, Id pixels) {
+  const Field* field = name.empty() ? nullptr : detail::find_field(data, name).field;
+  std::vector<std::string> labels;
+  if (field != nullptr) labels.push_back(data.label(*field));
+  if (!call.has("--slice") || detail::dimension(data.mesh()) < 3)
+    return call.smoothed(data, labels);
+
+  DataSet source(data.mesh());
+  source.metadata() = data.metadata();
+  if (field != nullptr) source.add(*field);
+  // About one sample for each pixel, and no more than a picture can show.
+  constexpr double kFinest = 4096;
+  const double zoom = call.has("--zoom") ? (std::max)(1.0, call.number("--zoom")) : 1;
+  const auto resolution = static_cast<Id>(std::clamp(pixels * zoom, 2.0, kFinest));
+  const DataSet section =
+      slice(call.device(), source, PlaneArgument(call, "--slice").within(data.mesh().bounds()),
+            resolution, {.cell_to_point = call.has("--cell-to-point")});
+  DataSet result(section.mesh());
+  if (field == nullptr || field->name == kGhostField) return result;
+  // The sample follows the cell ids. It gets the name that the user gave, less any component.
+  Field sample = section.fields().at(1);
+  sample.name =
+      detail::find_field(data, name).component < 0 ? name : name.substr(0, name.rfind(':'));
+  result.add(std::move(sample));
+  return result;
 }
 
 void run_render(Invocation& call) {
   if (!call.has("--output")) throw UsageError("render needs -o FILE.png");
   call.require_output(".png");
-  const auto [width, height] = size_of(call);
+  const std::array<Id, 2> size = size_of(call);
+  const auto [width, height] = size;
   const std::vector<std::string> names = call.texts("INPUT");
   const std::vector<Mapper> mappers = mappers_of(call, names.size());
   Style shared = style_of(call, height);
@@ -266,12 +290,27 @@ void run_render(Invocation& call) {
   options.background = color_of(call, "--background").value_or(options.background);
   static_cast<void>(camera_of(call, internal::empty_box(), 1, 0));  // Refuses before the work.
 
-  std::vector<DataSet> inputs;
-  for (std::size_t i = 0; i < names.size(); ++i) inputs.push_back(call.read_input(i));
+  if (call.has("--slice")) static_cast<void>(PlaneArgument(call, "--slice"));
+
+  std::vector<DataSet> inputs = call.read_inputs_at_time();
   call.progress().stage("rendering");
   const Device host = Device::cpu(call.io().threads);
   if (!shared.color)
     shared.field = call.has("--field") ? call.text("--field") : default_field(host, inputs);
+  const auto has_field = [&](const DataSet& data) {
+    return detail::find_field(data, shared.field).field != nullptr;
+  };
+  if (call.has("--field") && std::ranges::none_of(inputs, has_field))
+    detail::naming([&] { return names.front(); },
+                   [&] { return inputs.front().field(shared.field); });
+  const auto is_solid = [](const DataSet& data) { return detail::dimension(data.mesh()) == 3; };
+  if (call.has("--slice") && std::ranges::none_of(inputs, is_solid))
+    detail::fail("--slice cuts solid cells, and {} has none", names.front());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i] = detail::naming(
+        [&] { return names[i]; },
+        [&] { return prepared(call, inputs[i], shared.field, (std::max)(size[0], size[1])); });
+  }
 
   std::vector<Actor> actors;
   Box bounds = internal::empty_box();
@@ -308,6 +347,9 @@ Command render_command() {
       .options =
           {{"--mapper", kMapperChoices, "How to draw; or a list with commas, for each input"},
            {"--field", "NAME", "What to colour by; NAME:1 is one component"},
+           time_option(),
+           cell_to_point_option(),
+           {"--slice", "PLANE", "Draw a section of solids: y, y=0.5, or X,Y,Z:NX,NY,NZ"},
            {"--colors", "NAME|FILE.json", "A preset, or one of ParaView's; the default is viridis"},
            {"--range", "LOW,HIGH", "The ends of the colours; the default is the field's range"},
            {"--log", "", "Use a log scale"},

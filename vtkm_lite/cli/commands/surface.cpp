@@ -16,7 +16,7 @@ Table table_of(const DataSet& surface) {
 
 void run_surface(Invocation& call) {
   call.require_output(".csv|.vtp|.vtu");
-  const DataSet data = call.read_input();
+  const DataSet data = call.read_at_time();
   call.progress().stage("finding the external faces");
   const SurfaceOptions options{call.has("--keep-other-cells") || detail::dimension(data.mesh()) < 3,
                                call.output_format() == ".vtp"};
@@ -32,7 +32,8 @@ Command surface_command() {
           .summary = "Extract the external faces, with their fields",
           .run = run_surface,
           .options = {{"--keep-other-cells", "",
-                       "Pass on the vertices, lines and surface cells among the solids"}}};
+                       "Pass on the vertices, lines and surface cells among the solids"},
+                      time_option()}};
 }
 
 }  // namespace vtkm_lite::cli

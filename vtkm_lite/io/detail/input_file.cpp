@@ -6,6 +6,7 @@
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -51,6 +52,26 @@ Array<char> load_file(const Device& host, const fs::path& path) {
   };
   for_each_range(host, bytes.size(), load_range, kBytesPerTask);
   return Array<char>(std::move(bytes));
+}
+
+InputFile::InputFile(Device host, fs::path path) : host_(std::move(host)), path_(std::move(path)) {
+  constexpr std::size_t kHeadBytes = 4096;
+  std::error_code error;
+  if (fs::is_regular_file(path_, error)) {
+    std::ifstream stream = open(path_);
+    head_.resize(kHeadBytes);
+    stream.read(head_.data(), kHeadBytes);
+    head_.resize(static_cast<std::size_t>(stream.gcount()));
+  }
+  // A pipe can be read only once, and a blank start shows no format.
+  if (!trim_front(head()).empty()) return;
+  const std::string_view all = text();
+  head_ = all.substr(0, all.size() - trim_front(all).size() + kHeadBytes);
+}
+
+std::string_view InputFile::text() {
+  if (!bytes_) bytes_ = load_file(host_, path_);
+  return without_byte_order_mark({bytes_->data(), bytes_->size()});
 }
 
 }  // namespace vtkm_lite::detail

@@ -144,6 +144,10 @@ DataSet with_common_schema(Communicator& ranks, const Device& host, const DataSe
     field.values = values_as(host, piece, field);
     common.add(std::move(field));
   }
+  common.metadata().piece_starts = piece.metadata().piece_starts;
+  // Each share of a file has the names of all its blocks.
+  if (const FieldData* names = piece.metadata().find(kBlockNames))
+    common.metadata().field_data.push_back(*names);
   return common;
 }
 

@@ -5,7 +5,16 @@ from importlib.metadata import version as _version
 from ._cell_type import CellType
 from ._core import Error
 from ._data_set import Cells, DataSet, TimeSeries, read, write
-from ._filters import ParticleStatus, Regions, Traces, advect, external_faces, probe, regions
+from ._filters import (
+    ParticleStatus,
+    Regions,
+    Traces,
+    advect,
+    cell_to_point,
+    external_faces,
+    probe,
+    regions,
+)
 from ._locators import CellLocator, ClosestCells, Crossings, Hits, Matches, Neighbors, PointLocator
 from ._options import cuda_available, set_threads
 from ._rendering import Actor, Camera, render
@@ -30,6 +39,7 @@ __all__ = [
     "TimeSeries",
     "Traces",
     "advect",
+    "cell_to_point",
     "cuda_available",
     "external_faces",
     "probe",

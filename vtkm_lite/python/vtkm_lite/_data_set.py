@@ -16,6 +16,8 @@ from ._options import DeviceName, choice, to_device
 #: A DataSet, a data set of PyVista or VTK, a mesh of meshio, or an array of points.
 DataLike: TypeAlias = Any
 Path: TypeAlias = str | os.PathLike[str]
+#: Names or numbers: one, several, or a string with commas.
+Choices: TypeAlias = str | int | Sequence[str | int]
 Association: TypeAlias = Literal["point", "cell"]
 MeshKind: TypeAlias = Literal["image", "rectilinear", "curvilinear", "unstructured"]
 
@@ -38,7 +40,7 @@ class DataSet:
     """A mesh with point and cell fields. It views the arrays that it is made of."""
 
     def __init__(self, source: DataLike) -> None:
-        """From a data set of PyVista or VTK, a mesh of meshio, or an array of points."""
+        """From a data set or `MultiBlock` of PyVista or VTK, a mesh of meshio, or points."""
         self._library: Library = to_numpy
         self._added: set[tuple[str, bool]] = set()
         if isinstance(source, _core.DataSet):
@@ -47,6 +49,8 @@ class DataSet:
             self._core, self._library = source._core, source._library
         elif _foreign.is_vtk(source):
             self._core = _foreign.from_vtk(source)
+        elif _foreign.is_composite(source):
+            self._core = _foreign.from_composite(source)
         elif _foreign.is_meshio(source):
             self._core = _foreign.from_meshio(source)
         elif isinstance(source, list | tuple) or any(
@@ -155,6 +159,11 @@ class DataSet:
     def cell_fields(self) -> Mapping[str, Array]:
         return self._fields(on_cells=True)
 
+    @property
+    def block_names(self) -> list[str]:
+        """By the numbers in the cell field `vtkBlockId`. Empty if there are no blocks."""
+        return self._core.block_names()
+
     def __getitem__(self, name: str) -> Array:
         """The field `name`, `point:name` or `cell:name`. A bare name prefers the point field."""
         return self._lend(self._field(name)[1])
@@ -228,13 +237,20 @@ def _noting_faults(core: _core.DataSet, source: str) -> DataSet:
     return DataSet(core)
 
 
-def read(path: Path, columns: Sequence[str | int] = ()) -> DataSet:
-    """Reads a legacy or XML VTK file, the first step of a .pvd, or a CSV of points.
+def _choices(given: Choices) -> list[str]:
+    if isinstance(given, str):
+        return [choice.strip() for choice in given.split(",")]
+    return [str(given)] if isinstance(given, int) else [str(choice) for choice in given]
 
-    `columns` chooses a CSV's x, y and perhaps z, each by its name or its number from 1.
+
+def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
+    """Reads a legacy, XML or VTKHDF file, the first step of a time series, or a CSV of points.
+
+    `columns` chooses a CSV's x, y and perhaps z, each by its name or its number from 1. `blocks`
+    chooses among a file's blocks, each by its name or its number from 0.
     """
-    chosen = columns.split(",") if isinstance(columns, str) else [str(c) for c in columns]
-    return _noting_faults(_core.read(_existing(path), chosen), os.fspath(path))
+    core = _core.read(_existing(path), _choices(columns), _choices(blocks))
+    return _noting_faults(core, os.fspath(path))
 
 
 def write(data: DataLike, path: Path) -> None:
@@ -249,10 +265,10 @@ def write(data: DataLike, path: Path) -> None:
 
 
 class TimeSeries:
-    """The time steps of a .pvd file, which are read when they are needed."""
+    """The time steps of a .pvd, .series or VTKHDF file, which are read when they are needed."""
 
-    def __init__(self, path: Path) -> None:
-        self._core = _core.TimeSeries(_existing(path))
+    def __init__(self, path: Path, *, blocks: Choices = ()) -> None:
+        self._core = _core.TimeSeries(_existing(path), _choices(blocks))
 
     @property
     def times(self) -> list[float]:
@@ -260,3 +276,7 @@ class TimeSeries:
 
     def read(self, step: int) -> DataSet:
         return _noting_faults(self._core.read(range(len(self.times))[step]), f"step {step}")
+
+    def at(self, time: float) -> DataSet:
+        """Linear between two steps with the same mesh, and otherwise the nearer step."""
+        return _noting_faults(self._core.at(time), f"time {time}")

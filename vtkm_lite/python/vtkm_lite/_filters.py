@@ -1,8 +1,11 @@
 """The filters. Each takes any data set, and views it where it can."""
 
+import warnings
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
 
 from . import _core
 from ._arrays import Array
@@ -75,7 +78,8 @@ def probe(
     fields: str | Iterable[str] = (),
     *,
     categorical: str | Iterable[str] = (),
-    time: float | None = None,
+    time: float | Array | Literal["all"] | None = None,
+    cell_to_point: bool = False,
     device: DeviceName = "auto",
     locator: LocatorName = "auto",
     tolerance: float | None = None,
@@ -84,19 +88,41 @@ def probe(
 
     The result has `cell_id`, each field, and `vtkValidPointMask`. Outside the source these are -1,
     NaN (0 in an integer type) and 0. A `categorical` field takes the value of the nearest point of
-    the cell. A `TimeSeries` needs a `time`, and is linear between its steps.
+    the cell. `cell_to_point` samples other cell fields smoothly, by way of their means at points.
+
+    A `TimeSeries` needs a `time`, and is linear between its steps. With an array of times, or "all"
+    for every step, each array of the result has a first axis for them.
     """
     target = points_of(points)
-    wanted = target._core, names(fields), names(categorical)
+    wanted = target._core, names(fields), names(categorical), bool(cell_to_point)
     if isinstance(source, TimeSeries) != (time is not None):
         raise TypeError("a TimeSeries needs a time, and nothing else takes one")
-    if isinstance(source, TimeSeries) and time is not None:
-        where = to_locator(locator, tolerance)
-        samples = _core.probe_at(to_device(device), source._core, time, *wanted, where)
-    else:
+    if not isinstance(source, TimeSeries):
         cells = _located(source, device, locator, tolerance)
         samples = _core.probe(cells._core, cells.data._core, *wanted)
-    return {name: target._library(v) for name, on_cells, v in samples.fields() if not on_cells}
+        return {name: target._library(v) for name, on_cells, v in samples.fields() if not on_cells}
+
+    every_step = isinstance(time, str) and time == "all"
+    times = np.asarray(source.times if every_step else time, dtype=np.float64)
+    if times.ndim > 1 or times.size == 0:
+        raise ValueError('time must be a number, a list of one or more numbers, or "all"')
+    where = to_locator(locator, tolerance)
+    flat = times.ravel().tolist()
+    history, ignored = _core.probe_at(to_device(device), source._core, flat, *wanted, where)
+    if ignored:
+        warnings.warn(f"the time steps: ignored {'; '.join(ignored)}", stacklevel=2)
+    arrays = {name: target._library(values) for name, values in history}
+    rows = (*times.shape, target.point_count)
+    return {name: array.reshape(*rows, *array.shape[1:]) for name, array in arrays.items()}
+
+
+def cell_to_point(
+    data: DataLike, fields: str | Iterable[str] = (), *, device: DeviceName = "auto"
+) -> DataSet:
+    """Replaces the cell fields, or those named, by their means at the points."""
+    source = DataSet(data)
+    smooth = _core.cell_to_point(to_device(device), source._core, names(fields))
+    return DataSet._of(smooth, source._library)
 
 
 def advect(

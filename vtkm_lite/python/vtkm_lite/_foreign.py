@@ -1,6 +1,7 @@
 """The data sets of VTK, PyVista and meshio. None of them is imported before a user has."""
 
 import importlib
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -46,6 +47,10 @@ _MESHIO_TYPES = {
 
 def is_vtk(value: object) -> bool:
     return is_instance(value, "vtkmodules.vtkCommonDataModel", "vtkDataSet")
+
+
+def is_composite(value: object) -> bool:
+    return is_instance(value, "vtkmodules.vtkCommonDataModel", "vtkDataObjectTree")
 
 
 def is_meshio(value: object) -> bool:
@@ -147,6 +152,45 @@ def from_vtk(data: Any) -> _core.DataSet:
     return _vtk_mesh(data, with_cells=True).with_fields(_vtk_fields(data))
 
 
+def _blocks(tree: Any, group: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """The name and the pieces of each block."""
+    if tree.IsA("vtkMultiBlockDataSet"):
+        children = [tree.GetBlock(i) for i in range(tree.GetNumberOfBlocks())]
+    else:
+        children = [
+            tree.GetPartitionedDataSet(i) for i in range(tree.GetNumberOfPartitionedDataSets())
+        ]
+    for index, child in enumerate(children):
+        own = tree.GetMetaData(index).Get(tree.NAME()) if tree.HasMetaData(index) else None
+        name = group + (own or f"block_{index}")
+        if is_composite(child) and not child.IsA("vtkPartitionedDataSet"):
+            yield from _blocks(child, f"{name}/")
+        else:
+            yield name, _pieces(child)
+
+
+def _pieces(block: Any) -> list[Any]:
+    pieces = [block]
+    if is_composite(block):
+        pieces = [block.GetPartitionAsDataObject(i) for i in range(block.GetNumberOfPartitions())]
+    for piece in pieces:
+        if piece is not None and not is_vtk(piece):
+            raise TypeError(f"a block cannot be a {piece.GetClassName()}")
+    return [piece for piece in pieces if piece is not None]
+
+
+def from_composite(tree: Any) -> _core.DataSet:
+    if tree.IsA("vtkPartitionedDataSet"):
+        only = [from_vtk(piece) for piece in _pieces(tree)]
+        return _core.of_blocks([], only, [0] * len(only))
+    if not (tree.IsA("vtkMultiBlockDataSet") or tree.IsA("vtkPartitionedDataSetCollection")):
+        raise TypeError(f"a {tree.GetClassName()} is not supported")
+    blocks = list(_blocks(tree))
+    pieces = [from_vtk(piece) for _, some in blocks for piece in some]
+    numbers = [number for number, (_, some) in enumerate(blocks) for _ in some]
+    return _core.of_blocks([name for name, _ in blocks], pieces, numbers)
+
+
 def _meshio_cells(points: _core.Tensor, blocks: list[Any]) -> _core.DataSet:
     ids, lengths = [], []
     types: list[Array] = []
@@ -204,6 +248,8 @@ def fields_of(source: object) -> Fields:
     """Those that a data set of VTK or meshio has now. Anything else has none."""
     if is_vtk(source):
         return _vtk_fields(source)
+    if is_composite(source):
+        return from_composite(source).fields()
     return _meshio_fields(source) if is_meshio(source) else []
 
 

@@ -29,16 +29,16 @@ CsvColumns columns_where(const std::vector<CsvFields>& rows, bool (*holds)(std::
   return {columns.begin(), columns.end()};
 }
 
-/// Whether the column holds whole numbers that all differ.
+/// Whether the column holds whole numbers, none negative. A single value shows no numbering, so
+/// there the spelling decides: "7" may be an index, and "7.0" is not.
 bool looks_like_index(std::size_t column, const std::vector<CsvFields>& rows) {
-  std::set<double> seen;
-  return std::ranges::all_of(rows, [&](const CsvFields& row) {
-    if (column >= row.size()) return false;
-    // One row cannot show a sequence, so go by the spelling: "7" may be an index, "7.0" is not.
-    if (rows.size() == 1 && row[column].find_first_of(".,") != std::string_view::npos) return false;
-    const std::optional<double> value = parse_csv_number(row[column]);
-    return value && *value >= 0 && *value == std::floor(*value) && seen.insert(*value).second;
-  });
+  std::set<double> values;
+  for (const CsvFields& row : rows) {
+    const double value = column < row.size() ? parse_csv_number(row[column]).value_or(-1) : -1;
+    if (value < 0 || value != std::floor(value)) return false;
+    values.insert(value);
+  }
+  return values.size() > 1 || rows.front()[column].find_first_of(".,") == std::string_view::npos;
 }
 
 /// Such as "0.5mm" or Fortran's "1.0-100", but not a date, a time of day or a name such as "1A".

@@ -89,6 +89,16 @@ bool separates_numbers(std::string_view line, char separator) {
          std::ranges::none_of(fields, is_unsplit);
 }
 
+/// Whether the row is 0, 1, 2 and so on, as pandas heads columns that have no names. It leaves the
+/// heading of its index empty.
+bool numbers_its_columns(const CsvFields& row) {
+  const std::size_t first = row.front().empty() ? 1 : 0;
+  for (std::size_t column = first; column < row.size(); ++column) {
+    if (row[column] != std::to_string(column - first)) return false;
+  }
+  return true;
+}
+
 /// A file is titles, perhaps a header and its units, and then points. This finds where each ends.
 class LayoutFinder {
  public:
@@ -111,12 +121,19 @@ class LayoutFinder {
     const bool named = !names_.empty();
     if (!named) find_other_header(rows.front().size());
     at_line(names_.empty() ? first_ : below_header_ - 1, [&] {
+      if (names_.empty() && rows.size() > 1 && numbers_its_columns(rows.front())) {
+        fail(
+            "{} may be a point or the numbers of the columns; start the file with the header "
+            "x,y,z, and remove this row if it is no point",
+            excerpt(lines_[first_]));
+      }
       if (!known) layout_.columns = unnamed_columns(names_, rows);
       if (known && chosen_.empty()) check_flat(layout_.columns, names_, rows);
     });
     layout_.assumed_flat = chosen_.empty() && layout_.columns.size() == 2;
     limit_fields(named, rows.front().size());
     find_body(rows.front().size());
+    layout_.names = names_;
     return layout_;
   }
 

@@ -13,6 +13,7 @@ struct CsvLayout {
   std::string_view body;  ///< The rows of points.
   char separator = ',';
   CsvColumns columns;  ///< Of x, y and, if there is one, z.
+  CsvFields names;     ///< Of all columns, if there is a header.
   std::size_t fewest_fields = 0;
   std::size_t most_fields = 0;
   /// The first rows had only two numbers. A third in a later row may be z, and is an error.

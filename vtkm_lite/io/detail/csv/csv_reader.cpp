@@ -6,9 +6,12 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/interrupts.hpp"
+#include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/csv/csv_layout.hpp"
 #include "vtkm_lite/io/detail/csv/csv_rows.hpp"
+#include "vtkm_lite/io/detail/other_formats.hpp"
+#include "vtkm_lite/io/detail/reading.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -75,11 +78,31 @@ std::vector<std::string_view> cut_between_rows(std::string_view body) {
   return chunks;
 }
 
-/// Whether the field is the label of a spreadsheet's row of totals.
+/// Whether the field is the name of a statistic, as labels the last rows of a spreadsheet.
 bool labels_summary(std::string_view field) {
+  constexpr std::string_view kStatistics[] = {"total",
+                                              "totals",
+                                              "subtotal",
+                                              "grand total",
+                                              "sum",
+                                              "count",
+                                              "average",
+                                              "avg",
+                                              "mean",
+                                              "median",
+                                              "min",
+                                              "minimum",
+                                              "max",
+                                              "maximum",
+                                              "std",
+                                              "stdev",
+                                              "stddev",
+                                              "std dev",
+                                              "standard deviation",
+                                              "variance",
+                                              "rms"};
   if (field.empty() || field.front() < 'A') return false;
-  const std::string label = lower_case(field.substr(0, field.find(':')));
-  return label == "total" || label == "grand total" || label == "sum" || label == "average";
+  return std::ranges::count(kStatistics, lower_case(field.substr(0, field.find(':')))) > 0;
 }
 
 void check_no_third_number(std::string_view text, const CsvFields& row, const CsvColumns& columns) {
@@ -125,7 +148,66 @@ std::vector<double> read_rows(std::string_view text, std::string_view chunk,
   return triples;
 }
 
+/// Within quotes, a CSV doubles each quote.
+std::string with_single_quotes(std::string_view field) {
+  std::string text;
+  for (std::size_t i = 0; i < field.size(); ++i) {
+    text += field[i];
+    if (field.substr(i, 2) == "\"\"") ++i;
+  }
+  return text;
+}
+
+bool is_csv(const InputFile& file, Role role) {
+  const std::string extension = extension_of(file.path());
+  const std::string_view start = trim_front(file.head());
+  if (start.empty() || start.starts_with('<') || other_format(file.head(), extension)) return false;
+  const bool named_vtk = extension.starts_with(".vt") || extension.starts_with(".pv");
+  const bool named_csv = extension == ".csv" || extension == ".tsv" || extension == ".txt";
+  return role == Role::points ? !named_vtk : named_csv;
+}
+
+DataSet read_csv_file(const Reading& reading, InputFile& file) {
+  DataSet data(
+      point_cloud(reading.host, read_csv(reading.host, file.text(), reading.options.columns)));
+  if (reading.other_columns != nullptr && reading.role == Role::points)
+    *reading.other_columns = other_csv_columns(file.text(), reading.options.columns);
+  return data;
+}
+
 }  // namespace
+
+Format csv_format() { return {is_csv, read_csv_file}; }
+
+Table other_csv_columns(std::string_view text, const std::vector<std::string>& columns) {
+  const CsvLayout layout = find_layout(text, columns);
+  std::vector<std::vector<std::string>> words(layout.names.size());
+  std::size_t count = 0;
+  for (CsvRows rows(layout.body, layout.separator); rows.next();) {
+    const CsvFields& fields = rows.fields();
+    if (rows.hashed() && !layout.is_named_point(fields)) continue;
+    poll_interrupt(count);
+    words.resize((std::max)(words.size(), fields.size()));
+    for (std::size_t column = 0; column < fields.size(); ++column) {
+      if (std::ranges::count(layout.columns, column) > 0) continue;
+      words[column].resize(count);
+      words[column].push_back(with_single_quotes(fields[column]));
+    }
+    ++count;
+  }
+  Table table;
+  for (std::size_t column = 0; column < words.size() && count > 0; ++column) {
+    if (std::ranges::count(layout.columns, column) > 0) continue;
+    const bool named = column < layout.names.size() && !layout.names[column].empty();
+    words[column].resize(count);
+    table.push_back(
+        {{named ? with_single_quotes(layout.names[column]) : fmt::format("column {}", column + 1)},
+         sequence(Device::cpu(1), count),
+         {},
+         std::move(words[column])});
+  }
+  return table;
+}
 
 Array<double> read_csv(const Device& host, std::string_view text,
                        const std::vector<std::string>& columns) {

@@ -7,6 +7,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 
 namespace vtkm_lite::detail {
@@ -45,15 +46,22 @@ class Formatter {
         },
         group.values);
     for (const std::string& word : group.words) {
-      words_.push_back(csv_quoted(word));
+      // A negative number is no formula.
+      words_.push_back(parse_double(word) ? word : csv_quoted(word));
       longest_ = (std::max)(longest_, words_.back().size());
     }
     if (words_.empty()) return;
-    const auto* positions = std::get_if<Array<std::uint8_t>>(&group.values);
-    const auto beyond = [&](std::uint8_t position) { return position >= words_.size(); };
-    if (positions == nullptr || std::any_of(positions->begin(), positions->end(), beyond)) {
-      fail("the column '{}' must hold UInt8 positions among its words", group.names.front());
-    }
+    const auto beyond = [&](Id position) { return position < 0 || position >= std::ssize(words_); };
+    const bool indices = std::holds_alternative<Array<std::uint8_t>>(group.values) ||
+                         std::holds_alternative<Array<Id>>(group.values);
+    if (indices) positions_ = convert<Id>(Device::cpu(1), group.values);
+    const auto has_value = [&](std::size_t i) { return valid_.empty() || valid_[i / count_] != 0; };
+    bool fit = indices;
+    for (std::size_t i = 0; fit && i < positions_.size(); ++i)
+      fit = !has_value(i) || !beyond(positions_[i]);
+    if (!fit)
+      fail("the column '{}' must hold Int32 or UInt8 positions among its words",
+           group.names.front());
   }
 
   [[nodiscard]] std::size_t most_bytes() const { return count_ * (longest_ + 1); }
@@ -64,8 +72,7 @@ class Formatter {
       if (!valid_.empty() && valid_[row] == 0) {
         to = put(to, "nan");
       } else {
-        to = words_.empty() ? put_(to, values_, i)
-                            : put(to, words_[static_cast<std::uint8_t>(values_[i])]);
+        to = words_.empty() ? put_(to, values_, i) : put(to, words_[positions_[i]]);
       }
       *to++ = ',';
     }
@@ -78,12 +85,13 @@ class Formatter {
   std::size_t count_;
   char* (*put_)(char*, const char*, std::size_t) = nullptr;
   std::vector<std::string> words_;
+  Array<Id> positions_;
   std::size_t longest_ = kLongestNumber;
 };
 
 }  // namespace
 
-void write_csv(const Device& host, const Table& table, const Sink& sink) {
+void write_csv(const Device& host, const Table& table, const Sink& sink, bool with_header) {
   if (table.empty() || table.front().names.empty()) fail("a table needs a column");
   const std::size_t rows = size(table.front().values) / table.front().names.size();
   std::vector<Formatter> formatters;
@@ -93,7 +101,7 @@ void write_csv(const Device& host, const Table& table, const Sink& sink) {
     row_bytes += formatters.emplace_back(group, rows).most_bytes();
     for (const std::string& name : group.names) header.push_back(csv_quoted(name));
   }
-  sink(join(header, ",") + '\n');
+  if (with_header) sink(join(header, ",") + '\n');
 
   // Two sets of blocks, so that one round is written while the next is formatted.
   constexpr std::size_t kBlockBytes = std::size_t{1} << 18;

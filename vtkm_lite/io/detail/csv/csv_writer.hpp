@@ -5,6 +5,6 @@
 
 namespace vtkm_lite::detail {
 
-void write_csv(const Device& host, const Table& table, const Sink& sink);
+void write_csv(const Device& host, const Table& table, const Sink& sink, bool with_header = true);
 
 }  // namespace vtkm_lite::detail

@@ -9,10 +9,11 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
+#include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
-#include "vtkm_lite/io/detail/formats.hpp"
 #include "vtkm_lite/io/detail/legacy/legacy_scanner.hpp"
+#include "vtkm_lite/io/detail/other_formats.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 
 namespace vtkm_lite::detail {
@@ -59,9 +60,32 @@ constexpr AttributeKeyword kAttributeKeywords[] = {
     {"edge_flags", Attribute::edge_flags, 1},
 };
 
+/// Whether the end of a file, where a keyword should stand, is no part of the data set. It would be
+/// if it had a section, or enough values to be the rest of an array of `tuples`.
+bool is_trailing_junk(std::string_view rest, std::size_t tuples) {
+  constexpr std::string_view kSections =
+      "points cells cell_types vertices lines polygons triangle_strips point_data cell_data field "
+      "scalars vectors normals tensors lookup_table dimensions origin spacing";
+  constexpr std::string_view kPadding("\0\x1A \t\r\n", 6);  // 1A ended a text file in DOS.
+  rest = rest.substr(0, rest.find_last_not_of(kPadding) + 1);
+  if (is_binary(rest)) return rest.size() < tuples;
+  const std::vector<std::string_view> sections = split(kSections, ' ');
+  std::size_t numbers = 0;
+  while (!(rest = trim_front(rest)).empty()) {
+    std::string_view line = take_line(rest);
+    std::string_view word = take_word(line);
+    if (std::ranges::count(sections, lower_case(word)) > 0) return false;
+    for (; parse_double(word); word = take_word(line)) {
+      if (++numbers >= tuples) return false;
+    }
+  }
+  return true;
+}
+
 class LegacyReader {
  public:
-  LegacyReader(const Device& host, std::string_view text) : host_(host), in_(host, text) {}
+  LegacyReader(const Reading& reading, std::string_view text)
+      : reading_(reading), host_(reading.host), in_(host_, text) {}
 
   DataSet read() {
     naming([&] { return in_.place() + section_; }, [&] { read_sections(); });
@@ -69,7 +93,12 @@ class LegacyReader {
     for (const auto& [association, tuples] : blocks_) {
       const bool on_points = association == Association::point;
       const Id actual = on_points ? mesh.point_count() : mesh.cell_count();
-      if (tuples != static_cast<std::size_t>(actual)) {
+      if (tuples == 0 && actual > 0) {
+        metadata_.ignored.insert(on_points ? "POINT_DATA 0" : "CELL_DATA 0");
+        std::erase_if(fields_, [on = association](const Field& field) {
+          return field.association == on && size(field.values) == 0;
+        });
+      } else if (tuples != static_cast<std::size_t>(actual)) {
         fail("{} says {}, but the mesh has {} {}s", on_points ? "POINT_DATA" : "CELL_DATA", tuples,
              actual, to_string(association));
       }
@@ -98,11 +127,16 @@ class LegacyReader {
     while (true) {
       check_interrupt();
       section_.clear();
+      const std::string_view rest = in_.rest();
       const std::string keyword = in_.keyword();
       if (keyword.empty()) return;
       section_ = ", in " + excerpt(keyword);
       if (read_grid(keyword) || read_cells(keyword) || read_attribute(keyword)) continue;
       section_.clear();
+      if (is_trailing_junk(rest, blocks_.empty() ? 0 : blocks_.back().tuples)) {
+        metadata_.ignored.insert("what follows the data, from " + in_.place());
+        return;
+      }
       fail("{} is not a keyword that can stand here; a count before it may be wrong",
            excerpt(keyword));
     }
@@ -176,7 +210,11 @@ class LegacyReader {
     const std::size_t count = in_.count();
     const std::size_t total = in_.count();
     if (!in_.accept("OFFSETS")) {
-      const Array<Id> stream = convert<Id>(host_, in_.numbers("int", total));
+      Array<Id> stream = convert<Id>(host_, in_.numbers("int", total));
+      // Some writers leave the lengths of the lists out of the size.
+      if (kind_ == "unstructured_grid" && !trim_front(in_.rest()).starts_with("CELL_TYPES"))
+        stream =
+            convert<Id>(host_, concatenate(host_, {stream, in_.integers_before("CELL_TYPES")}));
       // For poly data VTK ignores the stated number of cells, and counts the lists.
       return split_counted(stream.span(), kind_ == "polydata" ? count_lists(stream.span()) : count);
     }
@@ -222,7 +260,9 @@ class LegacyReader {
       has_table = has_table || in_.accept("LOOKUP_TABLE");
       if (has_table) in_.word();
     }
-    keep_attribute(attribute, name, in_.array(type, blocks_.back().tuples, components), components);
+    keep_attribute(attribute, name,
+                   in_.array(type, blocks_.back().tuples, components, reading_.wants(name)),
+                   components);
   }
 
   void read_field_block() {
@@ -232,7 +272,8 @@ class LegacyReader {
       const std::string name = array_name();
       const int components = checked_components(in_.integer());
       const std::size_t tuples = in_.count();
-      LegacyArray array = in_.array(in_.word(), tuples, components);
+      LegacyArray array =
+          in_.array(in_.word(), tuples, components, blocks_.empty() || reading_.wants(name));
       // The arrays of the data set as a whole come before any block.
       if (blocks_.empty()) {
         add_field_data(metadata_, {name, std::move(array.values), components, array.text});
@@ -278,6 +319,7 @@ class LegacyReader {
       metadata_.left_out.insert(describe_array("text array", name, association));
       return;
     }
+    if (!reading_.wants(name)) return;
     if (!names_.emplace(association, name).second) ignore("first array named", name);
     for (const std::string& key : array.information_keys) note_information(metadata_, key, name);
     fields_.push_back(
@@ -305,6 +347,7 @@ class LegacyReader {
     return {cells_.ids, offsets, types};
   }
 
+  const Reading& reading_;
   Device host_;
   LegacyScanner in_;
   std::string kind_;
@@ -323,17 +366,24 @@ class LegacyReader {
   Metadata metadata_;
 };
 
-}  // namespace
-
-bool is_legacy(std::string_view text) {
+bool is_legacy(const InputFile& file, Role /*role*/) {
   constexpr std::string_view kStart = "vtk datafile";
-  text = trim_front(text);
+  const std::string_view text = trim_front(file.head());
   return text.starts_with('#') &&
          lower_case(trim_front(text.substr(1)).substr(0, kStart.size())) == kStart;
 }
 
-DataSet read_legacy(const Device& host, std::string_view text) {
-  return LegacyReader(host, text).read();
+DataSet read_legacy_file(const Reading& reading, InputFile& file) {
+  reading.refuse_columns();
+  return read_legacy(reading, file.text());
 }
+
+}  // namespace
+
+DataSet read_legacy(const Reading& reading, std::string_view text) {
+  return LegacyReader(reading, text).read();
+}
+
+Format legacy_format() { return {is_legacy, read_legacy_file}; }
 
 }  // namespace vtkm_lite::detail

@@ -60,6 +60,7 @@ LegacyScanner::LegacyScanner(Device host, std::string_view text)
   }
   if (!is_format(format)) fail("{}: expected ASCII or BINARY, not {}", place(), excerpt(format));
   binary_ = format == "binary";
+  if (!binary_) rest_ = without_last_comma(rest_);
 }
 
 std::string LegacyScanner::place() const {
@@ -112,7 +113,8 @@ double LegacyScanner::real() {
   fail("expected a number, not {}", excerpt(text));
 }
 
-LegacyArray LegacyScanner::array(std::string_view type, std::size_t tuples, int components) {
+LegacyArray LegacyScanner::array(std::string_view type, std::size_t tuples, int components,
+                                 bool wanted) {
   const std::size_t count = checked_product(tuples, static_cast<std::size_t>(components));
   const std::string name = lower_case(type);
   LegacyArray result;
@@ -120,6 +122,13 @@ LegacyArray LegacyScanner::array(std::string_view type, std::size_t tuples, int 
   if (result.text || binary_) take_line(rest_);
   if (result.text) {
     result.values = strings(name, count);
+  } else if (!wanted && binary_) {
+    bytes(name == "bit" ? divide_up(count, 8) : count * element_size(numeric_type(name, true)));
+  } else if (!wanted) {
+    for (std::size_t i = 0; i < count; ++i) {
+      poll_interrupt(i);
+      word();
+    }
   } else if (!binary_) {
     result.values = take_numbers(host_, rest_, numeric_type(name, false), count);
   } else {
@@ -134,6 +143,16 @@ Values LegacyScanner::numbers(std::string_view type, std::size_t tuples, int com
   LegacyArray result = array(type, tuples, components);
   if (result.text) fail("expected numbers, not an array of {}", type);
   return std::move(result.values);
+}
+
+Values LegacyScanner::integers_before(std::string_view next_keyword) {
+  const std::size_t end = rest_.find(next_keyword);
+  if (end == std::string_view::npos) return Array<Id>();
+  if (binary_) return binary_numbers(Array<Id>(), end / sizeof(Id));
+  std::size_t count = 0;
+  for (std::string_view words = rest_.substr(0, end); !take_word(words).empty();)
+    poll_interrupt(count++);
+  return take_numbers(host_, rest_, Array<Id>(), count);
 }
 
 Values LegacyScanner::strings(const std::string& type, std::size_t count) {

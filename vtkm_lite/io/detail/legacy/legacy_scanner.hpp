@@ -40,8 +40,12 @@ class LegacyScanner {
   std::size_t count();
   double real();
 
-  /// An array and the metadata after it.
-  LegacyArray array(std::string_view type, std::size_t tuples, int components);
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  /// An array and the metadata after it. Unless it is `wanted`, its numbers are passed over.
+  LegacyArray array(std::string_view type, std::size_t tuples, int components, bool wanted = true);
+  /// The `int` values that stand between here and `next_keyword`, if any.
+  Values integers_before(std::string_view next_keyword);
   /// An array that has to hold numbers.
   Values numbers(std::string_view type, std::size_t tuples, int components = 1);
 

@@ -29,6 +29,20 @@ Values type_of(const XmlElement& array) {
   return type_named(name == "Bit" || name == "String" ? "UInt8" : name);
 }
 
+bool is_ascii(const XmlElement& array) {
+  return lower_case(array.find("format").value_or("ascii")) == "ascii";
+}
+
+std::optional<std::size_t> offset_of(const XmlElement& array) {
+  const std::int64_t offset = parse_integer(trim(array.find("offset").value_or(""))).value_or(-1);
+  return offset < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(offset));
+}
+
+void collect_offsets(const XmlElement& element, std::set<std::size_t>& offsets) {
+  if (const auto offset = offset_of(element)) offsets.insert(*offset);
+  for (const XmlElement& child : element.children) collect_offsets(child, offsets);
+}
+
 Values low_bytes(const Array<Id>& codes) {
   std::vector<std::uint8_t> bytes;
   for (const Id code : codes) bytes.push_back(static_cast<std::uint8_t>(code));
@@ -117,11 +131,13 @@ XmlArrays::Decoded XmlArrays::decode(const XmlElement& array, std::size_t count)
 XmlArrays::Decoded XmlArrays::decode_tuples(const XmlElement& array, std::size_t count) {
   Decoded decoded = decode(array, count);
   // With only one or two values expected, a multiple is likely to be chance.
-  if (count > 2 && decoded.surplus > 0 && decoded.surplus % count == 0) {
-    fail(
-        "{}: it holds {} times the {} values that are expected; its type or its "
-        "NumberOfComponents must be wrong",
-        place_of(array), decoded.surplus / count + 1, count);
+  if (count <= 2 || decoded.surplus == 0 || decoded.surplus % count != 0) return decoded;
+  const std::size_t times = decoded.surplus / count + 1;
+  const bool vectors = times % 3 == 0 && !array.find("NumberOfComponents");
+  const bool wider = times == 2 && !is_ascii(array) && element_size(decoded.values) == 4;
+  if (vectors || wider) {
+    fail("{}: it holds {} times the {} values that are expected; its {}", place_of(array), times,
+         count, vectors ? "NumberOfComponents is missing" : "type must be one of 64 bits");
   }
   return decoded;
 }
@@ -131,12 +147,27 @@ Values XmlArrays::decode_all(const XmlElement& array) {
   return decode(array, naming([&] { return place_of(array); }, length)).values;
 }
 
+void XmlArrays::add_encoding(const XmlElement& array, std::vector<std::string_view>& parts) {
+  for (const char* key : {"version", "compressor", "header_type", "byte_order"})
+    parts.push_back(document_.root.find(key).value_or(""));
+  for (const char* key : {"Name", "type", "format", "NumberOfComponents"})
+    parts.push_back(array.find(key).value_or(""));
+  parts.push_back(array.text());
+  const std::optional<std::size_t> offset = offset_of(array);
+  if (!offset || *offset > document_.appended.size()) return;
+  // An appended array ends where the next begins.
+  if (offsets_.empty()) collect_offsets(document_.root, offsets_);
+  const auto next = offsets_.upper_bound(*offset);
+  parts.push_back(document_.appended.substr(
+      *offset, next == offsets_.end() ? std::string_view::npos : *next - *offset));
+}
+
 XmlArrays::Decoded XmlArrays::decode_values(const XmlElement& array, std::size_t count) {
   const std::string_view name = array.attribute("type");
   const bool bits = name == "Bit";
   const Values type = type_of(array);
-  if (lower_case(array.find("format").value_or("ascii")) == "ascii") {
-    std::string_view text = array.text();
+  if (is_ascii(array)) {
+    std::string_view text = without_last_comma(array.text());
     // The characters of a string are signed where the writer's char is.
     Decoded decoded{take_numbers(host_, text, name == "String" ? Array<Id>() : type, count), 0};
     if (name == "String") decoded.values = low_bytes(std::get<Array<Id>>(decoded.values));
@@ -166,12 +197,12 @@ XmlArrays::Source XmlArrays::source_of(const XmlElement& array) const {
 
   const std::string_view encoding = document_.root.child("AppendedData").attribute("encoding");
   if (encoding != "raw" && encoding != "base64") fail("{} is not an encoding", excerpt(encoding));
-  const std::int64_t offset = parse_integer(trim(array.attribute("offset"))).value_or(-1);
-  if (offset < 0 || static_cast<std::size_t>(offset) > document_.appended.size()) {
+  const std::optional<std::size_t> offset = offset_of(array);
+  if (!offset || *offset > document_.appended.size()) {
     fail("its offset {} is outside the appended data: the file is cut off, or the offset is wrong",
          excerpt(trim(array.attribute("offset"))));
   }
-  return {host_, document_.appended.substr(static_cast<std::size_t>(offset)), encoding == "raw"};
+  return {host_, document_.appended.substr(*offset), encoding == "raw"};
 }
 
 std::size_t XmlArrays::take_size(Source& source) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "vtkm_lite/detail/arrays.hpp"
@@ -19,11 +20,14 @@ class XmlArrays {
 
   /// The array's first `count` values. As in VTK, it may hold more. Errors name it and its line.
   [[nodiscard]] Decoded decode(const XmlElement& array, std::size_t count);
-  /// The same for points and fields. A whole multiple of `count` is refused: it shows a wrong type
-  /// or number of components, with which every value would be misread.
+  /// The same for points and fields. It refuses the two surpluses with which every value would be
+  /// misread: vectors without a number of components, and 64-bit values declared as 32-bit.
   [[nodiscard]] Decoded decode_tuples(const XmlElement& array, std::size_t count);
   /// Every value of an array whose length is not known. Strings come as their UInt8 characters.
   [[nodiscard]] Values decode_all(const XmlElement& array);
+
+  /// Adds all the text and bytes that the array's values depend on, without decoding them.
+  void add_encoding(const XmlElement& array, std::vector<std::string_view>& parts);
 
  private:
   class Source;
@@ -44,6 +48,7 @@ class XmlArrays {
   std::size_t header_bytes_ = 4;
   bool big_endian_ = false;
   std::size_t spent_ = 0;
+  std::set<std::size_t> offsets_;  ///< Of all appended arrays, once they are needed.
 };
 
 }  // namespace vtkm_lite::detail

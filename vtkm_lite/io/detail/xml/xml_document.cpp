@@ -61,9 +61,11 @@ class Parser {
         rest.remove_prefix(std::exchange(run, 0));
       }
       at_ = rest.data() + run;
-      // A document type may define entities that expand without limit.
-      if (rest.substr(run).starts_with("<!DOCTYPE")) fail("a VTK file cannot have a DOCTYPE");
       const std::size_t length = run + markup_length(rest.substr(run));
+      // Definitions may hold entities that expand without limit.
+      const std::string_view markup = rest.substr(run, length - run);
+      if (markup.starts_with("<!DOCTYPE") && markup.find('[') != kNowhere)
+        fail("a VTK file cannot have a DOCTYPE with definitions");
       feed(rest.substr(0, length));
       rest.remove_prefix(length);
       if (!document_.root.name.empty() && open_.empty()) return;

@@ -37,8 +37,10 @@ void note_keys(const XmlElement& array, std::string_view name, Metadata& metadat
     note_information(metadata, key->find("name").value_or(""), name);
 }
 
-void read_block(XmlArrays& arrays, const XmlElement& block, Association association, Id tuples,
-                std::vector<Field>& fields, Metadata& metadata) {
+/// A field that is not wanted gets no components, and keeps its place for the names of later ones.
+void read_block(const Reading& reading, XmlArrays& arrays, const XmlElement& block,
+                Association association, Id tuples, std::vector<Field>& fields,
+                Metadata& metadata) {
   std::set<std::string> names;
   for (const XmlElement* array : block.arrays()) {
     const std::string unnamed = fmt::format("Array {}", fields.size());
@@ -47,6 +49,8 @@ void read_block(XmlArrays& arrays, const XmlElement& block, Association associat
       metadata.left_out.insert(describe_array("text array", name, association));
     } else if (!names.insert(name).second) {
       metadata.ignored.insert(describe_array("second array named", name, association));
+    } else if (!reading.wants(name)) {
+      fields.push_back({name, association, {}, 0});
     } else {
       const int components = components_of(*array);
       auto [values, surplus] = arrays.decode_tuples(
@@ -75,16 +79,18 @@ FieldData field_data_of(XmlArrays& arrays, const XmlElement& array, std::string 
 
 }  // namespace
 
-std::vector<Field> read_fields(XmlArrays& arrays, const XmlElement& piece, const Mesh& mesh,
-                               Metadata& metadata) {
+std::vector<Field> read_fields(const Reading& reading, XmlArrays& arrays, const XmlElement& piece,
+                               const Mesh& mesh, Metadata& metadata) {
   std::vector<Field> fields;
   for (const Association association : {Association::point, Association::cell}) {
     for (const XmlElement* block :
          piece.all(association == Association::point ? "PointData" : "CellData")) {
-      read_block(arrays, *block, association, count_of(mesh, association), fields, metadata);
+      read_block(reading, arrays, *block, association, count_of(mesh, association), fields,
+                 metadata);
       read_active(*block, association, metadata);
     }
   }
+  std::erase_if(fields, [](const Field& field) { return field.components == 0; });
   return fields;
 }
 

@@ -6,9 +6,9 @@
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
-#include "vtkm_lite/io/detail/formats.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
+#include "vtkm_lite/io/detail/other_formats.hpp"
 #include "vtkm_lite/io/detail/xml/xml_fields.hpp"
 
 namespace vtkm_lite::detail {
@@ -72,12 +72,18 @@ const XmlElement* find_array(const XmlElement& parent, std::string_view name) {
 
 class PieceReader {
  public:
-  PieceReader(Device host, XmlArrays& arrays, const XmlElement& grid, const XmlElement& piece)
-      : host_(std::move(host)), arrays_(arrays), grid_(grid), piece_(piece) {}
+  PieceReader(const Reading& reading, XmlArrays& arrays, const XmlElement& grid,
+              const XmlElement& piece)
+      : reading_(reading), host_(reading.host), arrays_(arrays), grid_(grid), piece_(piece) {}
 
   DataSet read() {
-    const Mesh mesh = read_mesh();
-    DataSet data = with_fields(host_, mesh, read_fields(arrays_, piece_, mesh, metadata_));
+    if (grid_.name != "UnstructuredGrid" && grid_.name != "PolyData")
+      extent_ = Extent::from_bounds(numbers_in(piece_, "Extent", 6, parse_integer));
+    const Mesh mesh = reading_.meshes != nullptr && grid_.name != "ImageData"
+                          ? reading_.meshes->mesh_of({mesh_source()}, [&] { return read_mesh(); })
+                          : read_mesh();
+    DataSet data =
+        with_fields(host_, mesh, read_fields(reading_, arrays_, piece_, mesh, metadata_));
     read_field_data(arrays_, piece_, metadata_);
     metadata_.first_index = extent_.low;
     data.metadata() = std::move(metadata_);
@@ -85,12 +91,26 @@ class PieceReader {
   }
 
  private:
+  /// All the text and bytes that the mesh depends on.
+  std::vector<std::string_view> mesh_source() {
+    std::vector<std::string_view> source = {grid_.name};
+    for (const auto& [key, value] : piece_.attributes) source.insert(source.end(), {key, value});
+    for (const XmlElement& section : piece_.children) {
+      const bool fields = section.name.ends_with("Data");
+      for (const XmlElement* array : section.arrays()) {
+        if (fields && array->find("Name") != "HigherOrderDegrees") continue;
+        source.emplace_back(section.name);
+        arrays_.add_encoding(*array, source);
+      }
+    }
+    return source;
+  }
+
   Mesh read_mesh() {
     if (grid_.name == "UnstructuredGrid" || grid_.name == "PolyData") {
       const RealArray triples = points(count_in(piece_, "NumberOfPoints"));
       return Mesh::unstructured({triples}, grid_.name == "PolyData" ? poly_cells() : cells());
     }
-    extent_ = Extent::from_bounds(numbers_in(piece_, "Extent", 6, parse_integer));
     if (extent_.point_count() == 0) return {};
     if (grid_.name == "ImageData") {
       const ImageFrame frame = frame_of(grid_);
@@ -207,6 +227,7 @@ class PieceReader {
     add_faces(cells, lists(parent, count, "face_connectivity", "face_offsets"), uses);
   }
 
+  const Reading& reading_;
   Device host_;
   XmlArrays& arrays_;
   const XmlElement& grid_;
@@ -216,11 +237,12 @@ class PieceReader {
 };
 
 /// Puts the pieces together. `grid` is the element that lists them, in a summary or in their file.
-DataSet joined(const Device& host, std::string_view type, const XmlElement& grid,
+DataSet joined(const Reading& reading, std::string_view type, const XmlElement& grid,
                std::vector<Piece> pieces, const std::optional<Extent>& whole) {
+  const Device& host = reading.host;
   if (type == "UnstructuredGrid" || type == "PolyData") {
     const bool one = pieces.size() == 1;
-    const DataSet data = append(host, std::move(pieces));
+    const DataSet data = append(host, std::move(pieces), reading.meshes);
     return type == "PolyData" && !one ? in_section_order(host, data) : data;
   }
   ImageFrame frame;
@@ -235,7 +257,7 @@ DataSet joined(const Device& host, std::string_view type, const XmlElement& grid
 
 }  // namespace
 
-DataSet read_xml_data(const Device& host, const XmlDocument& document) {
+DataSet read_xml_data(const Reading& reading, const XmlDocument& document) {
   const std::string_view type = document.root.attribute("type");
   constexpr std::array<std::string_view, 5> kTypes = {
       "ImageData", "RectilinearGrid", "StructuredGrid", "UnstructuredGrid", "PolyData"};
@@ -247,27 +269,27 @@ DataSet read_xml_data(const Device& host, const XmlDocument& document) {
     fail("several time steps in one file are not supported; list them in a .pvd");
   }
 
-  XmlArrays arrays(host, document);
+  XmlArrays arrays(reading.host, document);
   const std::vector<const XmlElement*> elements = grid.all("Piece");
   // The file of a piece often states the WholeExtent of the whole grid. So that extent only crops
   // the pieces here, and they need not fill it.
   const std::optional<Extent> whole = extent_in(grid, "WholeExtent");
   std::vector<Piece> pieces;
   for (const XmlElement* element : elements) {
-    const auto read = [&] { return PieceReader(host, arrays, grid, *element).read(); };
+    const auto read = [&] { return PieceReader(reading, arrays, grid, *element).read(); };
     const auto place = [&] { return fmt::format("piece {}", pieces.size()); };
     pieces.push_back({elements.size() == 1 ? read() : naming(place, read)});
     if (whole && whole->common_with(Extent::of(pieces.back().data)).point_count() > 0)
       pieces.back().listed = whole;
   }
-  DataSet data = joined(host, type, grid, std::move(pieces), std::nullopt);
+  DataSet data = joined(reading, type, grid, std::move(pieces), std::nullopt);
   Metadata own;
   read_field_data(arrays, grid, own);
   overrule(data.metadata(), std::move(own));
   return data;
 }
 
-DataSet join_summary(const Device& host, const XmlDocument& summary,
+DataSet join_summary(const Reading& reading, const XmlDocument& summary,
                      const std::vector<ListedPiece>& listed, const std::vector<DataSet>& files) {
   const std::string_view type = summary.root.attribute("type");
   const XmlElement& grid = summary.root.child(type);
@@ -275,10 +297,10 @@ DataSet join_summary(const Device& host, const XmlDocument& summary,
   for (const ListedPiece& piece : listed)
     pieces.push_back({files.at(piece.file), extent_in(*piece.element, "Extent")});
   DataSet data =
-      joined(host, type.substr(1), grid, std::move(pieces), extent_in(grid, "WholeExtent"));
+      joined(reading, type.substr(1), grid, std::move(pieces), extent_in(grid, "WholeExtent"));
 
   Metadata own;
-  XmlArrays arrays(host, summary);
+  XmlArrays arrays(reading.host, summary);
   read_field_data(arrays, grid, own);
   for (const XmlElement* block : grid.all("PPointData"))
     read_active(*block, Association::point, own);

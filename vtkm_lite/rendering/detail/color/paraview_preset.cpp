@@ -1,13 +1,10 @@
-// Reads colour tables from ParaView's JSON. It compiles Boost.JSON into itself, so that no Boost
-// library has to be linked.
-#define BOOST_JSON_NO_LIB
-#define BOOST_CONTAINER_NO_LIB
+// Reads colour tables from ParaView's JSON.
 
 #include <algorithm>
 #include <array>
-#include <boost/json/src.hpp>
 
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/json.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/input_file.hpp"
 #include "vtkm_lite/rendering/detail/color/colors.hpp"
@@ -17,23 +14,6 @@ namespace detail {
 namespace {
 
 namespace json = boost::json;
-
-json::value parse_json(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    fail("the file is UTF-16; save it as UTF-8");
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  json::parse_options options;
-  options.allow_comments = true;
-  options.allow_trailing_commas = true;
-  options.allow_invalid_utf8 = true;
-  json::parser parser({}, options);
-  boost::system::error_code error;
-  const std::size_t parsed = parser.write(text.data(), text.size(), error);
-  // After a stray '/', Boost 1.81 returns a count that lies outside the text.
-  if (error && parsed > text.size()) fail("not valid JSON: a '/' starts no comment");
-  if (error) fail("{}: not valid JSON: {}", line_of(text, text.data() + parsed), error.message());
-  return parser.release();
-}
 
 std::string_view text_at(const json::object& preset, const char* key) {
   const json::value* value = preset.if_contains(key);
