@@ -38,6 +38,12 @@ expect_options(render "--mapper surface|quads|wireframe|volume" --field --colors
   --opacity --opacity-distance --color --background --line-width --point-size --title --no-color-bar
   --size --samples --azimuth --elevation --position --target --up --zoom --view-angle --parallel)
 expect_options(doctor)
+expect_options(probe --blocks --plane --bounds --resolution --distance --keep-columns --cell-to-point)
+expect_options(advect --blocks --cell-to-point)
+expect_options(render --blocks --time --slice --cell-to-point)
+foreach(command nearest surface regions)
+  expect_options(${command} --blocks --time)
+endforeach()
 
 expect_columns(x,y,z,cell_id,wind:0,wind:1,wind:2 probe --grid 1,1,1)
 expect_columns(query,id,distance,x,y,z nearest --points ${input})

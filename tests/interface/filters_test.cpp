@@ -57,6 +57,18 @@ TEST(Interface, FilesAndProbes) {
     EXPECT_EQ(probed.field(vl::kValidField).as<std::int8_t>()[0], 1);
   }
 
+  const vl::StepPair pair = vl::TimeSeries::open(folder / "cube.pvd", {.blocks = {}})->steps_around(2);
+  EXPECT_TRUE(pair.earlier == pair.later && pair.weight == 0);
+  EXPECT_EQ(vl::StepReader(series, std::vector<std::string>{"x"}).read(0).fields().size(), 1U);
+  EXPECT_TRUE(series.at(2).metadata().block_names().empty());
+  EXPECT_STRNE(vl::kBlockField, vl::kBlockNames);
+  vl::probe(device, series, series.times(), target, {.cell_to_point = true},
+            [](std::size_t place, const vl::DataSet&) { EXPECT_EQ(place, 0U); });
+  EXPECT_EQ(vl::cell_to_point(device, data, {"x"}).fields().size(), 2U);
+  const vl::SlicePlane plane{.point = {0.5, 0.5, 0.5}, .normal = {0, 0, 1}};
+  EXPECT_EQ(vl::slice(device, data, plane, 3, options).mesh().point_count(),
+            vl::lattice_on(plane, data.mesh().bounds(), 3).point_count());
+
   const vl::Nearest found =
       vl::nearest(device, data.mesh(), target,
                   {.k = vl::NearestOptions::kAll, .radius = 1, .cells = true, .locator = {}});

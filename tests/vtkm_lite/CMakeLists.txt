@@ -4,7 +4,9 @@ find_package(LibLZMA)
 
 vtkm_lite_add_test(vtkm_lite_tests
   SOURCES
+    blocks_test.cpp
     boundary_points.cpp
+    cell_to_point_test.cpp
     support.cpp
     collections_test.cpp
     commands_test.cpp
@@ -13,6 +15,7 @@ vtkm_lite_add_test(vtkm_lite_tests
     csv_test.cpp
     data_set_test.cpp
     doctor_test.cpp
+    history_test.cpp
     interrupts_test.cpp
     lattices.cpp
     legacy_test.cpp
@@ -20,6 +23,8 @@ vtkm_lite_add_test(vtkm_lite_tests
     outputs_test.cpp
     render_command_test.cpp
     seams_test.cpp
+    slices_test.cpp
+    solver_formats_test.cpp
     surface_rendering_test.cpp
     text_test.cpp
     topology_test.cpp
@@ -30,6 +35,11 @@ vtkm_lite_add_test(vtkm_lite_tests
     xml_encodings_test.cpp
     xml_test.cpp
   LIBRARIES vtkm_lite::cli PNG::PNG ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:LibLZMA::LibLZMA>)
+
+if(VTKM_LITE_HDF5)
+  target_sources(vtkm_lite_tests PRIVATE hdf_test.cpp hdf_text.cpp)
+  target_link_libraries(vtkm_lite_tests PRIVATE LibHDF5::hdf5)
+endif()
 
 target_include_directories(vtkm_lite_tests SYSTEM PRIVATE ${LZ4_INCLUDE_DIR})
 # The time goes in the library, so optimising the tests would only slow the build.

@@ -226,7 +226,7 @@ TEST_F(CommandLine, WrongUsageHasStatusTwo) {
       {{}, "a command is needed"},
       {{"sample", mesh_}, "'sample' is not a command; the commands are info, probe"},
       {{"probe"}, "INPUT is required"},
-      {{"probe", mesh_}, "exactly one of --points, --line and --grid"},
+      {{"probe", mesh_}, "exactly one of --points, --line, --grid and --plane"},
       {{"probe", mesh_, "--grid", "2,2,2", "--points", points_}, "exactly one of"},
       {{"probe", mesh_, "--grid", "2,2,2", "--colour"}, "--colour"},
       {{"probe", mesh_, "--grid", "2,2,2", "--grid", "3,3,3"}, "--grid"},

@@ -69,6 +69,12 @@ TEST(Csv, AMissingZIsZero) {
   }
 }
 
+TEST(Csv, AWholeCoordinateIsNoIndexAndNoHeader) {
+  EXPECT_EQ(points_in("0.0,2,3,9\n0.0,5,6,9\n"), (Doubles{0, 2, 3, 0, 5, 6}));
+  EXPECT_EQ(points_in("x,y,z\n0,1,2\n3,4,5\n"), (Doubles{0, 1, 2, 3, 4, 5}));
+  EXPECT_EQ(points_in("0.0,1.0,2.0\n3,4,5\n"), (Doubles{0, 1, 2, 3, 4, 5}));
+}
+
 TEST(Csv, KeepsRowsThatAreNotFiniteAndTakesAHeaderAlone) {
   const Doubles points = points_in("nan,1,2\n3,-inf,4\n");
   ASSERT_EQ(points.size(), 6U);
@@ -90,7 +96,7 @@ TEST(Csv, NamesWhatIsWrongOrAmbiguous) {
       {"x;y;z\n1;2;3\n1.234,5;5;6\n", "line 3: x is '1.234,5'"},
       {"x\ty\tz\n1,234\t2\t3\n",
        "line 2: the comma in '1,234' may be a decimal mark or a thousands"},
-      {"1,2,3\n1,234.5,5,6\n", "line 2: the row has 4 fields, but there are 3 columns"},
+      {"0.5,2,3\n1,234.5,5,6\n", "line 2: the row has 4 fields, but there are 3 columns"},
       {"2.5-101 1 2\n3 4 5\n", "line 1: x is '2.5-101'"},
       {"1.0-2.0-3.0\n3 4 5\n", "line 1: the row that starts with '1.0-2.0-3.0'"},
       {"x,y,z\nNA,NA,NA\n1,2,3\n", "line 2: x is 'NA'"},
@@ -103,6 +109,11 @@ TEST(Csv, NamesWhatIsWrongOrAmbiguous) {
       {"7,8,9\nx,y,z\n1,2,3\n", "line 1: a row of numbers stands above the header"},
       {"name,x,y,z\n#1,1,2,three\nB,4,5,6\n", "line 2: z is 'three'"},
       {"name,x,y,z\na,1,2,3\nTotal,1,2,3\n", "line 3: the row 'Total' seems to be no point"},
+      {"name,x,y,z\na,1,2,3\nMean,1,2,3\n", "line 3: the row 'Mean' seems to be no point"},
+      {"1,0.5,2,3\n1,0.5,2,4\n2,0.5,2,5\n", "column 1 may be an index"},
+      {"1.0 0.5 2 3\n1.0 0.5 2 4\n2.0 0.5 2 5\n", "column 1 may be an index"},
+      {"0,1,2\n0.5,1.5,2.5\n", "line 1: '0,1,2' may be a point or the numbers of the columns"},
+      {",0,1,2\n0,0.5,1.5,2.5\n", "may be a point or the numbers of the columns"},
       {"x,y,z,x\n1,2,3,4\n", "line 1: more than one column is named x"},
       {"id,x,z\n1,2,3\n", "line 1: no column is named y"},
       {"point id x y z t\n1 2 3 4 5\n", "line 2"},

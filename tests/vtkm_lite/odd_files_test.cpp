@@ -31,6 +31,15 @@ TEST(OddXml, SurplusValuesAreIgnoredWithANote) {
             "vtkm-lite: " + file + ": ignored the surplus values of 'f' on the points\n");
 }
 
+TEST(OddXml, ABareDoctypeALastCommaAndTwiceTheValuesChangeNothing) {
+  for (const std::string& text : {replaced(kGrid, "<VTKFile", "<!DOCTYPE VTKFile>\n<VTKFile"),
+                                  replaced(kGrid, ">1 2 3 4<", ">1 2 3 4,\n<"),
+                                  replaced(kGrid, ">1 2 3 4<", ">1 2 3 4 5 6 7 8<")}) {
+    SCOPED_TRACE(text);
+    expect_same(read_bytes("a.vtu", text), read_bytes("a.vtu", kGrid));
+  }
+}
+
 TEST(OddXml, AnArrayMayOverstateItsBytesButNotLackThem) {
   // The header says 64 bytes, as OpenFOAM's would, and the four ids take 16.
   const std::string text =
@@ -76,6 +85,32 @@ TEST(OddLegacy, OfTwoArraysWithOneNameVtksCounts) {
       (Doubles{1, 2}));
   EXPECT_EQ(values_of(read_bytes("a.vtk", first + "FIELD any 1\nq 1 2 int\n3 4\n"), "q"),
             (Doubles{3, 4}));
+}
+
+const std::string kTetrahedron = kLegacy +
+    "UNSTRUCTURED_GRID\nPOINTS 4 int\n0 0 0 1 0 0 0 1 0 0 0 1\nCELLS 1 5\n4 0 1 2 3\nCELL_TYPES 1\n10\n"
+    "POINT_DATA 4\nSCALARS f int\nLOOKUP_TABLE default\n1 2 3 4";
+
+TEST(OddLegacy, JunkAStrayBlockAndASmallSizeChangeNothing) {
+  for (const std::string& text :
+       {kTetrahedron + ",\n", kTetrahedron + "\nEND\nwritten in 3 s\n", kTetrahedron + " 5\n",
+        kTetrahedron + '\n' + std::string(600, '\0'), kTetrahedron + "\nPOINT_DATA 0\n",
+        replaced(kTetrahedron, "POINT_DATA", "CELL_DATA 0\nSCALARS c int\nPOINT_DATA"),
+        replaced(kTetrahedron, "CELLS 1 5", "CELLS 1 4")}) {
+    SCOPED_TRACE(text);
+    expect_same(read_bytes("a.vtk", text), read_bytes("a.vtk", kTetrahedron));
+  }
+  EXPECT_EQ(read_bytes("a.vtk", kTetrahedron + "\nEND").metadata().ignored, Notes{"what follows the data, from line 15"});
+
+  using namespace std::string_literals;
+  const std::string binary = "# vtk DataFile Version 2.0\nodd\nBINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 2 char\n"
+      "\0\0\0\1\0\0\nCELLS 1 2\n\0\0\0\2\0\0\0\0\0\0\0\1\nCELL_TYPES 1\n\0\0\0\3\n"s;
+  EXPECT_EQ(cells_of(read_bytes("a.vtk", binary).mesh()), "Line 0 1");
+}
+
+TEST(OddLegacy, WhatMayBeDataIsNoJunk) {
+  for (const char* end : {" 5 6 7 8\n", "\nVECTRS v int\n1 2 3\n4 5 6\n", "\nnote\nCELL_DATA 1\n"})
+    EXPECT_TRUE(contains(error_reading("a.vtk", kTetrahedron + end), "is not a keyword")) << end;
 }
 
 TEST(OddLegacy, BlankingHidesTheCellsOfAPoint) {

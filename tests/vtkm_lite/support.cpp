@@ -24,6 +24,8 @@ void keep_as_seed(const std::string& name, const std::string& bytes) {
   if (corpus == nullptr || bytes.size() > 4096) return;
   const char* reader = name.ends_with(".csv") ? "csv" : (name.ends_with(".vtk") ? "legacy" : "xml");
   if (name.ends_with(".json")) reader = "presets";
+  if (name.ends_with(".series")) reader = "series";
+  if (name.ends_with(".hdf-text")) reader = "hdf";
   std::ofstream(fs::path(corpus) / reader / std::to_string(std::hash<std::string>()(bytes)),
                 std::ios::binary)
       << bytes;

@@ -1,10 +1,15 @@
 # Only the script `run` builds these, with the flags that they need.
-foreach(reader legacy xml csv)
+foreach(reader legacy xml csv series hdf)
   vtkm_lite_add_executable(fuzz_${reader} SOURCES readers.cpp LIBRARIES vtkm_lite::vtkm_lite)
   set_target_properties(fuzz_${reader} PROPERTIES EXCLUDE_FROM_ALL ON)
   target_compile_definitions(fuzz_${reader} PRIVATE READER="${reader}")
   target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
 endforeach()
+if(VTKM_LITE_HDF5)
+  target_sources(fuzz_hdf PRIVATE ../hdf_text.cpp)
+  target_compile_definitions(fuzz_hdf PRIVATE FUZZ_HDF)
+  target_link_libraries(fuzz_hdf PRIVATE LibHDF5::hdf5)
+endif()
 
 vtkm_lite_add_executable(fuzz_presets SOURCES presets.cpp LIBRARIES vtkm_lite::vtkm_lite)
 set_target_properties(fuzz_presets PROPERTIES EXCLUDE_FROM_ALL ON)

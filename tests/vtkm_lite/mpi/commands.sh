@@ -60,6 +60,10 @@ flow=(--field v --seeds seeds.csv --step 0.1)
 same 2 vti probe row.pvtu --grid 7,3,2
 same 8 vtp advect row.pvtu "${flow[@]}" --fields v
 same 3 csv probe a.vtu --points seeds.csv
+echo '<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet><DataSet name="far" file="a.vtu"/>
+<Block name="near"><DataSet file="b.vtu"/><DataSet file="c.vtu"/></Block></vtkMultiBlockDataSet></VTKFile>' >row.vtm
+same 4 csv probe row.vtm --line -1,0,0 4,1,1 11
+same 2 csv probe row.vtm --points seeds.csv --blocks near --cell-to-point
 printf 'x,y,z\n1e300,0.5,0.5\n-1e300,1e299,0\n1.5,7,0.5\n' >far.csv
 same 4 csv probe row.pvtu --points far.csv --tolerance inf --fields v
 "${launcher[@]}" 3 "$program" probe row.pvtu --line -1,0,0 4,1,1 6 >together.csv
