@@ -39,7 +39,7 @@ expect_options(render "--mapper surface|quads|wireframe|volume" --field --colors
   --size --samples --azimuth --elevation --position --target --up --zoom --view-angle --parallel)
 expect_options(doctor)
 expect_options(probe --blocks --plane --bounds --resolution --distance --keep-columns --cell-to-point)
-expect_options(advect --blocks --cell-to-point)
+expect_options(advect --at --blocks --cell-to-point)
 expect_options(render --blocks --time --slice --cell-to-point)
 foreach(command nearest surface regions)
   expect_options(${command} --blocks --time)

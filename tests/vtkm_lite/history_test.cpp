@@ -111,6 +111,14 @@ TEST_P(Histories, OtherCommandsTakeATime) {
   EXPECT_TRUE(picture({"render", file_, "--time", "2"}) == picture({"render", scratch_.argument("2.vtu")}));
 }
 
+TEST_P(Histories, AdvectFreezesTheFlowAtATime) {
+  const Mesh cube = Mesh::image({2, 2, 2});
+  save({cube, cube}, [](DataSet& data, int step) { data.add({"v", Association::cell, Doubles{4.0 * step, 0, 0}, 3}); });
+  const Outcome outcome = run_here({"advect", file_, "--at", "0.25", "--field", "v", "--step", "0.125", "--steps", "4",
+                                    "--seeds", scratch_.put("p.csv", "0.25,0.5,0.5\n")});
+  EXPECT_NEAR(Csv(outcome.out).column("x").at(0), 0.75, 1e-12);
+}
+
 VTKM_LITE_TEST_ON_EACH_DEVICE(Histories);
 
 TEST_F(StepReading, SharesOnlyAnUnchangedMesh) {

@@ -7,6 +7,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/vtkm_lite/support.hpp"
 #include "vtkm_lite/detail/text.hpp"
+#include "vtkm_lite/vtkm_lite.hpp"
 
 namespace vtkm_lite::test {
 namespace {
@@ -42,11 +43,22 @@ TEST_P(SolverFormats, GiveVtksValues) {
     const Csv actual = probed(std::string(entry[0]), answers, entry[1].empty() ? Strings() : Strings{"--time", std::string(entry[1])});
     ASSERT_EQ(actual.rows.size(), expected.rows.size());
     EXPECT_EQ(std::ranges::count(actual.column("cell_id"), -1), 0);
+    // Where two blocks touch, a point is in a cell of each, and the answer may be from either.
+    const CellLocator locator(device(), read(path(std::string(entry[0]))).mesh());
+    const auto is_shared = [&](std::size_t i) {
+      const Doubles& row = expected.rows[i];
+      return locator.containing(std::vector<Vec3<double>>{{row[0], row[1], row[2]}}).items.size() > 1;
+    };
+    std::vector<std::size_t> compared;
+    for (std::size_t i = 0; i < expected.rows.size(); ++i) {
+      if (!is_shared(i)) compared.push_back(i);
+    }
+    EXPECT_GE(compared.size(), 55U);
     for (const std::string& name : expected.names) {
       const Doubles wanted = expected.column(name);
       const Doubles found = actual.column(name);
       const double largest = (std::max)(-std::ranges::min(wanted), std::ranges::max(wanted));
-      for (std::size_t i = 0; i < wanted.size(); ++i) EXPECT_NEAR(found[i], wanted[i], 1e-9 * largest) << name << ' ' << i;
+      for (const std::size_t i : compared) EXPECT_NEAR(found[i], wanted[i], 1e-9 * largest) << name << ' ' << i;
     }
   }
   EXPECT_GE(tried, 3);

@@ -88,9 +88,9 @@ DataSet Invocation::read_input(std::size_t index) {
   return data;
 }
 
-std::vector<DataSet> Invocation::read_inputs_at_time() {
-  const bool timed = has("--time");
-  const double time = timed ? number("--time") : 0;
+std::vector<DataSet> Invocation::read_inputs_at_time(std::string_view option) {
+  const bool timed = has(option);
+  const double time = timed ? number(option) : 0;
   const std::vector<std::string> names = texts("INPUT");
   std::vector<std::optional<TimeSeries>> series(names.size());
   for (std::size_t i = 0; timed && i < names.size(); ++i)
@@ -143,6 +143,10 @@ DataSet Invocation::smoothed_flow(const DataSet& data) {
   std::vector<std::string> names = texts("--fields");
   names.push_back(text("--field"));
   return smoothed(data, names);
+}
+
+DataSet Invocation::read_source() {
+  return smoothed_flow(read_inputs_at_time("--at").front());
 }
 
 void Invocation::note(std::string text) {

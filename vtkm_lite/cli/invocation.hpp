@@ -38,13 +38,15 @@ class Invocation : public Arguments {
   [[nodiscard]] DataSet read_input(std::size_t index = 0);
   /// The same at `--time`. Of several inputs, `--time` and `--blocks` apply to those that have
   /// steps and blocks.
-  [[nodiscard]] std::vector<DataSet> read_inputs_at_time();
+  [[nodiscard]] std::vector<DataSet> read_inputs_at_time(std::string_view option = "--time");
   [[nodiscard]] DataSet read_at_time() { return read_inputs_at_time().front(); }
   /// With `--cell-to-point`, makes a point field of each cell field that `names` mean. The same
   /// names find them.
   [[nodiscard]] DataSet smoothed(const DataSet& data, const std::vector<std::string>& names);
   /// The same for a flow's `--field` and `--fields`. Without `--field`, nothing changes.
   [[nodiscard]] DataSet smoothed_flow(const DataSet& data);
+  /// The whole input of a `Source`: at the time of `--at`, and with a smoothed flow.
+  [[nodiscard]] DataSet read_source();
   /// Opens INPUT for a command that may run on several MPI ranks. Only the leader may then write.
   [[nodiscard]] std::unique_ptr<Source> open_input() { return team_.open(*this); }
   [[nodiscard]] bool leads() const { return team_.leads(); }

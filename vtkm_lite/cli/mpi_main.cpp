@@ -83,11 +83,11 @@ std::unique_ptr<Source> Ranks::open(Invocation& call) {
   const Device& device = call.device();
   meet();
   DataSet share;
-  if (!call.has("--cell-to-point")) {
+  if (!call.has("--cell-to-point") && !call.has("--at")) {
     share = mpi::read_share(MPI_COMM_WORLD, path, call.io());
   } else {
-    // A mean at a seam needs the cells on both sides, so one rank takes them all.
-    if (leads()) share = call.smoothed_flow(read(path, call.io()));
+    // One rank takes all: a mean at a seam needs the cells on both sides, and a time two steps.
+    if (leads()) share = call.read_source();
     meet();
   }
   call.note_ignored(call.text("INPUT"), share);

@@ -9,7 +9,7 @@ namespace {
 class WholeSource final : public Source {
  public:
   explicit WholeSource(Invocation& call)
-      : call_(call), data_(call.smoothed_flow(call.read_input())) {}
+      : call_(call), data_(call.read_source()) {}
 
   Box bounds() override { return data_.mesh().bounds(); }
 

@@ -60,6 +60,7 @@ def write_steps(path, make):
         def RequestInformation(self, request, inputs, outputs):
             info = outputs.GetInformationObject(0)
             info.Set(keys.TIME_STEPS(), TIMES, len(TIMES))
+            info.Set(keys.TIME_RANGE(), (TIMES[0], TIMES[-1]), 2)
             if hasattr(make(0), "GetExtent"):
                 info.Set(keys.WHOLE_EXTENT(), make(0).GetExtent(), 6)
             return 1

@@ -91,7 +91,8 @@ Command advect_command() {
                   {"--error", "E", "The error of rk45 for each unit of path; the default is 1e-6"},
                   {"--min-speed", "S", "The speed at which a particle is stagnant"},
                   {"--fields", "A,B", "The fields to sample along lines"},
-                  cell_to_point_option()},
+                  {"--at", "T", "Streamlines of a series' flow at this time, instead of pathlines"},
+cell_to_point_option()},
       .locates_cells = true};
 }
 

@@ -23,6 +23,7 @@ inline double step_of(const Invocation& call) {
 
 /// The input's time steps, if it has several.
 inline std::optional<TimeSeries> series_of(const Invocation& call) {
+  if (call.has("--at")) return std::nullopt;
   std::optional<TimeSeries> series = TimeSeries::open(call.path("INPUT"), call.io());
   if (series && series->times().size() < 2) return std::nullopt;
   return series;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
@@ -39,7 +40,7 @@ class PartitionReader {
     const std::size_t count = partition_count();
     begin_ = reading.share.begin(count);
     end_ = reading.share.end(count);
-    points_ = rows_of(group_, "NumberOfPoints", "PointOffsets");
+    points_ = rows_of(group_, "NumberOfPoints", step_.offset("PointOffsets"));
     if (group_.text_attribute("Type") == "PolyData") {
       for (const char* name : {"Vertices", "Lines", "Polygons", "Strips"})
         add_section(group_.find(name));
@@ -84,12 +85,11 @@ class PartitionReader {
     return end - first_;
   }
 
-  [[nodiscard]] PartitionRows rows_of(const HdfNode& parent, const char* counts,
-                                      const char* offsets, std::size_t column = 0) const {
+  [[nodiscard]] PartitionRows rows_of(const HdfNode& parent, const char* counts, std::size_t step_start) const {
     const HdfNode array = parent.child(counts);
     const std::vector<std::size_t> sizes = sizes_in(array, first_, end_);
     if (sizes.size() != end_) fail("{} must have one column", array.path());
-    PartitionRows rows{step_.offset(offsets, column)};
+    PartitionRows rows{step_start};
     for (std::size_t i = 0; i < end_; ++i) {
       naming([&] { return array.path(); }, [&] { checked_id(rows.total() + sizes[i], "rows"); });
       if (i < begin_) {
@@ -101,13 +101,19 @@ class PartitionReader {
     return rows;
   }
 
+  /// `Steps` has offsets for faces too, but VTK 9.7 writes wrong ones if a step has several partitions.
+  [[nodiscard]] PartitionRows face_rows(const char* counts) const {
+    const std::vector<std::size_t> earlier = sizes_in(group_.child(counts), 0, first_);
+    return rows_of(group_, counts, std::reduce(earlier.begin(), earlier.end()));
+  }
+
   void add_section(const std::optional<HdfNode>& group) {
     const std::size_t column = sections_.size();
     Section& section = sections_.emplace_back();
     // A writer may leave out the kinds that it does not have.
     if (!group || (group->path() != group_.path() && !group->find("NumberOfCells"))) return;
-    section = {group, rows_of(*group, "NumberOfCells", "CellOffsets", column),
-               rows_of(*group, "NumberOfConnectivityIds", "ConnectivityIdOffsets", column)};
+    section = {group, rows_of(*group, "NumberOfCells", step_.offset("CellOffsets", column)),
+               rows_of(*group, "NumberOfConnectivityIds", step_.offset("ConnectivityIdOffsets", column))};
   }
 
   /// Steps with the same place have the same mesh.
@@ -116,9 +122,6 @@ class PartitionReader {
                                     begin_, end_, points_.first());
     for (const Section& section : sections_)
       place += fmt::format(" {} {}", section.cells.first(), section.ids.first());
-    for (const char* name :
-         {"FaceConnectivityOffsets", "FaceOffsetsOffsets", "PolyhedronToFaceIdOffsets"})
-      place += fmt::format(" {}", step_.offset(name));
     return place;
   }
 
@@ -178,11 +181,11 @@ class PartitionReader {
     if (!has_polyhedra(types)) return cells;
     const std::vector<IdLists> faces =
         lists_of(group_, "FaceConnectivity",
-                 rows_of(group_, "NumberOfFaceConnectivityIds", "FaceConnectivityOffsets"),
-                 "FaceOffsets", rows_of(group_, "NumberOfFaces", "FaceOffsetsOffsets"));
+                 face_rows("NumberOfFaceConnectivityIds"),
+                 "FaceOffsets", face_rows("NumberOfFaces"));
     const std::vector<IdLists> uses =
         lists_of(group_, "PolyhedronToFaces",
-                 rows_of(group_, "NumberOfPolyhedronToFaceIds", "PolyhedronToFaceIdOffsets"),
+                 face_rows("NumberOfPolyhedronToFaceIds"),
                  "PolyhedronOffsets", rows);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (has_polyhedra(cells[i].types)) add_faces(cells[i], faces[i], uses[i]);

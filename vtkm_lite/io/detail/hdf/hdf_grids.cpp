@@ -61,19 +61,16 @@ std::size_t components_in(std::vector<std::size_t> shape, Vec3<Id> size) {
   return 0;
 }
 
-Field grid_values(const Device& host, const HdfStep& step, const HdfNode& array, Vec3<Id> size,
-                  std::optional<std::size_t> own_start) {
+/// `step_row` is the step's index along the first axis, if the array has one for time.
+Field grid_values(const Device& host, const HdfNode& array, Vec3<Id> size, std::optional<std::size_t> step_row) {
   const std::vector<std::size_t> shape = array.shape();
-  std::size_t components =
-      step.is_temporal() ? components_in({shape.begin() + 1, shape.end()}, size) : 0;
-  const bool timed = components > 0;
-  if (!timed) components = components_in(shape, size);
+  const std::size_t components = components_in({shape.begin() + (step_row ? 1 : 0), shape.end()}, size);
   if (components == 0 || components > kMostComponents) {
     fail("{}: its shape must be ({}{}, {}, {}), and then any components", array.path(),
-         step.is_temporal() ? "steps, " : "", size.z, size.y, size.x);
+         step_row ? "steps, " : "", size.z, size.y, size.x);
   }
   return {"", Association::point,
-          timed ? array.rows(host, own_start.value_or(step.index()), 1)
+          step_row ? array.rows(host, *step_row, 1)
                 : array.rows(host, 0, shape.front()),
           static_cast<int>(components)};
 }
@@ -84,8 +81,10 @@ Mesh hdf_grid_mesh(const Device& host, const HdfStep& step, const Extent& extent
   if (type == "ImageData" || type.empty()) return image_mesh(extent, hdf_frame(group));
   if (type == "StructuredGrid") {
     const std::vector<std::size_t> start = step.entry("PointOffsets");
-    const Field points = grid_values(host, step, group.child("Points"), extent.dimensions,
-                                     start.empty() ? std::nullopt : std::optional(start[0]));
+    const HdfNode array = group.child("Points");
+    std::optional<std::size_t> row;
+    if (step.is_temporal() && components_in(array.shape(), extent.dimensions) != 3) row = start.empty() ? step.index() : start[0];
+    const Field points = grid_values(host, array, extent.dimensions, row);
     if (points.components != 3) fail("{}/Points must have 3 components", group.path());
     return Mesh::curvilinear(extent.dimensions, {to_reals(host, points.values)});
   }
@@ -106,7 +105,7 @@ DataSet read_hdf_grid(const Reading& reading, const HdfStep& step) {
                               std::optional<std::size_t> own_start) {
     const Vec3<Id> size =
         association == Association::cell ? cell_dimensions(extent.dimensions) : extent.dimensions;
-    Field field = grid_values(reading.host, step, array, size, own_start);
+    Field field = grid_values(reading.host, array, size, step.is_temporal() ? std::optional(own_start.value_or(step.index())) : std::nullopt);
     field.association = association;
     return field;
   };
