@@ -26,7 +26,14 @@ def save(path: Path, kind: str, content: str) -> None:
     path.write_text(f'<VTKFile type="{kind}"><{kind}>{content}</{kind}></VTKFile>')
 
 
-def save_grid(path: Path, points: list[Vector], cells: list[list[int]], cell_type: int, on: str, fields: Fields) -> None:
+def save_grid(
+    path: Path,
+    points: list[Vector],
+    cells: list[list[int]],
+    cell_type: int,
+    on: str,
+    fields: Fields,
+) -> None:
     data = "".join(array(name, v, "Float32", len(v[0])) for name, v in fields.items())
     ends = [[len(cells[0]) * (cell + 1)] for cell in range(len(cells))]
     lists = array("connectivity", cells, "Int32") + array("offsets", ends, "Int32")
@@ -73,7 +80,9 @@ def write_ball(folder: Path, side: int = 14, layers: int = 14) -> None:
             fields = {"p": [p for p, _ in values], "U": [u for _, u in values]}
             save_grid(folder / f"VTK/case_{step}/{name}.vtu", *mesh, "CellData", fields)
     for step in range(len(TIMES)):
-        blocks = f'<DataSet name="internal" file="case_{step}/internal.vtu"/><Block name="boundary">'
+        blocks = (
+            f'<DataSet name="internal" file="case_{step}/internal.vtu"/><Block name="boundary">'
+        )
         blocks += f'<DataSet name="ball" file="case_{step}/ball.vtu"/></Block>'
         save(folder / f"VTK/case_{step}.vtm", "vtkMultiBlockDataSet", blocks)
     files = [{"name": f"case_{step}.vtm", "time": time} for step, time in enumerate(TIMES)]
@@ -101,14 +110,20 @@ def write_duct(folder: Path, side: int = 12) -> None:
     for step, time in enumerate(TIMES):
         pieces = ""
         for rank in range(2):
-            points = [(2 * (rank + i / side), 2 * j / side - 1, 2 * k / side - 1) for i, j, k in lattice]
+            points = [
+                (2 * (rank + i / side), 2 * j / side - 1, 2 * k / side - 1) for i, j, k in lattice
+            ]
             fields = {"u": [in_duct(point, time) for point in points]}
             save_grid(folder / f"u_p{rank}_{step:06}.vtu", points, cells, 10, "PointData", fields)
             pieces += f'<Piece Source="u_p{rank}_{step:06}.vtu"/>'
         save(folder / f"u{step:06}.pvtu", "PUnstructuredGrid", pieces)
         entries += f'<DataSet timestep="{time}" part="0" file="u{step:06}.pvtu"/>'
     save(folder / "u.pvd", "Collection", entries)
-    seeds = [(0.01, r * cos(tau * k / 10), r * sin(tau * k / 10)) for r in (0.25, 0.55) for k in range(10)]
+    seeds = [
+        (0.01, r * cos(tau * k / 10), r * sin(tau * k / 10))
+        for r in (0.25, 0.55)
+        for k in range(10)
+    ]
     (folder / "inlet.csv").write_text("x,y,z\n" + rows(seeds, ","))
 
 

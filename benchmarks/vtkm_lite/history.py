@@ -73,7 +73,9 @@ def main() -> None:
         series = arguments.folder / f"run{suffix}.series"
         ours = seconds_of(partial(with_vtkm_lite, series, points), points)
         theirs = seconds_of(partial(with_pyvista, files, points), points)
-        print(f"{suffix}: vtkm_lite {ours:.3f} s, PyVista {theirs:.3f} s, {theirs / ours:.1f} times")
+        print(
+            f"{suffix}: vtkm_lite {ours:.3f} s, PyVista {theirs:.3f} s, {theirs / ours:.1f} times"
+        )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ TEST(Interface, FilesAndProbes) {
     EXPECT_EQ(probed.field(vl::kValidField).as<std::int8_t>()[0], 1);
   }
 
-  const vl::StepPair pair = vl::TimeSeries::open(folder / "cube.pvd", {.blocks = {}})->steps_around(2);
+  const vl::StepPair pair =
+      vl::TimeSeries::open(folder / "cube.pvd", {.blocks = {}})->steps_around(2);
   EXPECT_TRUE(pair.earlier == pair.later && pair.weight == 0);
   EXPECT_EQ(vl::StepReader(series, std::vector<std::string>{"x"}).read(0).fields().size(), 1U);
   EXPECT_TRUE(series.at(2).metadata().block_names().empty());

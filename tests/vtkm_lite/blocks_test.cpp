@@ -36,8 +36,10 @@ class Case {
 
   Scratch scratch_;
   std::string file_ = scratch_.put(
-      "case.vtm", vtm(tag("Block", block("inlet", "in.vtp") + "<DataSet/>" + block("out, let", "out.vtp"), "name='boundary'") +
-                      block("internal", "cube.vti")));
+      "case.vtm",
+      vtm(tag("Block", block("inlet", "in.vtp") + "<DataSet/>" + block("out, let", "out.vtp"),
+              "name='boundary'") +
+          block("internal", "cube.vti")));
 };
 
 class Blocks : public testing::Test, protected Case {};
@@ -60,20 +62,26 @@ TEST_F(Blocks, AreChosenByNameGroupPathOrNumber) {
   EXPECT_EQ(values_of(chosen("case.vtm", {"internal", "boundary/inlet"}), "p"), (Doubles{1, 3}));
   EXPECT_EQ(values_of(chosen("case.vtm", {"2"}), kBlockField), Doubles{2});
   EXPECT_EQ(chosen("case.vtm", {"internal"}).mesh().kind(), MeshKind::image);
-  EXPECT_TRUE(contains(run({"info", file_, "--blocks", "inlet,in"}).err, "there is no block 'in'; the blocks are 'boundary/inlet', "));
-  EXPECT_TRUE(contains(run({"info", scratch_.argument("cube.vti"), "--blocks", "0"}).err, "it has no blocks"));
+  EXPECT_TRUE(contains(run({"info", file_, "--blocks", "inlet,in"}).err,
+                       "there is no block 'in'; the blocks are 'boundary/inlet', "));
+  EXPECT_TRUE(contains(run({"info", scratch_.argument("cube.vti"), "--blocks", "0"}).err,
+                       "it has no blocks"));
 
   scratch_.put("cube.vti", "not opened");
   EXPECT_EQ(values_of(chosen("case.vtm", {"inlet"}), "p"), Doubles{1});
 }
 
 TEST_F(Blocks, NestAsFilesPiecesAndIndices) {
-  scratch_.put("deep/all.vtm", vtm("<DataSet index='1' name='run' file='../case.vtm'/>" +
-      tag("Piece", "<DataSet file='../out.vtp'/><DataSet file='../in.vtp'/>", "index='0'")));
+  scratch_.put(
+      "deep/all.vtm",
+      vtm("<DataSet index='1' name='run' file='../case.vtm'/>" +
+          tag("Piece", "<DataSet file='../out.vtp'/><DataSet file='../in.vtp'/>", "index='0'")));
   const DataSet data = chosen("deep/all.vtm", {"block_0", "run/internal"});
   EXPECT_EQ(values_of(data, "p"), (Doubles{2, 1, 3}));
   EXPECT_EQ(values_of(data, kBlockField), (Doubles{0, 0, 4}));
-  EXPECT_TRUE(contains(run({"surface", scratch_.argument("deep/all.vtm"), "-o", scratch_.argument("in.vtp")}).err, "would replace"));
+  EXPECT_TRUE(contains(
+      run({"surface", scratch_.argument("deep/all.vtm"), "-o", scratch_.argument("in.vtp")}).err,
+      "would replace"));
 }
 
 TEST_F(Blocks, CannotIncludeThemselves) {
@@ -84,11 +92,16 @@ TEST_F(Blocks, CannotIncludeThemselves) {
   scratch_.put("c.pvd", pvd({{"0", "0", "c.vtm"}}));
   scratch_.put("self.series", R"({"files": [{"name": "self.series", "time": 0}]})");
   scratch_.put("gone.vtm", vtm(block("a", "gone.vtu")));
-  for (const auto& [name, message] : std::vector<std::array<std::string, 2>>{
-           {"a.vtm", "a.vtm includes itself"}, {"odd", "cannot include itself"},
-           {"c.vtm", "a block cannot be a collection"}, {"self.series", "cannot itself be a collection"},
-           {"gone.vtm", "gone.vtu, which does not exist"}}) {
-    EXPECT_TRUE(contains(run({"probe", scratch_.argument(name), "--grid", "1,1,1", "-o", scratch_.put("old.csv", "")}).err, message));
+  for (const auto& [name, message] :
+       std::vector<std::array<std::string, 2>>{{"a.vtm", "a.vtm includes itself"},
+                                               {"odd", "cannot include itself"},
+                                               {"c.vtm", "a block cannot be a collection"},
+                                               {"self.series", "cannot itself be a collection"},
+                                               {"gone.vtm", "gone.vtu, which does not exist"}}) {
+    EXPECT_TRUE(contains(run({"probe", scratch_.argument(name), "--grid", "1,1,1", "-o",
+                              scratch_.put("old.csv", "")})
+                             .err,
+                         message));
   }
 }
 
@@ -120,27 +133,34 @@ TEST_F(Blocks, ComeFromTheFilesOrTheNamesOfACollection) {
   EXPECT_EQ(values_of(chosen("parts.pvd", {}), kBlockField), (Doubles{0, 2, 3, 4, 3}));
   EXPECT_EQ(values_of(chosen("parts.pvd", {"extra"}), "p"), Doubles{1});
 
-  scratch_.put("named.pvd", xml_file("Collection", "<DataSet part='0' name='wall' file='in.vtp'/><DataSet part='1' name='fluid' file='cube.vti'/>"));
+  scratch_.put("named.pvd", xml_file("Collection",
+                                     "<DataSet part='0' name='wall' file='in.vtp'/><DataSet "
+                                     "part='1' name='fluid' file='cube.vti'/>"));
   EXPECT_EQ(chosen("named.pvd", {}).metadata().block_names(), (Strings{"wall", "fluid"}));
   EXPECT_EQ(values_of(chosen("named.pvd", {"fluid"}), "p"), Doubles{3});
 }
 
 TEST_P(BlockCommands, SolidsOwnPointsBeforeTheirPatches) {
-  Strings arguments = {"probe", file_, "--line", "0,0.5,0.5", "2,0.5,0.5", "3", "--device", to_string(GetParam())};
+  Strings arguments = {"probe",     file_, "--line",   "0,0.5,0.5",
+                       "2,0.5,0.5", "3",   "--device", to_string(GetParam())};
   EXPECT_EQ(run(arguments).out,
-            "x,y,z,cell_id,p,vtkBlockId,block\n0,0.5,0.5,2,3,3,internal\n1,0.5,0.5,2,3,3,internal\n2,0.5,0.5,-1,nan,nan,nan\n");
+            "x,y,z,cell_id,p,vtkBlockId,block\n0,0.5,0.5,2,3,3,internal\n1,0.5,0.5,2,3,3,"
+            "internal\n2,0.5,0.5,-1,nan,nan,nan\n");
   arguments.insert(arguments.end(), {"--blocks", "boundary"});
-  EXPECT_TRUE(contains(run(arguments).out, "0,0.5,0.5,0,1,0,boundary/inlet\n1,0.5,0.5,1,2,2,\"boundary/out, let\"\n"));
+  EXPECT_TRUE(contains(run(arguments).out,
+                       "0,0.5,0.5,0,1,0,boundary/inlet\n1,0.5,0.5,1,2,2,\"boundary/out, let\"\n"));
 }
 
 TEST_P(BlockCommands, RenderChoosesBlocksOfTheInputsThatHaveThem) {
   const auto picture = [&](Strings arguments) {
-    arguments.insert(arguments.end(), {scratch_.argument("out.vtp"), "--size", "24x18", "--samples", "1", "--no-color-bar",
-                                       "--device", to_string(GetParam()), "-o", scratch_.argument("a.png")});
+    arguments.insert(arguments.end(), {scratch_.argument("out.vtp"), "--size", "24x18", "--samples",
+                                       "1", "--no-color-bar", "--device", to_string(GetParam()),
+                                       "-o", scratch_.argument("a.png")});
     EXPECT_EQ(run(arguments).err, "");
     return scratch_.get("a.png");
   };
-  EXPECT_TRUE(picture({"render", "--blocks", "inlet", file_}) == picture({"render", scratch_.argument("in.vtp")}));
+  EXPECT_TRUE(picture({"render", "--blocks", "inlet", file_}) ==
+              picture({"render", scratch_.argument("in.vtp")}));
 }
 
 VTKM_LITE_TEST_ON_EACH_DEVICE(BlockCommands);
@@ -154,7 +174,8 @@ TEST_F(Blocks, ASeriesListsFilesAndTimes) {
   EXPECT_EQ(values_of(chosen("run.vtm.series", {}), "p"), Doubles{1});
   EXPECT_FALSE(TimeSeries::open(scratch_.path("case.vtm")));
   for (const auto& [text, message] : std::vector<std::array<std::string, 2>>{
-           {"{\n\"files\": [", "line 2: not valid JSON"}, {"[]", "no list \"files\""},
+           {"{\n\"files\": [", "line 2: not valid JSON"},
+           {"[]", "no list \"files\""},
            {R"({"files": []})", "it lists no data sets"},
            {R"({"files": [{"name": "a.vtu"}]})", "entry 1 of \"files\": it has no time"},
            {R"({"files": [{"name": "a.vtu", "time": "soon"}]})", "not a finite number"}}) {

@@ -62,16 +62,22 @@ TEST(XmlCollections, NameWhatIsWrong) {
 
 TEST(XmlCollections, AnImageAndAListOfItsVoxelsPoolTheirFields) {
   const Scratch scratch;
-  const std::string image = xml_file("ImageData", tag("Piece", tag("CellData", array("a", "1")), "Extent='0 1 0 1 0 1'"),
-                                     "Origin='1 0 0' Spacing='0.333333333333 1 1'");
-  const std::string corners = "1 0 0 1.33333 0 0 1 1 0 1.33333 1 0 1 0 1 1.33333 0 1 1 1 1 1.33333 1 1";
+  const std::string image =
+      xml_file("ImageData", tag("Piece", tag("CellData", array("a", "1")), "Extent='0 1 0 1 0 1'"),
+               "Origin='1 0 0' Spacing='0.333333333333 1 1'");
+  const std::string corners =
+      "1 0 0 1.33333 0 0 1 1 0 1.33333 1 0 1 0 1 1.33333 0 1 1 1 1 1.33333 1 1";
   scratch.put("a.vti", image);
   scratch.put("beside.vti", replaced(image, "'1 0 0'", "'1 0 1'"));
-  for (const auto& [type, ids] : {std::pair("11", "0 1 2 3 4 5 6 7"), std::pair("12", "0 1 3 2 4 5 7 6")}) {
-    scratch.put("b.vtu", xml_file("UnstructuredGrid", tag("Piece",
-        points(corners, "Float64") + tag("CellData", array("b", "2")) +
-        tag("Cells", array("connectivity", ids) + array("offsets", "8") + array("types", type)),
-        "NumberOfPoints='8' NumberOfCells='1'")));
+  for (const auto& [type, ids] :
+       {std::pair("11", "0 1 2 3 4 5 6 7"), std::pair("12", "0 1 3 2 4 5 7 6")}) {
+    scratch.put("b.vtu",
+                xml_file("UnstructuredGrid",
+                         tag("Piece",
+                             points(corners, "Float64") + tag("CellData", array("b", "2")) +
+                                 tag("Cells", array("connectivity", ids) + array("offsets", "8") +
+                                                  array("types", type)),
+                             "NumberOfPoints='8' NumberOfCells='1'")));
     scratch.put("same.pvd", pvd({{"0", "0", "a.vti"}, {"0", "0", "b.vtu"}}));
     const DataSet data = read(scratch.path("same.pvd"));
     EXPECT_EQ(values_of(data, "a"), Doubles{1});

@@ -73,7 +73,8 @@ std::string in_group(const std::string& group, const std::string& text) {
   std::istringstream lines(text);
   std::string moved;
   for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) moved += group + (line.starts_with('.') ? line.substr(1) : '/' + line) + '\n';
+    if (!line.empty())
+      moved += group + (line.starts_with('.') ? line.substr(1) : '/' + line) + '\n';
   }
   return moved;
 }
@@ -131,7 +132,9 @@ TEST_F(Hdf, HasStepsOfAnImage) {
 
 TEST_F(Hdf, HasBlocksWithStepsOfTheirOwn) {
   const std::string blocks = in_group("one", kImageSteps) + in_group("two", kPolySteps);
-  const std::string tree = blocks + ". @Type MultiBlockDataSet\nAssembly/z -> two\nAssembly/group/none\nAssembly/group/a -> one\n";
+  const std::string tree = blocks +
+                           ". @Type MultiBlockDataSet\nAssembly/z -> "
+                           "two\nAssembly/group/none\nAssembly/group/a -> one\n";
   const TimeSeries series(saved(tree), {.blocks = {"z"}});
   EXPECT_EQ(series.times(), (Doubles{0.1, 0.4, 0.7, 2}));
   EXPECT_EQ(values_of(series.read(3), "c"), (Doubles{5, 6}));
@@ -139,7 +142,8 @@ TEST_F(Hdf, HasBlocksWithStepsOfTheirOwn) {
   EXPECT_EQ(all.metadata().block_names(), (Strings{"z", "group/none", "group/a"}));
   EXPECT_EQ(values_of(all, kBlockField), (Doubles{0, 0, 2, 2}));
 
-  const std::string collection = blocks + ". @Type PartitionedDataSetCollection\none @Index 1\ntwo @Index 0\n";
+  const std::string collection =
+      blocks + ". @Type PartitionedDataSetCollection\none @Index 1\ntwo @Index 0\n";
   EXPECT_EQ(read(saved(collection)).metadata().block_names(), (Strings{"two", "one"}));
   EXPECT_TRUE(contains(error_in(tree + "Assembly/group/loop -> Assembly"), "includes itself"));
   EXPECT_TRUE(contains(error_in(tree + "Assembly/lost -> three"), "/VTKHDF/Assembly/lost: "));
@@ -154,12 +158,15 @@ TEST_F(Hdf, ValuesInAMissingFileAreNotZeros) {
 
 TEST_F(Hdf, NamesWhatIsWrongBeforeItAllocates) {
   const std::vector<std::array<std::string, 2>> faults = {
-      {kPartitions + "NumberOfPoints i64 3 2 0 2000000000", "/VTKHDF/Points: it has 6 rows, but 2000000002 are needed"},
-      {kPartitions + "NumberOfPoints i64 3 2 0 2000000000\nPoints f64 2000000002x3", "bytes cannot be in a file of"},
+      {kPartitions + "NumberOfPoints i64 3 2 0 2000000000",
+       "/VTKHDF/Points: it has 6 rows, but 2000000002 are needed"},
+      {kPartitions + "NumberOfPoints i64 3 2 0 2000000000\nPoints f64 2000000002x3",
+       "bytes cannot be in a file of"},
       {kPartitions + "NumberOfPoints i64 1000000000000", "bytes cannot be in a file of"},
       {kPartitions + "NumberOfCells i64 3 1 0 -1", "-1 cannot be a count"},
       {kPartitions + "Offsets i64 5 0 2 0 0 5", "/VTKHDF/Offsets: the offsets run from 0 to 5"},
-      {kPartitions + "Connectivity i64 6 1 2 0 1 2 3", "partition 0: cell 0 (Line) has a point id out of range"},
+      {kPartitions + "Connectivity i64 6 1 2 0 1 2 3",
+       "partition 0: cell 0 (Line) has a point id out of range"},
       {kPartitions + "PolyhedronToFaces i64 4 4 2 1 0", "uses face 4"},
       {kPartitions + "Points f32 9x2", "must have 3 columns"},
       {kPartitions + "PointData/f f64 18", "it has 18 rows, but there are 6 points"},
@@ -174,7 +181,8 @@ TEST_F(Hdf, NamesWhatIsWrongBeforeItAllocates) {
   for (const auto& [text, message] : faults) EXPECT_TRUE(contains(error_in(text), message));
 
   const std::string bytes = bytes_in(saved(kPartitions));
-  EXPECT_TRUE(contains(error_reading("cut.vtkhdf", bytes.substr(0, bytes.size() / 2)), "cannot be opened: truncated file"));
+  EXPECT_TRUE(contains(error_reading("cut.vtkhdf", bytes.substr(0, bytes.size() / 2)),
+                       "cannot be opened: truncated file"));
 }
 
 }  // namespace

@@ -16,12 +16,14 @@ double flow_at(const Point& p, double time) { return p.x + 2 * p.y + 4 * p.z + 1
 /// Steps at the times 0, 1, 2 and so on, in which `f` is `flow_at`.
 class Steps {
  protected:
-  TimeSeries save(const std::vector<Mesh>& meshes, const std::function<void(DataSet&, int)>& change = {}) {
+  TimeSeries save(const std::vector<Mesh>& meshes,
+                  const std::function<void(DataSet&, int)>& change = {}) {
     std::vector<std::array<std::string, 3>> entries;
     for (int step = 0; step < std::ssize(meshes); ++step) {
       DataSet data(meshes[step]);
       Doubles f;
-      for (Id i = 0; i < data.mesh().point_count(); ++i) f.push_back(flow_at(data.mesh().point(i), step));
+      for (Id i = 0; i < data.mesh().point_count(); ++i)
+        f.push_back(flow_at(data.mesh().point(i), step));
       data.add({"f", Association::point, std::move(f)});
       if (change) change(data, step);
       entries.push_back({std::to_string(step), "0", std::to_string(step) + ".vtu"});
@@ -55,8 +57,10 @@ TEST_P(Histories, FollowAMeshThatStaysMovesAndChanges) {
   probe(device(), series, times, target, {}, [&](std::size_t place, const DataSet& result) {
     order.push_back(place);
     const Doubles f = values_of(result, "f");
-    for (Id i = 0; i < target.point_count(); ++i) EXPECT_NEAR(f[i], flow_at(target.point(i), times[place]), 1e-9);
-    EXPECT_EQ(values_of(result, kCellIdField), values_of(probe(device(), series, times[place], target), kCellIdField));
+    for (Id i = 0; i < target.point_count(); ++i)
+      EXPECT_NEAR(f[i], flow_at(target.point(i), times[place]), 1e-9);
+    EXPECT_EQ(values_of(result, kCellIdField),
+              values_of(probe(device(), series, times[place], target), kCellIdField));
   });
   EXPECT_EQ(order, (std::vector<std::size_t>{1, 4, 3, 6, 5, 7, 0, 2}));
 }
@@ -67,7 +71,9 @@ TEST_P(Histories, ListEveryStepWithTheFieldsThatStartLate) {
     if (step > 0) data.add({"mean", Association::cell, Doubles(values)});
     if (step == 1) data.add({"once", Association::cell, Doubles(values)});
   });
-  const Strings arguments = {"probe", file_, "--time", "all", "--points", scratch_.put("p.csv", "tap,x,y,z\nA,-1,-1,-1\nB,3,0,0\n")};
+  const Strings arguments = {"probe",    file_,
+                             "--time",   "all",
+                             "--points", scratch_.put("p.csv", "tap,x,y,z\nA,-1,-1,-1\nB,3,0,0\n")};
   const auto with = [&](const Strings& more) {
     Strings all = arguments;
     all.insert(all.end(), more.begin(), more.end());
@@ -75,7 +81,8 @@ TEST_P(Histories, ListEveryStepWithTheFieldsThatStartLate) {
   };
   const Outcome outcome = with({"--keep-columns"});
   EXPECT_EQ(outcome.out,
-            "time,x,y,z,tap,cell_id,f,mean\n0,-1,-1,-1,A,0,-7,nan\n0,3,0,0,B,-1,nan,nan\n1,-1,-1,-1,A,0,3,1\n"
+            "time,x,y,z,tap,cell_id,f,mean\n0,-1,-1,-1,A,0,-7,nan\n0,3,0,0,B,-1,nan,nan\n1,-1,-1,-"
+            "1,A,0,3,1\n"
             "1,3,0,0,B,-1,nan,nan\n2,-1,-1,-1,A,0,13,2\n2,3,0,0,B,-1,nan,nan\n");
   EXPECT_TRUE(contains(outcome.err, "the field 'once', which the first and the last step lack"));
   EXPECT_TRUE(contains(outcome.err, "at the time 0, 1 of 2 points is outside"));
@@ -92,30 +99,39 @@ TEST_P(Histories, OtherCommandsTakeATime) {
   const Mesh small = Mesh::image({2, 2, 2});
   const Mesh large = Mesh::image({3, 2, 2});
   save({small, small, large}, [](DataSet& data, int step) {
-    data.add({"c", Association::cell, Doubles(static_cast<std::size_t>(data.mesh().cell_count()), 4 * step)});
+    data.add({"c", Association::cell,
+              Doubles(static_cast<std::size_t>(data.mesh().cell_count()), 4 * step)});
   });
   EXPECT_EQ(Csv(run_here({"surface", file_, "--time", "0.25"}).out).column("c"), Doubles(6, 1));
   const Outcome regions = run_here({"regions", file_, "--time", "1.75"});
   EXPECT_EQ(regions.out, "region,cells\n0,2\n");
   EXPECT_TRUE(contains(regions.err, "the step at 2 is used"));
   const std::string far_point = scratch_.put("p.csv", "5,0,0\n");
-  EXPECT_EQ(Csv(run_here({"nearest", file_, "--time", "2", "--points", far_point}).out).column("distance"), Doubles{3});
+  EXPECT_EQ(Csv(run_here({"nearest", file_, "--time", "2", "--points", far_point}).out)
+                .column("distance"),
+            Doubles{3});
   EXPECT_TRUE(contains(run_here({"surface", file_, "--time", "3"}).err, "run from 0 to 2"));
-  EXPECT_TRUE(contains(run_here({"surface", scratch_.argument("0.vtu"), "--time", "0"}).err, "no time steps"));
+  EXPECT_TRUE(contains(run_here({"surface", scratch_.argument("0.vtu"), "--time", "0"}).err,
+                       "no time steps"));
 
   const auto picture = [&](Strings arguments) {
-    arguments.insert(arguments.end(), {"--size", "24x18", "--samples", "1", "-o", scratch_.argument("a.png")});
+    arguments.insert(arguments.end(),
+                     {"--size", "24x18", "--samples", "1", "-o", scratch_.argument("a.png")});
     EXPECT_EQ(run_here(arguments).err, "");
     return scratch_.get("a.png");
   };
-  EXPECT_TRUE(picture({"render", file_, "--time", "2"}) == picture({"render", scratch_.argument("2.vtu")}));
+  EXPECT_TRUE(picture({"render", file_, "--time", "2"}) ==
+              picture({"render", scratch_.argument("2.vtu")}));
 }
 
 TEST_P(Histories, AdvectFreezesTheFlowAtATime) {
   const Mesh cube = Mesh::image({2, 2, 2});
-  save({cube, cube}, [](DataSet& data, int step) { data.add({"v", Association::cell, Doubles{4.0 * step, 0, 0}, 3}); });
-  const Outcome outcome = run_here({"advect", file_, "--at", "0.25", "--field", "v", "--step", "0.125", "--steps", "4",
-                                    "--seeds", scratch_.put("p.csv", "0.25,0.5,0.5\n")});
+  save({cube, cube}, [](DataSet& data, int step) {
+    data.add({"v", Association::cell, Doubles{4.0 * step, 0, 0}, 3});
+  });
+  const Outcome outcome =
+      run_here({"advect", file_, "--at", "0.25", "--field", "v", "--step", "0.125", "--steps", "4",
+                "--seeds", scratch_.put("p.csv", "0.25,0.5,0.5\n")});
   EXPECT_NEAR(Csv(outcome.out).column("x").at(0), 0.75, 1e-12);
 }
 
@@ -124,14 +140,18 @@ VTKM_LITE_TEST_ON_EACH_DEVICE(Histories);
 TEST_F(StepReading, SharesOnlyAnUnchangedMesh) {
   save({mesh_, mesh_, moved_});
   for (const std::string step : {"0", "1", "2"}) {
-    scratch_.put(step + ".vtm", xml_file("vtkMultiBlockDataSet", "<DataSet file='0.vtu'/><DataSet file='" + step + ".vtu'/>"));
+    scratch_.put(step + ".vtm",
+                 xml_file("vtkMultiBlockDataSet",
+                          "<DataSet file='0.vtu'/><DataSet file='" + step + ".vtu'/>"));
   }
   scratch_.put("blocks.pvd", pvd({{"0", "0", "0.vtm"}, {"1", "0", "1.vtm"}, {"2", "0", "2.vtm"}}));
   for (const char* name : {"run.pvd", "blocks.pvd"}) {
     const TimeSeries series(scratch_.path(name));
     StepReader reader(series);
     const std::vector<DataSet> steps = {reader.read(0), reader.read(1), reader.read(2)};
-    const auto corners = [&](int step) { return detail::ids(steps[step].mesh().cells().connectivity).data(); };
+    const auto corners = [&](int step) {
+      return detail::ids(steps[step].mesh().cells().connectivity).data();
+    };
     EXPECT_EQ(corners(0), corners(1));
     for (std::size_t step = 0; step < 3; ++step) expect_same(steps[step], series.read(step));
   }
@@ -139,8 +159,9 @@ TEST_F(StepReading, SharesOnlyAnUnchangedMesh) {
 
 TEST_F(StepReading, DecodesOnlyTheFieldsThatAreAskedFor) {
   scratch_.put("a.vtu", replaced(kGrid, "</PointData", array("ff", "no numbers") + "</PointData"));
-  scratch_.put("a.vtk", "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 4 1 1\n"
-                        "POINT_DATA 4\nSCALARS ff int\na b c d\nSCALARS f int\n1 2 3 4\n");
+  scratch_.put("a.vtk",
+               "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 4 1 1\n"
+               "POINT_DATA 4\nSCALARS ff int\na b c d\nSCALARS f int\n1 2 3 4\n");
   scratch_.put("run.pvd", pvd({{"0", "0", "a.vtu"}, {"1", "0", "a.vtk"}}));
   const TimeSeries series(scratch_.path("run.pvd"));
   StepReader reader(series, Strings{"g,point:f"});
@@ -152,7 +173,8 @@ TEST_F(StepReading, DecodesOnlyTheFieldsThatAreAskedFor) {
 
 TEST_F(StepReading, ATimeMayDifferFromItsStepByRounding) {
   scratch_.put("a.vtu", kGrid);
-  scratch_.put("run.pvd", pvd({{"0.30000000000000004", "0", "a.vtu"}, {"0.7999999999999999", "0", "a.vtu"}}));
+  scratch_.put("run.pvd",
+               pvd({{"0.30000000000000004", "0", "a.vtu"}, {"0.7999999999999999", "0", "a.vtu"}}));
   const TimeSeries series(scratch_.path("run.pvd"));
   EXPECT_EQ(series.steps_around(0.3).later, 0U);
   EXPECT_EQ(series.steps_around(0.8).earlier, 1U);

@@ -88,22 +88,27 @@ TEST(OddLegacy, OfTwoArraysWithOneNameVtksCounts) {
 }
 
 const std::string kTetrahedron = kLegacy +
-    "UNSTRUCTURED_GRID\nPOINTS 4 int\n0 0 0 1 0 0 0 1 0 0 0 1\nCELLS 1 5\n4 0 1 2 3\nCELL_TYPES 1\n10\n"
-    "POINT_DATA 4\nSCALARS f int\nLOOKUP_TABLE default\n1 2 3 4";
+                                 "UNSTRUCTURED_GRID\nPOINTS 4 int\n0 0 0 1 0 0 0 1 0 0 0 1\nCELLS "
+                                 "1 5\n4 0 1 2 3\nCELL_TYPES 1\n10\n"
+                                 "POINT_DATA 4\nSCALARS f int\nLOOKUP_TABLE default\n1 2 3 4";
 
 TEST(OddLegacy, JunkAStrayBlockAndASmallSizeChangeNothing) {
   for (const std::string& text :
        {kTetrahedron + ",\n", kTetrahedron + "\nEND\nwritten in 3 s\n", kTetrahedron + " 5\n",
         kTetrahedron + '\n' + std::string(600, '\0'), kTetrahedron + "\nPOINT_DATA 0\n",
         replaced(kTetrahedron, "POINT_DATA", "CELL_DATA 0\nSCALARS c int\nPOINT_DATA"),
+        replaced(replaced(kTetrahedron, "CELL_TYPES 1\n10\n", ""), "\n1 2 3 4",
+                 "\n1 2 3 4\nCELL_TYPES 1\n10"),
         replaced(kTetrahedron, "CELLS 1 5", "CELLS 1 4")}) {
     SCOPED_TRACE(text);
     expect_same(read_bytes("a.vtk", text), read_bytes("a.vtk", kTetrahedron));
   }
-  EXPECT_EQ(read_bytes("a.vtk", kTetrahedron + "\nEND").metadata().ignored, Notes{"what follows the data, from line 15"});
+  EXPECT_EQ(read_bytes("a.vtk", kTetrahedron + "\nEND").metadata().ignored,
+            Notes{"what follows the data, from line 15"});
 
   using namespace std::string_literals;
-  const std::string binary = "# vtk DataFile Version 2.0\nodd\nBINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 2 char\n"
+  const std::string binary =
+      "# vtk DataFile Version 2.0\nodd\nBINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 2 char\n"
       "\0\0\0\1\0\0\nCELLS 1 2\n\0\0\0\2\0\0\0\0\0\0\0\1\nCELL_TYPES 1\n\0\0\0\3\n"s;
   EXPECT_EQ(cells_of(read_bytes("a.vtk", binary).mesh()), "Line 0 1");
 }

@@ -19,11 +19,14 @@ class SolverFormats : public OnEachDevice {
     if (shared_folder().empty()) GTEST_SKIP() << "no reference meshes";
   }
 
-  static std::filesystem::path path(const std::string& name) { return shared_folder() / "solvers" / name; }
+  static std::filesystem::path path(const std::string& name) {
+    return shared_folder() / "solvers" / name;
+  }
 
   static Csv probed(const std::string& file, const std::string& points, Strings arguments) {
-    arguments.insert(arguments.begin(), {"probe", detail::to_utf8(path(file)), "--points", detail::to_utf8(path(points)),
-                                         "--device", to_string(GetParam())});
+    arguments.insert(arguments.begin(),
+                     {"probe", detail::to_utf8(path(file)), "--points",
+                      detail::to_utf8(path(points)), "--device", to_string(GetParam())});
     return table_from(arguments);
   }
 };
@@ -33,21 +36,25 @@ TEST_P(SolverFormats, GiveVtksValues) {
   int tried = 0;
   for (std::string line; std::getline(entries, line);) {
     const std::vector<std::string_view> entry = detail::split(detail::trim(line), ',');
-    if (entry.back() != "formats" || (entry[0].ends_with("hdf") && VTKM_LITE_HAS_HDF5 == 0)) continue;
+    if (entry.back() != "formats" || (entry[0].ends_with("hdf") && VTKM_LITE_HAS_HDF5 == 0))
+      continue;
     SCOPED_TRACE(line);
     ++tried;
     std::string answers(entry[0]);
     std::ranges::replace(answers, '/', '-');
     answers = "expected/" + answers + ".csv";
     const Csv expected(bytes_in(path(answers)));
-    const Csv actual = probed(std::string(entry[0]), answers, entry[1].empty() ? Strings() : Strings{"--time", std::string(entry[1])});
+    const Csv actual =
+        probed(std::string(entry[0]), answers,
+               entry[1].empty() ? Strings() : Strings{"--time", std::string(entry[1])});
     ASSERT_EQ(actual.rows.size(), expected.rows.size());
     EXPECT_EQ(std::ranges::count(actual.column("cell_id"), -1), 0);
     // Where two blocks touch, a point is in a cell of each, and the answer may be from either.
     const CellLocator locator(device(), read(path(std::string(entry[0]))).mesh());
     const auto is_shared = [&](std::size_t i) {
       const Doubles& row = expected.rows[i];
-      return locator.containing(std::vector<Vec3<double>>{{row[0], row[1], row[2]}}).items.size() > 1;
+      return locator.containing(std::vector<Vec3<double>>{{row[0], row[1], row[2]}}).items.size() >
+             1;
     };
     std::vector<std::size_t> compared;
     for (std::size_t i = 0; i < expected.rows.size(); ++i) {
@@ -58,14 +65,16 @@ TEST_P(SolverFormats, GiveVtksValues) {
       const Doubles wanted = expected.column(name);
       const Doubles found = actual.column(name);
       const double largest = (std::max)(-std::ranges::min(wanted), std::ranges::max(wanted));
-      for (const std::size_t i : compared) EXPECT_NEAR(found[i], wanted[i], 1e-9 * largest) << name << ' ' << i;
+      for (const std::size_t i : compared)
+        EXPECT_NEAR(found[i], wanted[i], 1e-9 * largest) << name << ' ' << i;
     }
   }
   EXPECT_GE(tried, 3);
 }
 
 TEST_P(SolverFormats, AHistoryEqualsOpenFoamsOwn) {
-  const Csv history = probed("openfoam_ball/of.vtm.series", "openfoam_ball/sensors.csv", {"--time", "all", "--fields", "cell:p"});
+  const Csv history = probed("openfoam_ball/of.vtm.series", "openfoam_ball/sensors.csv",
+                             {"--time", "all", "--fields", "cell:p"});
   std::istringstream lines(bytes_in(path("openfoam_ball/openfoam_probes_p.txt")));
   std::size_t row = 0;
   for (std::string line; std::getline(lines, line);) {

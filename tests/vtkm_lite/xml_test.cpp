@@ -128,7 +128,7 @@ TEST(Xml, NamesWhatIsWrong) {
       {">4<", ">-4<", "the last of the offsets is -4"},
       {">1 2 3 4<", ">1 2 3    <", "line 6, in array 'f': the data ends after 3 of its 4 values"},
       {">1 2 3 4<", ">1 2 3 4 5 6 7 8 9 10 11 12<", "its NumberOfComponents is missing"},
-{">1 2 3 4<", ">1, 2, 3, 4,<", "value 1 of 4 is '1,'"},
+      {">1 2 3 4<", ">1, 2, 3, 4,<", "value 1 of 4 is '1,'"},
       {">1 2 3 4<", ">1 2 3 4 five<", "'five' follows its 4 values"},
       {">4<", ">0 4<", "without a 0 in front"},
       {"'+4'", "'2000000000'", "cut off, or its size is wrong"},
@@ -142,8 +142,7 @@ TEST(Xml, NamesWhatIsWrong) {
       {"</VTKFile>", "", "the file is cut off"},
       {"<Points", nested + "<Points", "nested more than 32 deep"},
       {"<VTKFile", "<!DOCTYPE a [<!ENTITY b 'c'>]><VTKFile", "cannot have a DOCTYPE"},
-      {"type='UnstructuredGrid'", "type='vtkTable'",
-       "'vtkTable' are not supported"},
+      {"type='UnstructuredGrid'", "type='vtkTable'", "'vtkTable' are not supported"},
       {"<UnstructuredGrid ", "<UnstructuredGrid TimeValues='0 1'",
        "several time steps in one file"},
   };

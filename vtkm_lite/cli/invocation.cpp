@@ -145,9 +145,7 @@ DataSet Invocation::smoothed_flow(const DataSet& data) {
   return smoothed(data, names);
 }
 
-DataSet Invocation::read_source() {
-  return smoothed_flow(read_inputs_at_time("--at").front());
-}
+DataSet Invocation::read_source() { return smoothed_flow(read_inputs_at_time("--at").front()); }
 
 void Invocation::note(std::string text) {
   if (std::ranges::count(notes_, text) == 0) notes_.push_back(std::move(text));

@@ -8,8 +8,7 @@ namespace {
 
 class WholeSource final : public Source {
  public:
-  explicit WholeSource(Invocation& call)
-      : call_(call), data_(call.read_source()) {}
+  explicit WholeSource(Invocation& call) : call_(call), data_(call.read_source()) {}
 
   Box bounds() override { return data_.mesh().bounds(); }
 

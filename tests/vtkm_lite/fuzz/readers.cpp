@@ -9,10 +9,10 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/filters/probe.hpp"
-#include "vtkm_lite/io/detail/series/series_reader.hpp"
-#include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/io/detail/csv/csv_reader.hpp"
 #include "vtkm_lite/io/detail/legacy/legacy_reader.hpp"
+#include "vtkm_lite/io/detail/series/series_reader.hpp"
+#include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/io/detail/xml/xml_reader.hpp"
 #include "vtkm_lite/io/detail/xml/xml_writer.hpp"
 
@@ -26,7 +26,8 @@ DataSet read_xml(const Device& host, std::string_view text) {
   if (lists_steps(document)) static_cast<void>(steps_of(step_entries(document, {})));
   // A nested list would be opened.
   if (lists_blocks(document) && lower_case(text).find(".vtm") == std::string::npos &&
-      lower_case(text).find(".vtpc") == std::string::npos && lower_case(text).find(".vtpd") == std::string::npos &&
+      lower_case(text).find(".vtpc") == std::string::npos &&
+      lower_case(text).find(".vtpd") == std::string::npos &&
       text.find('&') == std::string_view::npos)
     static_cast<void>(block_files(document, "list"));
   return read_xml_data({host}, document);
@@ -35,9 +36,10 @@ DataSet read_xml(const Device& host, std::string_view text) {
 /// The text describes a well-formed HDF5 file, so that our reader is tried and not libhdf5's.
 DataSet read_hdf([[maybe_unused]] std::string_view text) {
   static const std::filesystem::path file =
-      std::filesystem::temp_directory_path() / ("vtkm_lite_fuzz_" + std::to_string(std::random_device()()));
-  const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)> removal(
-      &file, [](const std::filesystem::path* path) { std::filesystem::remove(*path); });
+      std::filesystem::temp_directory_path() /
+      ("vtkm_lite_fuzz_" + std::to_string(std::random_device()()));
+  const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)>
+      removal(&file, [](const std::filesystem::path* path) { std::filesystem::remove(*path); });
 #ifdef FUZZ_HDF
   // Like the other targets, this one opens no file that its input names.
   for (std::string_view rest = text; !rest.empty();) {
@@ -47,7 +49,8 @@ DataSet read_hdf([[maybe_unused]] std::string_view text) {
 #endif
   if (const auto series = TimeSeries::open(file, {1})) {
     StepReader reader(*series);
-    for (std::size_t step = 0; step < series->times().size() && step < 4; ++step) static_cast<void>(reader.read(step));
+    for (std::size_t step = 0; step < series->times().size() && step < 4; ++step)
+      static_cast<void>(reader.read(step));
   }
   static_cast<void>(read_share(file, 1, 2, {1}));
   return read(file, {1});

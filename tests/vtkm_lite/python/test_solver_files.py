@@ -43,7 +43,9 @@ def blocks(time):
 
 SOURCES = {
     "image": lambda time: with_fields(pv.ImageData(dimensions=(3, 2, 4), origin=(1, 2, 3)), time),
-    "rectilinear": lambda time: with_fields(pv.RectilinearGrid([0, 1, 3.0], [0, 1.0], [0, 2.0]), time),
+    "rectilinear": lambda time: with_fields(
+        pv.RectilinearGrid([0, 1, 3.0], [0, 1.0], [0, 2.0]), time
+    ),
     "solid": solid,
     "polyhedron": polyhedron,
     "surface": surface,
@@ -128,7 +130,9 @@ def test_a_history_has_an_axis_for_time(tmp_path, device, rng):
     np.testing.assert_allclose(history["f"], points @ [1, 2, 3] + times[:, None])
     assert history["c"].shape == (3, 4, 2)
     assert vl.probe(series, points, "f", time="all", device=device)["f"].shape == (3, 4)
-    np.testing.assert_allclose(vl.probe(series.at(0.6), points, device=device)["f"], history["f"][0])
+    np.testing.assert_allclose(
+        vl.probe(series.at(0.6), points, device=device)["f"], history["f"][0]
+    )
     with pytest.raises(ValueError, match="one or more"):
         vl.probe(series, points, time=[], device=device)
 

@@ -92,7 +92,7 @@ Command advect_command() {
                   {"--min-speed", "S", "The speed at which a particle is stagnant"},
                   {"--fields", "A,B", "The fields to sample along lines"},
                   {"--at", "T", "Streamlines of a series' flow at this time, instead of pathlines"},
-cell_to_point_option()},
+                  cell_to_point_option()},
       .locates_cells = true};
 }
 

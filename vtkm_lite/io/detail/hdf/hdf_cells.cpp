@@ -85,7 +85,8 @@ class PartitionReader {
     return end - first_;
   }
 
-  [[nodiscard]] PartitionRows rows_of(const HdfNode& parent, const char* counts, std::size_t step_start) const {
+  [[nodiscard]] PartitionRows rows_of(const HdfNode& parent, const char* counts,
+                                      std::size_t step_start) const {
     const HdfNode array = parent.child(counts);
     const std::vector<std::size_t> sizes = sizes_in(array, first_, end_);
     if (sizes.size() != end_) fail("{} must have one column", array.path());
@@ -101,7 +102,8 @@ class PartitionReader {
     return rows;
   }
 
-  /// `Steps` has offsets for faces too, but VTK 9.7 writes wrong ones if a step has several partitions.
+  /// `Steps` has offsets for faces too, but VTK 9.7 writes wrong ones if a step has several
+  /// partitions.
   [[nodiscard]] PartitionRows face_rows(const char* counts) const {
     const std::vector<std::size_t> earlier = sizes_in(group_.child(counts), 0, first_);
     return rows_of(group_, counts, std::reduce(earlier.begin(), earlier.end()));
@@ -112,8 +114,9 @@ class PartitionReader {
     Section& section = sections_.emplace_back();
     // A writer may leave out the kinds that it does not have.
     if (!group || (group->path() != group_.path() && !group->find("NumberOfCells"))) return;
-    section = {group, rows_of(*group, "NumberOfCells", step_.offset("CellOffsets", column)),
-               rows_of(*group, "NumberOfConnectivityIds", step_.offset("ConnectivityIdOffsets", column))};
+    section = {
+        group, rows_of(*group, "NumberOfCells", step_.offset("CellOffsets", column)),
+        rows_of(*group, "NumberOfConnectivityIds", step_.offset("ConnectivityIdOffsets", column))};
   }
 
   /// Steps with the same place have the same mesh.
@@ -180,12 +183,10 @@ class PartitionReader {
     }
     if (!has_polyhedra(types)) return cells;
     const std::vector<IdLists> faces =
-        lists_of(group_, "FaceConnectivity",
-                 face_rows("NumberOfFaceConnectivityIds"),
+        lists_of(group_, "FaceConnectivity", face_rows("NumberOfFaceConnectivityIds"),
                  "FaceOffsets", face_rows("NumberOfFaces"));
     const std::vector<IdLists> uses =
-        lists_of(group_, "PolyhedronToFaces",
-                 face_rows("NumberOfPolyhedronToFaceIds"),
+        lists_of(group_, "PolyhedronToFaces", face_rows("NumberOfPolyhedronToFaceIds"),
                  "PolyhedronOffsets", rows);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (has_polyhedra(cells[i].types)) add_faces(cells[i], faces[i], uses[i]);

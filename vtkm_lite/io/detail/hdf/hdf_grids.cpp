@@ -62,16 +62,17 @@ std::size_t components_in(std::vector<std::size_t> shape, Vec3<Id> size) {
 }
 
 /// `step_row` is the step's index along the first axis, if the array has one for time.
-Field grid_values(const Device& host, const HdfNode& array, Vec3<Id> size, std::optional<std::size_t> step_row) {
+Field grid_values(const Device& host, const HdfNode& array, Vec3<Id> size,
+                  std::optional<std::size_t> step_row) {
   const std::vector<std::size_t> shape = array.shape();
-  const std::size_t components = components_in({shape.begin() + (step_row ? 1 : 0), shape.end()}, size);
+  const std::size_t components =
+      components_in({shape.begin() + (step_row ? 1 : 0), shape.end()}, size);
   if (components == 0 || components > kMostComponents) {
     fail("{}: its shape must be ({}{}, {}, {}), and then any components", array.path(),
          step_row ? "steps, " : "", size.z, size.y, size.x);
   }
   return {"", Association::point,
-          step_row ? array.rows(host, *step_row, 1)
-                : array.rows(host, 0, shape.front()),
+          step_row ? array.rows(host, *step_row, 1) : array.rows(host, 0, shape.front()),
           static_cast<int>(components)};
 }
 
@@ -83,7 +84,8 @@ Mesh hdf_grid_mesh(const Device& host, const HdfStep& step, const Extent& extent
     const std::vector<std::size_t> start = step.entry("PointOffsets");
     const HdfNode array = group.child("Points");
     std::optional<std::size_t> row;
-    if (step.is_temporal() && components_in(array.shape(), extent.dimensions) != 3) row = start.empty() ? step.index() : start[0];
+    if (step.is_temporal() && components_in(array.shape(), extent.dimensions) != 3)
+      row = start.empty() ? step.index() : start[0];
     const Field points = grid_values(host, array, extent.dimensions, row);
     if (points.components != 3) fail("{}/Points must have 3 components", group.path());
     return Mesh::curvilinear(extent.dimensions, {to_reals(host, points.values)});
@@ -105,7 +107,9 @@ DataSet read_hdf_grid(const Reading& reading, const HdfStep& step) {
                               std::optional<std::size_t> own_start) {
     const Vec3<Id> size =
         association == Association::cell ? cell_dimensions(extent.dimensions) : extent.dimensions;
-    Field field = grid_values(reading.host, array, size, step.is_temporal() ? std::optional(own_start.value_or(step.index())) : std::nullopt);
+    Field field = grid_values(
+        reading.host, array, size,
+        step.is_temporal() ? std::optional(own_start.value_or(step.index())) : std::nullopt);
     field.association = association;
     return field;
   };

@@ -8,6 +8,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/interrupts.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
@@ -59,6 +60,16 @@ constexpr AttributeKeyword kAttributeKeywords[] = {
     {"pedigree_ids", Attribute::pedigree_ids, 1},
     {"edge_flags", Attribute::edge_flags, 1},
 };
+
+/// Whether `count` lists, each after its length, need more numbers than these.
+bool ends_early(const Array<Id>& stream, std::size_t count) {
+  std::size_t at = 0;
+  for (; count > 0 && at < stream.size(); --count) {
+    poll_interrupt(count);
+    at += 1 + static_cast<std::size_t>((std::max)(0, stream[at]));
+  }
+  return count > 0 || at > stream.size();
+}
 
 /// Whether the end of a file, where a keyword should stand, is no part of the data set. It would be
 /// if it had a section, or enough values to be the rest of an array of `tuples`.
@@ -212,7 +223,7 @@ class LegacyReader {
     if (!in_.accept("OFFSETS")) {
       Array<Id> stream = convert<Id>(host_, in_.numbers("int", total));
       // Some writers leave the lengths of the lists out of the size.
-      if (kind_ == "unstructured_grid" && !trim_front(in_.rest()).starts_with("CELL_TYPES"))
+      if (kind_ == "unstructured_grid" && ends_early(stream, count))
         stream =
             convert<Id>(host_, concatenate(host_, {stream, in_.integers_before("CELL_TYPES")}));
       // For poly data VTK ignores the stated number of cells, and counts the lists.
