@@ -110,7 +110,7 @@ def write_duct(folder: Path, side: int = 12) -> None:
     for step, time in enumerate(TIMES):
         pieces = ""
         for rank in range(2):
-            points = [
+            points: list[Vector] = [
                 (2 * (rank + i / side), 2 * j / side - 1, 2 * k / side - 1) for i, j, k in lattice
             ]
             fields = {"u": [in_duct(point, time) for point in points]}

@@ -63,7 +63,7 @@ DataSet with_blocks(const Reading& reading, std::vector<BlockPiece> pieces,
   DataSet data = append(reading.host, std::move(plain), reading.meshes);
   if (names.empty()) return data;
   data.add({kBlockField, Association::cell, std::move(blocks)});
-  const std::string text = join(names, {"", 1}) + '\0';
+  const std::string text = join(names, std::string(1, '\0')) + '\0';
   data.metadata().field_data.push_back(
       {kBlockNames, std::vector<std::uint8_t>(text.begin(), text.end()), 1, true});
   return data;
