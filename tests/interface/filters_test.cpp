@@ -115,7 +115,11 @@ TEST(Interface, Flow) {
   }
 
   const vl::Advector advector(locator, vl::velocity_field(data, "wind"), options);
-  EXPECT_EQ(advector.with(data.field("wind"), options).lines(seeds, {data.field("x")}).mesh().point_count(), 3);
+  EXPECT_EQ(advector.with(data.field("wind"), options)
+                .lines(seeds, {data.field("x")})
+                .mesh()
+                .point_count(),
+            3);
   EXPECT_EQ(
       vl::streamlines(device, data, "wind", seeds, options, {.both_directions = true}).ends.size(),
       2U);

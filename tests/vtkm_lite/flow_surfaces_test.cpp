@@ -99,11 +99,14 @@ TEST_P(Paths, CircleInAPlaneOfCellsThatShareTheirPoints) {
   maker.points = points;
   for (const Mesh& mesh : {maker.mesh(), Mesh::curvilinear({5, 5, 1}, {Doubles(points)})}) {
     const DataSet data = with_velocity(mesh, [](Point p) { return Point{-p.y, p.x, 7}; });
-    const Traces traces = streamlines(device(), data, "v", Points{{0.6, 0, 2}}, {.step = 0.05, .duration = 6}, {true, {"v"}});
-    EXPECT_LT(distance(traces.ends[0].position, {0.6 * std::cos(6.0), 0.6 * std::sin(6.0), 2}), 1e-6);
+    const Traces traces = streamlines(device(), data, "v", Points{{0.6, 0, 2}},
+                                      {.step = 0.05, .duration = 6}, {true, {"v"}});
+    EXPECT_LT(distance(traces.ends[0].position, {0.6 * std::cos(6.0), 0.6 * std::sin(6.0), 2}),
+              1e-6);
     EXPECT_EQ(traces.ends[0].position.z, 2);
     const Doubles sampled = values_of(traces.lines, "v");
-    for (Id k = 0; k <= 120; ++k) EXPECT_NEAR(sampled.at(3 * k + 1), traces.lines.mesh().point(k).x, 1e-12);
+    for (Id k = 0; k <= 120; ++k)
+      EXPECT_NEAR(sampled.at(3 * k + 1), traces.lines.mesh().point(k).x, 1e-12);
   }
 }
 

@@ -67,7 +67,8 @@ std::vector<Tensor> advect(const Shared<CellLocator>& cells, const DataSet& data
   const Array<double> triples = seeds.as<double>();
   return cells.query([&](const CellLocator& locator) {
     const Field field = velocity_field(data, velocity);
-    const auto first = cells.kept([&] { return std::make_shared<Advector>(locator, field, options); });
+    const auto first =
+        cells.kept([&] { return std::make_shared<Advector>(locator, field, options); });
     const Advector advector = first->with(field, options);
     Buffer<ParticleEnd> ends(seeds.home(), seeds.rows());
     advector.advect(as_records<Vec3<double>>(triples), ends.span());

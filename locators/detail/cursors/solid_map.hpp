@@ -89,7 +89,9 @@ struct SolidMap {
 
   VTKM_LITE_HD VTKM_LITE_INLINE void depths(const Vec3<double>& p, double (&result)[6]) const {
     const auto set = [&](double a, double b, double c, double d, double e) {
-      result[0] = a, result[1] = b, result[2] = c, result[3] = d, result[4] = e, result[5] = 1;
+      const double all[] = {a, b, c, d, e, 1};
+      VTKM_LITE_UNROLL
+      for (int face = 0; face < 6; ++face) result[face] = all[face];
     };
     if (type == CellType::tetrahedron) {
       set(p.y, 1 - p.x - p.y - p.z, p.x, p.z, 1);

@@ -10,7 +10,7 @@ template <class Method, class Cursor, int kFields>
 struct StepOnCursor {
   static constexpr int kBlockSize = 128;
   static constexpr int kMinBlocks =
-      Cursor::kMinBlocks - (Method::kAdapts && Cursor::kMinBlocks > 2);
+      Cursor::kMinBlocks - (Method::kAdapts && Cursor::kMinBlocks > 2 ? 1 : 0);
   static constexpr Id kGrain = 4;
   static constexpr int kBudget = 1;
   /// The kernel may pause after this many steps. It drops its cursor there even if it goes on, so

@@ -153,7 +153,8 @@ void with_cursor_types(CursorKind kind, const StepRules& rules, const Use& use) 
         return use.template operator()<Method, TetrahedronCursor<kFields>, kFields>();
       case CursorKind::hexahedron:
         return use.template operator()<Method, HexahedronCursor<kFields>, kFields>();
-      case CursorKind::planar: return use.template operator()<Method, PlanarCursor<kFields>, kFields>();
+      case CursorKind::planar:
+        return use.template operator()<Method, PlanarCursor<kFields>, kFields>();
       default: return use.template operator()<Method, SolidCursor<kFields>, kFields>();
     }
   };

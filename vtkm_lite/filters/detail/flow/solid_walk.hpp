@@ -108,7 +108,8 @@ class SolidWalker {
     double inside = walk_.fraction;
     double outside = 1;
     Hit<double> beyond = walk_.target;
-    // Most curved cells have straight faces, so the first two searches are about that of the corners.
+    // Most curved cells have straight faces, so the first two searches are about that of the
+    // corners.
     SolidExit guess{kInfinity, {}, -1};
     if (curved && layer_.dimension == 3) {
       guess = first_face(layer_, cell, walk_.from, walk_.move, inside - slack);
@@ -202,7 +203,8 @@ class SolidWalker {
       const double back = -dot(jump.slope, w.normal);
       if (heads_across(w.slope_before, into) && heads_across(jump.slope, back)) {
         // A slide that meets its face again shows that the face is curved.
-        const bool grazes = w.stops == Stops::at_all && into < 4 * kBounceAngle * norm(w.slope_before);
+        const bool grazes =
+            w.stops == Stops::at_all && into < 4 * kBounceAngle * norm(w.slope_before);
         destination_ = w.piece;
         return {Kind::opposed, w.fraction, w.crossing - w.normal * w.nudge, w.at,
                 sliding_slope(w.slope_before, into, jump.slope, back, grazes ? 2 * into : 0)};

@@ -169,8 +169,9 @@ class Stepper {
   /// Whether, during the watch, it only went to and fro, or crept at a millionth of the speed in
   /// its cell without gaining.
   [[nodiscard]] VTKM_LITE_HD bool has_idled(double last_move) const {
-    return p_.watch.stayed_within(3) || (last_move * StepRules::kWatchedSteps <= 1.001 * p_.watch.stray &&
-                                 norm(s_.slope) <= 0x1p-20 * flow_.earlier.top_speed(p_.cell));
+    return p_.watch.stayed_within(3) ||
+           (last_move * StepRules::kWatchedSteps <= 1.001 * p_.watch.stray &&
+            norm(s_.slope) <= 0x1p-20 * flow_.earlier.top_speed(p_.cell));
   }
 
   VTKM_LITE_HD void plan() {

@@ -135,8 +135,9 @@ class SurfaceWalker {
         return;
       }
       for (int k = 0; k < patch.edges(); ++k) {
-        const SurfaceFrame near = patch.frame(patch.on_edge(k, patch.nearest_on_edge(k, w.probe)));
-        if (!(norm((patch.origin() - w.probe) + near.offset) <= w.gap)) continue;
+        const SurfaceFrame nearest =
+            patch.frame(patch.on_edge(k, patch.nearest_on_edge(k, w.probe)));
+        if (!(norm((patch.origin() - w.probe) + nearest.offset) <= w.gap)) continue;
         const Point at = patch.on_edge(k, patch.nearest_on_edge(k, w.crossing));
         const SurfaceFrame frame = patch.frame(at);
         const Point edge = normalized(frame.towards(patch.edge(k)));

@@ -171,9 +171,9 @@ void Tracer::take_turns(const Particles& particles, const VertexLog& log,
                         const Distribution& distribution, bool queued) const {
   constexpr int kQueuedTurns = 4;
   const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
-    launch_resumable(
-        device(), "advect particles", particles.size(),
-        StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps, handed_back});
+    launch_resumable(device(), "advect particles", particles.size(),
+                     StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps,
+                                  handed_back});
   };
   // Packed particles have no room for an adaptive step.
   if (cursor_ == CursorKind::none || (!particles.packed.empty() && rules_.adapts())) {
