@@ -42,6 +42,7 @@ vtkm_lite_add_library(vtkm_lite
   io/detail/assemble.cpp
   io/detail/xml/base64.cpp
   io/detail/cell_lists.cpp
+  io/detail/lagrange_cells.cpp
   io/detail/blocks.cpp
   io/detail/xml/compression.cpp
   io/detail/csv/csv_columns.cpp

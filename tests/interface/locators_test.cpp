@@ -15,6 +15,11 @@ static_assert(numbered_from(21, Type::quadratic_edge, Type::quadratic_triangle,
                             Type::triquadratic_hexahedron, Type::quadratic_linear_quad,
                             Type::quadratic_linear_wedge, Type::biquadratic_quadratic_wedge,
                             Type::biquadratic_quadratic_hexahedron, Type::biquadratic_triangle));
+static_assert(numbered_from(68, Type::lagrange_curve, Type::lagrange_triangle, Type::lagrange_quad,
+                            Type::lagrange_tetrahedron, Type::lagrange_hexahedron,
+                            Type::lagrange_wedge));
+static_assert(vl::kHighestOrder >= 10);
+static_assert(std::is_same_v<decltype(vl::Cells::degrees), vl::Array<std::uint8_t>>);
 static_assert(numbered_from(42, Type::polyhedron));
 static_assert(numbered_from(0, vl::MeshKind::image, vl::MeshKind::rectilinear,
                             vl::MeshKind::curvilinear, vl::MeshKind::unstructured));

@@ -18,6 +18,7 @@ vtkm_lite_add_test(vtkm_lite_tests
     history_test.cpp
     interrupts_test.cpp
     lattices.cpp
+    lagrange_test.cpp
     legacy_test.cpp
     odd_files_test.cpp
     outputs_test.cpp
@@ -53,7 +54,7 @@ endif()
 
 if(VTKM_LITE_SHARED_DIR AND NOT CMAKE_CROSSCOMPILING)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-  foreach(group points outputs files flat)
+  foreach(group points outputs files flat curved)
     foreach(device cpu cuda)
       add_test(NAME Cases.${group}/${device}
                COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py

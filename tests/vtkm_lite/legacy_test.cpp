@@ -193,7 +193,7 @@ TEST(Legacy, NamesWhatIsInconsistent) {
       {"4 0 1 2 3", "4 0 1 2 4", "cell 0 (Tetra) has a point id out of range"},
       {"4 0 1 2 3", "9 0 1 2 3", "list 0 says that it has 9 ids"},
       {"\n10\n", "\n12\n", "has 4 points, but its type needs 8"},
-      {"\n10\n", "\n71\n", "LagrangeTetrahedron"},
+      {"\n10\n", "\n78\n", "BezierTetrahedron"},
       {"\n10\n", "\n266\n", "266, which does not fit"},
       {"\n10\n", "\n42\n", "the faces of cell 0"},
       {"CELL_TYPES 1\n10\n", "", "CELLS lists 1 cells, but CELL_TYPES lists 0"},

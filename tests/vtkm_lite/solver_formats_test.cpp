@@ -36,7 +36,8 @@ TEST_P(SolverFormats, GiveVtksValues) {
   int tried = 0;
   for (std::string line; std::getline(entries, line);) {
     const std::vector<std::string_view> entry = detail::split(detail::trim(line), ',');
-    if (entry.back() != "formats" || (entry[0].ends_with("hdf") && VTKM_LITE_HAS_HDF5 == 0))
+    if (entry.back() == "needs" || entry.size() < 3 ||
+        (entry[0].ends_with("hdf") && VTKM_LITE_HAS_HDF5 == 0))
       continue;
     SCOPED_TRACE(line);
     ++tried;

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "locators/element.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/vtkm_lite/lattices.hpp"
 #include "tests/vtkm_lite/support.hpp"
@@ -146,6 +147,16 @@ TEST_P(Topology, ADuplicateCellCoversItsNeighbour) {
   }
 }
 
+/// The parametric coordinates of a quadratic cell's node.
+Point place_of(C type, int node) {
+  const auto element = internal::Element::of(type, internal::shape_of(type).nodes, nullptr);
+  Point found{};
+  element.for_each_place([&](const Vec3<int>& place) {
+    if (element.node_at(place) == node) found = element.parametric(place);
+  });
+  return found;
+}
+
 TEST_P(Topology, CurvedFacesKeepTheirNodes) {
   const std::map<C, std::map<C, Id>> faces_of = {
       {C::quadratic_tetrahedron, {{C::quadratic_triangle, 4}}},
@@ -163,7 +174,7 @@ TEST_P(Topology, CurvedFacesKeepTheirNodes) {
       std::vector<Id> ids(static_cast<std::size_t>(internal::shape_of(type).nodes));
       std::iota(ids.begin(), ids.end(), 0);
       for (const Id node : ids) {
-        const Point p = internal::node_parametric(type, node);
+        const Point p = place_of(type, node);
         const double width = type == C::quadratic_pyramid ? 1 - p.z : 1;
         maker.points.insert(maker.points.end(), {mirror * p.x * width, p.y * width, p.z});
       }
@@ -176,7 +187,7 @@ TEST_P(Topology, CurvedFacesKeepTheirNodes) {
         const C kind = faces.cell_type(face);
         const Point up = at(kind == C::quadratic_triangle ? 2 : 3) - at(0);
         for (int k = 0; k < static_cast<int>(nodes.size()); ++k) {
-          const Point p = internal::node_parametric(kind, k);
+          const Point p = place_of(kind, k);
           EXPECT_EQ(at(k), at(0) + (at(1) - at(0)) * p.x + up * p.y);
         }
       }

@@ -124,7 +124,7 @@ TEST(Xml, NamesWhatIsWrong) {
   for (int i = 0; i < 40; ++i) nested = tag("a", nested);
   const std::vector<std::array<std::string, 3>> faults = {
       {">0 1 2 3<", ">0 1 2 -1<", "point id out of range"},
-      {">10<", ">72<", "LagrangeHexahedron"},
+      {">10<", ">79<", "BezierHexahedron"},
       {">4<", ">-4<", "the last of the offsets is -4"},
       {">1 2 3 4<", ">1 2 3    <", "line 6, in array 'f': the data ends after 3 of its 4 values"},
       {">1 2 3 4<", ">1 2 3 4 5 6 7 8 9 10 11 12<", "its NumberOfComponents is missing"},

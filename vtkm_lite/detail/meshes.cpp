@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "locators/shape.hpp"
+#include "locators/element.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 
@@ -74,6 +74,7 @@ bool same_array(const Variant& a, const Variant& b) {
 bool same_cells(const Cells& a, const Cells& b) {
   return same_array(a.connectivity, b.connectivity) && same_array(a.offsets, b.offsets) &&
          same_bytes(bytes_of(a.types), bytes_of(b.types)) &&
+         same_bytes(bytes_of(a.degrees), bytes_of(b.degrees)) &&
          same_array(a.face_connectivity, b.face_connectivity) &&
          same_array(a.face_offsets, b.face_offsets) && same_array(a.cell_faces, b.cell_faces);
 }
@@ -191,6 +192,18 @@ bool same_geometry(const Device& host, const Mesh& a, const Mesh& b) {
   };
   return std::visit(same_points, explicit_points(host, a), explicit_points(host, b)) &&
          same_cells(without_voxels(host, a), without_voxels(host, b));
+}
+
+Array<std::uint8_t> all_degrees(const Mesh& mesh) {
+  const MeshView view = view_of(mesh);
+  std::vector<std::uint8_t> degrees;
+  for (Id id = 0; id < mesh.cell_count(); ++id) {
+    Cell cell = view.cell(id);
+    cell.type = mesh.cell_type(id);
+    const Vec3<int> order = is_lagrange(cell.type) ? Element::of(view, cell).order : Vec3<int>{};
+    for (int axis = 0; axis < 3; ++axis) degrees.push_back(static_cast<std::uint8_t>(order[axis]));
+  }
+  return degrees;
 }
 
 int dimension(const Mesh& mesh) {

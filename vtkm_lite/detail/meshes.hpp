@@ -52,4 +52,11 @@ template <class Real>
   return {reinterpret_cast<const Vec3<Real>*>(triples.data()), triples.size() / 3};
 }
 
+/// The cell array in which VTK keeps `Cells::degrees`.
+inline constexpr std::string_view kDegreesField = "HigherOrderDegrees";
+
+/// Three for each cell of a mesh in host memory, as VTK needs them: also where a Lagrange cell's
+/// follow from its number of nodes.
+[[nodiscard]] Array<std::uint8_t> all_degrees(const Mesh& mesh);
+
 }  // namespace vtkm_lite::detail

@@ -7,6 +7,7 @@
 
 #include "virtuals/launch.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/seams.hpp"
 #include "vtkm_lite/filters/detail/topology/face_shapes.hpp"
 #include "vtkm_lite/filters/detail/topology/match_sides.hpp"
@@ -289,7 +290,7 @@ class SurfaceBuilder {
   void add_fields(const DataSet& from, DataSet& to) {
     for (Field field : from.fields()) {
       const bool on_cells = field.association == Association::cell;
-      if (on_cells && field.name == kGhostField) continue;
+      if (on_cells && (field.name == kGhostField || field.name == kDegreesField)) continue;
       field.values = gather(device_, values_on(device_, field.values), field.components,
                             (on_cells ? cells_ : points_).span());
       to.add(std::move(field));

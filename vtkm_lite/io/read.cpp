@@ -38,6 +38,7 @@ DataSet read_points_and_columns(const std::filesystem::path& path, const IoOptio
                                 Table* others) {
   Reading reading = reading_of(options, Role::points);
   reading.other_columns = others;
+  reading.only_points = true;
   return read_checked(reading, path);
 }
 

@@ -8,6 +8,7 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/io/detail/blocks.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 #include "vtkm_lite/io/read.hpp"
 #include "vtkm_lite/io/write.hpp"
@@ -56,9 +57,14 @@ DataSet of_one_type(const Tensor& points, std::uint8_t type, const Tensor& conne
 }
 
 DataSet unstructured(const Tensor& points, const Lists& corners, const Tensor& types,
-                     const std::optional<std::pair<Lists, Lists>>& faces) {
+                     const std::optional<std::pair<Lists, Lists>>& faces,
+                     const std::optional<Tensor>& degrees) {
   Cells cells{corners.first.ids(), corners.second.ids(), types.as<std::uint8_t>()};
   if (faces) detail::add_faces(cells, on_host(faces->first), on_host(faces->second));
+  if (degrees) {
+    const Device host = Device::cpu();
+    detail::add_degrees(host, detail::values_on(host, degrees->values), cells);
+  }
   return DataSet(Mesh::unstructured({points.reals()}, cells));
 }
 
@@ -109,10 +115,16 @@ Tensor points_of(const DataSet& data) {
 
 std::vector<Tensor> cells_of(const DataSet& data) {
   const Device host = Device::cpu();
-  const Cells cells = detail::explicit_cells(host, data.mesh().on(host));
+  const Mesh mesh = data.mesh().on(host);
+  const Cells cells = detail::explicit_cells(host, mesh);
   const auto ids = [](const IdArray& array) { return Tensor{detail::ids(array)}; };
-  return {ids(cells.connectivity),      ids(cells.offsets),      {cells.types},
-          ids(cells.face_connectivity), ids(cells.face_offsets), ids(cells.cell_faces)};
+  return {ids(cells.connectivity),
+          ids(cells.offsets),
+          {cells.types},
+          ids(cells.face_connectivity),
+          ids(cells.face_offsets),
+          ids(cells.cell_faces),
+          {cells.degrees.empty() ? cells.degrees : detail::all_degrees(mesh)}};
 }
 
 std::array<Triple<double>, 2> bounds_of(const DataSet& data) {
@@ -148,7 +160,7 @@ void bind_data_sets(nb::module_& module) {
   module.def("only_points", only_points, Unlocked());
   module.def("of_one_type", of_one_type, Unlocked());
   module.def("unstructured", unstructured, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-             Unlocked());
+             nb::arg().none(), Unlocked());
   module.def("poly_data", poly_data, Unlocked());
   module.def("of_blocks", of_blocks, Unlocked());
 

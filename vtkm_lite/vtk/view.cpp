@@ -16,6 +16,7 @@
 
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 
 namespace vtkm_lite {
@@ -161,6 +162,9 @@ class Viewer {
 #endif
     const IdLists corners = lists(grid->GetCells());
     Cells cells{corners.ids, corners.offsets, convert<std::uint8_t>(host_, values_of(types))};
+    vtkDataArray* degrees = grid->GetCellData()->GetHigherOrderDegrees();
+    if (degrees != nullptr && may_have_degrees(cells))
+      add_degrees(host_, values_of(degrees), cells);
     if (has_polyhedra(cells.types)) {
       add_faces(cells, lists(grid->GetPolyhedronFaces()),
                 lists(grid->GetPolyhedronFaceLocations()));

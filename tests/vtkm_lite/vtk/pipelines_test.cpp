@@ -195,6 +195,9 @@ TEST(VtkLocator, GivesWeightsAndCoordinatesThatVtkUnderstands) {
                          VTK_TRIQUADRATIC_HEXAHEDRON,
                          VTK_QUADRATIC_WEDGE,
                          VTK_QUADRATIC_PYRAMID,
+                         VTK_LAGRANGE_TRIANGLE,
+                         VTK_LAGRANGE_TETRAHEDRON,
+                         VTK_LAGRANGE_HEXAHEDRON,
                          VTK_POLYHEDRON}) {
     SCOPED_TRACE(type);
     const auto block = block_of(type);
@@ -274,10 +277,10 @@ TEST(VtkLocator, NamesACellThatItCannotTake) {
   });
   vtkNew<vtkmLiteCellLocator> locator;
   locator->AddObserver(vtkCommand::ErrorEvent, listener);
-  locator->SetDataSet(block_of(VTK_LAGRANGE_HEXAHEDRON));
+  locator->SetDataSet(block_of(VTK_BEZIER_HEXAHEDRON));
   double inside[3] = {1.5, 1.5, 1.5};
   EXPECT_EQ(locator->FindCell(inside), -1);
-  EXPECT_NE(message.find("Lagrange"), std::string::npos) << message;
+  EXPECT_NE(message.find("Bezier"), std::string::npos) << message;
 }
 
 TEST(VtkView, SharesArraysAndKeepsThemAlive) {
@@ -357,7 +360,7 @@ TEST_P(VtkProbe, SamplesEachKindOfSourceAtEachKindOfInput) {
     probe_->SetSourceData(source);
     auto inputs = sources();
     inputs.emplace_back(cloud_of(random_points(100)));
-    inputs.emplace_back(block_of(VTK_LAGRANGE_HEXAHEDRON));
+    inputs.emplace_back(block_of(VTK_BEZIER_HEXAHEDRON));
     for (vtkDataSet* input : inputs) {
       SCOPED_TRACE(std::string(source->GetClassName()) + " at " + input->GetClassName());
       input->GetPointData()->Initialize();

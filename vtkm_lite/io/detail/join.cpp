@@ -57,6 +57,9 @@ class AppendedIds {
 Mesh appended_mesh(const Device& host, const std::vector<Mesh>& meshes) {
   const auto has_faces = [](const Mesh& mesh) { return mesh.cell_count(CellType::polyhedron) > 0; };
   const bool any_faces = std::ranges::any_of(meshes, has_faces);
+  const bool any_degrees =
+      std::ranges::any_of(meshes, [](const Mesh& mesh) { return !mesh.cells().degrees.empty(); });
+  std::vector<std::uint8_t> degrees;
   AppendedIds corners;
   AppendedIds offsets;
   AppendedIds face_corners;
@@ -72,6 +75,9 @@ Mesh appended_mesh(const Device& host, const std::vector<Mesh>& meshes) {
     offsets.add_offsets(cells.offsets, corners.size());
     corners.add(cells.connectivity, points);
     types.emplace_back(cells.types);
+    degrees.insert(degrees.end(), cells.degrees.begin(), cells.degrees.end());
+    if (any_degrees && cells.degrees.empty())
+      degrees.resize(degrees.size() + 3 * cells.types.size());
     if (has_faces(mesh)) {
       cell_faces.add_offsets(cells.cell_faces, faces);
       face_offsets.add_offsets(cells.face_offsets, face_corners.size());
@@ -88,7 +94,8 @@ Mesh appended_mesh(const Device& host, const std::vector<Mesh>& meshes) {
                   std::get<Array<std::uint8_t>>(concatenate(host, std::move(types))),
                   std::move(face_corners).joined(host),
                   std::move(face_offsets).joined(host),
-                  std::move(cell_faces).joined(host)};
+                  std::move(cell_faces).joined(host),
+                  std::move(degrees)};
   return Mesh::unstructured({to_reals(host, concatenate(host, std::move(triples)))}, all);
 }
 

@@ -6,6 +6,7 @@
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
+#include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/other_formats.hpp"
 
@@ -52,7 +53,7 @@ std::size_t Share::begin(std::size_t count) const {
 
 bool Reading::wants(std::string_view field) const {
   // These arrays describe the cells themselves.
-  if (!fields || field.empty() || field.starts_with("vtkGhost") || field == "HigherOrderDegrees")
+  if (!fields || field.empty() || field.starts_with("vtkGhost") || field == kDegreesField)
     return true;
   // Either association is taken, since a field's label depends on whether the other exists.
   return std::ranges::any_of(*fields, [&](const std::string& names) {

@@ -45,6 +45,7 @@ struct Reading {
   Share share{};
   MeshCache* meshes = nullptr;     ///< Those of the last time step, if there was one.
   Table* other_columns = nullptr;  ///< Receives those of a CSV of points.
+  bool only_points = false;  ///< Whether the cells are only passed on, as a probe's target's are.
   /// Set by a file that has blocks, and so heeds `options.blocks`.
   std::shared_ptr<std::atomic<bool>> found_blocks = std::make_shared<std::atomic<bool>>(false);
 

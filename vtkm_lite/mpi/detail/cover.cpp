@@ -133,10 +133,11 @@ Subtree joined(std::vector<Subtree> parts) {
 
 }  // namespace
 
-std::vector<Box> cover(const Device& host, const Mesh& mesh, const Tolerance& tolerance) {
+std::vector<Box> cover(const Device& host, const Mesh& mesh, const CellRecords& records,
+                       const Tolerance& tolerance) {
   const Box bounds = mesh.bounds();
   Boxes boxes;
-  with_boxes(view_of(mesh),
+  with_boxes(records.view_of(mesh),
              [&](const auto& box_of) { boxes = binned_boxes(host, mesh, box_of, bounds); });
   if (boxes.empty()) return {};
   const double extent = largest(bounds.high - bounds.low);

@@ -79,7 +79,7 @@ struct Router::Candidate {
 
 Router::Router(Communicator& ranks, const Device& host, const Mesh& piece,
                const LocatorOptions& options)
-    : ranks_(ranks), host_(host), piece_(piece.on(host)) {
+    : ranks_(ranks), host_(host), piece_(piece.on(host)), records_(host, piece_) {
   const Summary own{piece_.bounds(), piece_.cell_count(), detail::dimension(piece_)};
   for (const Summary& summary : ranks.gather_all(std::vector{own})) {
     first_cells_.push_back(first_cells_.back() + summary.cells);
@@ -89,7 +89,8 @@ Router::Router(Communicator& ranks, const Device& host, const Mesh& piece,
   Tolerance tolerance = Tolerance::of(piece_, options);
   tolerance.coordinate_size = greater(tolerance.coordinate_size, largest_coordinate(bounds_));
   std::vector<PieceNode> leaves;
-  for (const Box& box : cover(host, piece_, tolerance)) leaves.push_back({box, 0, ranks.rank()});
+  for (const Box& box : cover(host, piece_, records_, tolerance))
+    leaves.push_back({box, 0, ranks.rank()});
   pieces_ = PieceMap(piece_tree(ranks.gather_all(leaves)));
 }
 
@@ -151,7 +152,7 @@ void Router::choose_owners(const RealArray& triples, const std::vector<Candidate
   const Routes routes = ranks_.routes(std::move(counts));
   queries = ranks_.exchange(routes, queries);
   std::vector<CellRank> rankings(queries.size());
-  const MeshView mesh = view_of(piece_);
+  const MeshView mesh = records_.view_of(piece_);
   const auto answer = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       rankings[i] = CellRank::of(mesh, queries[i].cell, queries[i].point, bounds_);

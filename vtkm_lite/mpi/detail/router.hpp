@@ -2,6 +2,7 @@
 
 // Sends query points to the ranks that may hold them, and picks one owner for each.
 
+#include "locators/cell_records.hpp"
 #include "vtkm_lite/mpi/detail/communicator.hpp"
 #include "vtkm_lite/mpi/detail/piece_map.hpp"
 
@@ -59,6 +60,7 @@ class Router {
   Communicator& ranks_;
   Device host_;
   Mesh piece_;
+  CellRecords records_;
   PieceMap pieces_;
   std::vector<std::int64_t> first_cells_{0};
   Box bounds_ = empty_box();

@@ -99,17 +99,28 @@ class DataSet:
         types: int | Array,
         offsets: Array | None = None,
         faces: Sequence[Sequence[Sequence[int]]] | None = None,
+        degrees: Array | None = None,
     ) -> "DataSet":
         """From one `CellType` and a row of point ids for each cell; or from the arrays of `Cells`.
 
         With polyhedra, `faces[i]` lists the faces of cell i, and is empty for other cells.
+        `degrees` has a row of three for each Lagrange cell, if their orders differ between axes.
         """
+        if (
+            offsets is None
+            and isinstance(types, int | np.integer)
+            and types >= CellType.LAGRANGE_CURVE
+        ):
+            rows = borrow(connectivity, "connectivity", (None, None), integers=True)
+            offsets = np.arange(rows.rows + 1) * np.shape(connectivity)[1]
+            connectivity, types = to_numpy(rows).ravel(), np.full(rows.rows, types, np.uint8)
         if offsets is not None:
             core = _core.unstructured(
                 borrow_points(points),
                 _foreign.id_lists(connectivity, offsets, "connectivity"),
                 borrow(types, "types", integers=True),
                 None if faces is None else _foreign.face_lists(list(faces)),
+                None if degrees is None else borrow(degrees, "degrees", None),
             )
         elif isinstance(types, int | np.integer) and faces is None:
             rows = borrow(connectivity, "connectivity", (None, None), integers=True)

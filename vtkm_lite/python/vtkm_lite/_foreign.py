@@ -42,6 +42,12 @@ _MESHIO_TYPES = {
     "wedge18": CellType.BIQUADRATIC_QUADRATIC_WEDGE,
     "hexahedron24": CellType.BIQUADRATIC_QUADRATIC_HEXAHEDRON,
     "triangle7": CellType.BIQUADRATIC_TRIANGLE,
+    "VTK_LAGRANGE_CURVE": CellType.LAGRANGE_CURVE,
+    "VTK_LAGRANGE_TRIANGLE": CellType.LAGRANGE_TRIANGLE,
+    "VTK_LAGRANGE_QUADRILATERAL": CellType.LAGRANGE_QUAD,
+    "VTK_LAGRANGE_TETRAHEDRON": CellType.LAGRANGE_TETRAHEDRON,
+    "VTK_LAGRANGE_HEXAHEDRON": CellType.LAGRANGE_HEXAHEDRON,
+    "VTK_LAGRANGE_WEDGE": CellType.LAGRANGE_WEDGE,
 }
 
 
@@ -105,7 +111,11 @@ def _vtk_unstructured(grid: Any, points: _core.Tensor) -> _core.DataSet:
     faces = None
     if CellType.POLYHEDRON.value in types:
         faces = _vtk_lists(grid.GetPolyhedronFaces()), _vtk_lists(grid.GetPolyhedronFaceLocations())
-    return _core.unstructured(points, _vtk_lists(grid.GetCells()), borrow(types, "types"), faces)
+    array = grid.GetCellData().GetHigherOrderDegrees()
+    degrees = None if array is None else borrow(_numbers(array), "degrees", None)
+    return _core.unstructured(
+        points, _vtk_lists(grid.GetCells()), borrow(types, "types"), faces, degrees
+    )
 
 
 def _vtk_mesh(data: Any, with_cells: bool) -> _core.DataSet:
@@ -202,6 +212,11 @@ def _meshio_cells(points: _core.Tensor, blocks: list[Any]) -> _core.DataSet:
             lengths.append(np.array([len(cell) for cell in corners]))
             faces += [()] * (sum(map(len, types)) - len(faces)) + list(block.data)
             cell_type = CellType.POLYHEDRON
+        elif block.type == "VTK_LAGRANGE_HEXAHEDRON" and block.data.shape[1] > 8:
+            raise _core.Error(
+                "meshio does not keep which of VTK's two node orders a Lagrange hexahedron has; "
+                "read the file with vtkm_lite.read"
+            )
         elif block.type in _MESHIO_TYPES:
             ids.append(block.data.ravel())
             lengths.append(np.full(len(block), block.data.shape[1]))
@@ -215,6 +230,7 @@ def _meshio_cells(points: _core.Tensor, blocks: list[Any]) -> _core.DataSet:
         id_lists(connectivity, _offsets(np.concatenate(lengths)), "cells"),
         borrow(np.concatenate(types), "types"),
         face_lists(faces) if faces else None,
+        None,
     )
 
 
@@ -266,7 +282,7 @@ def to_pyvista(data: _core.DataSet) -> Any:
 
     grid = pyvista.UnstructuredGrid()
     grid.points = to_numpy(data.points()).copy()
-    ids, offsets, types, face_ids, face_offsets, cell_faces = map(to_numpy, data.cells())
+    ids, offsets, types, face_ids, face_offsets, cell_faces, degrees = map(to_numpy, data.cells())
     cells = support.numpy_to_vtk(types, deep=True), cell_array(ids, offsets)
     if len(cell_faces) > 0:
         uses = cell_array(np.arange(len(face_offsets) - 1), cell_faces)
@@ -275,4 +291,7 @@ def to_pyvista(data: _core.DataSet) -> Any:
         grid.SetCells(*cells)
     for name, on_cells, values in data.fields():
         (grid.cell_data if on_cells else grid.point_data)[name] = to_numpy(values).copy()
+    if len(degrees) > 0:
+        grid.cell_data.set_array(degrees.reshape(-1, 3).copy(), "HigherOrderDegrees")
+        grid.GetCellData().SetHigherOrderDegrees(grid.GetCellData().GetArray("HigherOrderDegrees"))
     return grid

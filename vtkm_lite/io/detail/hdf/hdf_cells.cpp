@@ -11,6 +11,7 @@
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/hdf/hdf_step.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -50,12 +51,14 @@ class PartitionReader {
   }
 
   DataSet read(const std::filesystem::path& file) {
-    const auto make = [&] { return read_mesh(); };
+    Metadata unsupported;
+    const auto make = [&] { return read_mesh(unsupported); };
     const std::string place = place_in(file);
     const Mesh mesh =
         reading_.meshes != nullptr ? reading_.meshes->mesh_of({{place}}, make) : make();
     DataSet data = with_hdf_fields(reading_, step_, mesh,
                                    [&](auto&&... arguments) { return read_field(arguments...); });
+    data.metadata().left_out.merge(unsupported.left_out);
     for (std::size_t i = 0; i < end_ - begin_; ++i) {
       if (points_.ends[i] > 0 && points_.count(i) > 0)
         data.metadata().piece_starts.push_back(static_cast<Id>(points_.ends[i]));
@@ -194,14 +197,33 @@ class PartitionReader {
     return cells;
   }
 
-  [[nodiscard]] Mesh read_mesh() const {
+  void read_degrees(std::vector<Cells>& cells) const {
+    const std::string name(kDegreesField);
+    const std::optional<HdfNode> fields = group_.find("CellData");
+    const std::optional<HdfNode> array = fields ? fields->find(name) : std::nullopt;
+    if (!array || std::ranges::none_of(cells, may_have_degrees)) return;
+    const std::vector<std::size_t> start = step_.entry(name, "CellDataOffsets");
+    const Field all = read_field(*array, Association::cell,
+                                 start.empty() ? std::nullopt : std::optional(start[0]));
+    if (all.components != 3) fail("{} must have 3 columns", array->path());
+    const PartitionRows& rows = sections_[0].cells;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const auto own = [&](const auto& values) {
+        return Values(part_of_array(values, 3 * rows.ends[i], 3 * rows.count(i)));
+      };
+      add_degrees(reading_.host, std::visit(own, all.values), cells[i]);
+    }
+  }
+
+  [[nodiscard]] Mesh read_mesh(Metadata& unsupported) const {
     RealArray points;
     if (points_.total() > 0) {
       const HdfNode array = group_.child("Points");
       if (array.row_size() != 3) fail("{} must have 3 columns", array.path());
       points = to_reals(reading_.host, array.rows(reading_.host, points_.first(), points_.total()));
     }
-    const std::vector<Cells> cells = sections_.size() == 1 ? grid_cells() : poly_cells();
+    std::vector<Cells> cells = sections_.size() == 1 ? grid_cells() : poly_cells();
+    read_degrees(cells);
     std::vector<Piece> pieces;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (points_.count(i) == 0 && cells[i].types.empty()) continue;
@@ -212,8 +234,9 @@ class PartitionReader {
         return cells.size() == 1 ? group_.path()
                                  : fmt::format("{}, partition {}", group_.path(), begin_ + i);
       };
-      pieces.push_back({DataSet(
-          naming(place, [&] { return Mesh::unstructured({std::visit(own, points)}, cells[i]); }))});
+      pieces.push_back({DataSet(naming(place, [&] {
+        return mesh_of_file(reading_, std::visit(own, points), cells[i], unsupported);
+      }))});
     }
     return append(reading_.host, std::move(pieces)).mesh();
   }

@@ -13,6 +13,7 @@
 #include "vtkm_lite/detail/numbers.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/legacy/legacy_scanner.hpp"
 #include "vtkm_lite/io/detail/other_formats.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
@@ -96,7 +97,11 @@ bool is_trailing_junk(std::string_view rest, std::size_t tuples) {
 class LegacyReader {
  public:
   LegacyReader(const Reading& reading, std::string_view text)
-      : reading_(reading), host_(reading.host), in_(host_, text) {}
+      : reading_(reading), host_(reading.host), in_(host_, text) {
+    std::string_view rest = trim_front(text);
+    const std::string_view first_line = trim(take_line(rest));
+    version_ = first_line.substr(first_line.find_last_of(" \t") + 1);
+  }
 
   DataSet read() {
     naming([&] { return in_.place() + section_; }, [&] { read_sections(); });
@@ -337,14 +342,25 @@ class LegacyReader {
         {name, association, std::move(array.values), components, std::move(array.component_names)});
   }
 
-  [[nodiscard]] Mesh make_mesh() const {
+  [[nodiscard]] Mesh make_mesh() {
     if (kind_ == "polydata") return Mesh::unstructured({points_}, from_sections(sections_));
-    if (kind_ == "unstructured_grid") return Mesh::unstructured({points_}, unstructured_cells());
+    if (kind_ == "unstructured_grid") return unstructured_mesh();
     if (!extent_) fail("DIMENSIONS is missing");
     if (extent_->point_count() == 0) return {};
     if (kind_ == "structured_points") return image_mesh(*extent_, frame_);
     if (kind_ == "rectilinear_grid") return rectilinear_mesh(*extent_, axes_);
     return Mesh::curvilinear(extent_->dimensions, {points_});
+  }
+
+  [[nodiscard]] Mesh unstructured_mesh() {
+    Cells cells = unstructured_cells();
+    for (const Field& field : fields_) {
+      if (field.name == kDegreesField && field.association == Association::cell &&
+          may_have_degrees(cells))
+        add_degrees(host_, field.values, cells);
+    }
+    if (is_before_version(version_, 5, 1)) update_node_order(cells);
+    return mesh_of_file(reading_, points_, std::move(cells), metadata_);
   }
 
   [[nodiscard]] Cells unstructured_cells() const {
@@ -361,6 +377,7 @@ class LegacyReader {
   const Reading& reading_;
   Device host_;
   LegacyScanner in_;
+  std::string_view version_;
   std::string kind_;
   std::string section_;  ///< What is being read, for messages.
 

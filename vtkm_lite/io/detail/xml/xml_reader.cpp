@@ -8,6 +8,7 @@
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/join.hpp"
 #include "vtkm_lite/io/detail/joined_fields.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/other_formats.hpp"
 #include "vtkm_lite/io/detail/xml/xml_fields.hpp"
 
@@ -73,8 +74,13 @@ const XmlElement* find_array(const XmlElement& parent, std::string_view name) {
 class PieceReader {
  public:
   PieceReader(const Reading& reading, XmlArrays& arrays, const XmlElement& grid,
-              const XmlElement& piece)
-      : reading_(reading), host_(reading.host), arrays_(arrays), grid_(grid), piece_(piece) {}
+              const XmlElement& piece, std::string_view version)
+      : reading_(reading),
+        host_(reading.host),
+        arrays_(arrays),
+        grid_(grid),
+        piece_(piece),
+        version_(version) {}
 
   DataSet read() {
     if (grid_.name != "UnstructuredGrid" && grid_.name != "PolyData")
@@ -98,7 +104,7 @@ class PieceReader {
     for (const XmlElement& section : piece_.children) {
       const bool fields = section.name.ends_with("Data");
       for (const XmlElement* array : section.arrays()) {
-        if (fields && array->find("Name") != "HigherOrderDegrees") continue;
+        if (fields && array != degrees_array()) continue;
         source.emplace_back(section.name);
         arrays_.add_encoding(*array, source);
       }
@@ -106,10 +112,20 @@ class PieceReader {
     return source;
   }
 
+  [[nodiscard]] const XmlElement* degrees_array() const {
+    for (const XmlElement* block : piece_.all("CellData")) {
+      if (const XmlElement* array =
+              find_array(*block, block->find(kDegreesField).value_or(kDegreesField)))
+        return array;
+    }
+    return nullptr;
+  }
+
   Mesh read_mesh() {
     if (grid_.name == "UnstructuredGrid" || grid_.name == "PolyData") {
       const RealArray triples = points(count_in(piece_, "NumberOfPoints"));
-      return Mesh::unstructured({triples}, grid_.name == "PolyData" ? poly_cells() : cells());
+      return mesh_of_file(reading_, triples, grid_.name == "PolyData" ? poly_cells() : cells(),
+                          metadata_);
     }
     if (extent_.point_count() == 0) return {};
     if (grid_.name == "ImageData") {
@@ -187,6 +203,11 @@ class PieceReader {
     Cells result{
         corners.ids, corners.offsets,
         without_collapsed(host_, named<std::uint8_t>(parent, "types", count), corners.offsets)};
+    if (const XmlElement* degrees = degrees_array();
+        degrees != nullptr && may_have_degrees(result)) {
+      add_degrees(host_, arrays_.decode_tuples(*degrees, 3 * count).values, result);
+    }
+    if (is_before_version(version_, 2, 1)) update_node_order(result);
     if (!has_polyhedra(result.types)) return result;
     if (find_array(parent, "polyhedron_offsets") != nullptr) {
       add_shared_faces(parent, result);
@@ -232,6 +253,7 @@ class PieceReader {
   XmlArrays& arrays_;
   const XmlElement& grid_;
   const XmlElement& piece_;
+  std::string_view version_;
   Extent extent_;
   Metadata metadata_;
 };
@@ -276,7 +298,11 @@ DataSet read_xml_data(const Reading& reading, const XmlDocument& document) {
   const std::optional<Extent> whole = extent_in(grid, "WholeExtent");
   std::vector<Piece> pieces;
   for (const XmlElement* element : elements) {
-    const auto read = [&] { return PieceReader(reading, arrays, grid, *element).read(); };
+    const auto read = [&] {
+      return PieceReader(reading, arrays, grid, *element,
+                         document.root.find("version").value_or(""))
+          .read();
+    };
     const auto place = [&] { return fmt::format("piece {}", pieces.size()); };
     pieces.push_back({elements.size() == 1 ? read() : naming(place, read)});
     if (whole && whole->common_with(Extent::of(pieces.back().data)).point_count() > 0)

@@ -10,6 +10,7 @@
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
+#include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
 #include "vtkm_lite/io/detail/xml/base64.hpp"
 #include "vtkm_lite/io/detail/xml/compression.hpp"
@@ -144,18 +145,25 @@ class XmlWriter {
 
   void open_piece(const std::string& type, const DataSet& data, const std::string& of_grid,
                   const std::string& of_piece) {
+    // Before 2.1, VTK would take the nodes of a Lagrange hexahedron to be in its older order.
+    const char* version = data.mesh().cell_count(CellType::lagrange_hexahedron) > 0 ? "2.1" : "1.0";
     open("VTKFile",
-         fmt::format(R"( type="{}" version="1.0" byte_order="{}" header_type="UInt64")"
+         fmt::format(R"( type="{}" version="{}" byte_order="{}" header_type="UInt64")"
                      R"( compressor="vtkZLibDataCompressor")",
-                     type, std::endian::native == std::endian::big ? "BigEndian" : "LittleEndian"));
+                     type, version,
+                     std::endian::native == std::endian::big ? "BigEndian" : "LittleEndian"));
     open(type, of_grid);
     field_data(data.metadata().field_data);
     open("Piece", of_piece);
     for (const Association association : {Association::point, Association::cell}) {
+      const bool with_degrees =
+          association == Association::cell && !data.mesh().cells().degrees.empty();
       open(association == Association::point ? "PointData" : "CellData",
-           active_attributes(data, association));
+           active_attributes(data, association) +
+               (with_degrees ? fmt::format(R"( {0}="{0}")", kDegreesField) : ""));
+      if (with_degrees) array(std::string(kDegreesField), all_degrees(data.mesh()), 3);
       for (const Field& field : data.fields()) {
-        if (field.association == association)
+        if (field.association == association && !(with_degrees && field.name == kDegreesField))
           array(field.name, field.values, field.components, component_attributes(field));
       }
       close();

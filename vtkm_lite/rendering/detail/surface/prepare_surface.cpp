@@ -1,33 +1,16 @@
 // Turns a mesh into the facets, lines and palette of an opaque actor.
 
 #include <algorithm>
-#include <string_view>
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
-#include "vtkm_lite/detail/text.hpp"
+#include "vtkm_lite/filters/detail/topology/face_shapes.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
+#include "vtkm_lite/rendering/detail/linear_parts.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
-
-/// A curved cell as linear facets and an outline. Each digit is a node, and spaces separate facets.
-struct Straightened {
-  std::string_view facets;
-  std::string_view outline;
-};
-
-Straightened straightened(CellType type) {
-  switch (type) {
-    case CellType::quadratic_edge: return {"", "021"};
-    case CellType::quadratic_triangle: return {"035 314 542 345", "0314250"};
-    case CellType::biquadratic_triangle: return {"0365 1463 2564", "0314250"};
-    case CellType::quadratic_quad: return {"047 154 265 376 4567", "041526370"};
-    case CellType::biquadratic_quad: return {"0487 4158 8526 7863", "041526370"};
-    default: return {"0453 4125", "0412530"};
-  }
-}
 
 /// Turns vertices, lines and surface cells into facets and strokes.
 class Tessellator {
@@ -39,15 +22,7 @@ class Tessellator {
     scalar_ = scalar;
     const Cell cell = mesh_.cell(id);
     const bool is_surface = shape_of(cell.type).dimension == 2;
-    if (is_curved(cell.type)) {
-      const auto [facets, outline] = straightened(cell.type);
-      for (const std::string_view nodes : split(facets, ' ')) {
-        take(cell, nodes);
-        add_facet();
-      }
-      take(cell, outline);
-      return add_path(is_surface);
-    }
+    if (is_curved(cell.type)) return add_curved(cell, is_surface);
     for (int index = 0, count = face_count(mesh_, cell); index < count; ++index) {
       const Face face = face_of(mesh_, cell, index);
       ids_.clear();
@@ -76,9 +51,22 @@ class Tessellator {
   }
 
  private:
-  void take(const Cell& cell, std::string_view nodes) {
+  void add_curved(const Cell& cell, bool is_surface) {
+    const Element element = Element::of(mesh_, cell);
+    const auto take = [&](int node) { ids_.push_back(cell.point_id(node)); };
+    if (is_surface) {
+      for_each_linear_part(element, [&](CellType, Span<const int> nodes) {
+        ids_.clear();
+        std::for_each(nodes.begin(), nodes.end(), take);
+        add_facet();
+      });
+    }
     ids_.clear();
-    for (const char node : nodes) ids_.push_back(cell.point_id(node - '0'));
+    const int corners = shape_of(element.linear).nodes;
+    for (int k = 0; k < (is_surface ? corners : 1); ++k)
+      for_each_edge_node(element, k, (k + 1) % corners, take);
+    take(is_surface ? 0 : 1);
+    add_path(is_surface);
   }
 
   void add_facet() {

@@ -6,6 +6,7 @@
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
+#include "vtkm_lite/rendering/detail/linear_parts.hpp"
 #include "vtkm_lite/rendering/detail/volume/boundary_faces.hpp"
 
 namespace vtkm_lite::detail {
@@ -129,9 +130,50 @@ bool prepare_grid(ActorData& actor, const Mesh& mesh, const Scalars& scalars) {
   return prepare_medium(actor, view, scalars, length, area);
 }
 
-bool prepare_cells(ActorData& actor, Mesh mesh, const Scalars& scalars) {
+/// The mesh with each curved cell divided between its nodes. `sources` receives each new cell's old
+/// one.
+Mesh with_linear_cells(const Device& host, const Mesh& mesh, std::vector<Id>& sources) {
+  const MeshView view = view_of(mesh);
+  Cells cells = explicit_cells(host, mesh);
+  const Array<Id> old_faces = ids(cells.cell_faces);
+  std::vector<Id> corners;
+  std::vector<Id> offsets{0};
+  std::vector<std::uint8_t> types;
+  std::vector<Id> cell_faces(old_faces.empty() ? 0 : 1);
+  for (Id id = 0; id < mesh.cell_count(); ++id) {
+    const Cell cell = view.cell(id);
+    const auto finish = [&](CellType type) {
+      offsets.push_back(checked_id(corners.size(), "corners of linear cells"));
+      types.push_back(static_cast<std::uint8_t>(type));
+      sources.push_back(id);
+      if (!old_faces.empty()) cell_faces.push_back(old_faces[id + 1]);
+    };
+    if (!is_curved(cell.type)) {
+      corners.insert(corners.end(), cell.ids, cell.ids + cell.count);
+      finish(view.type(id));
+      continue;
+    }
+    for_each_linear_part(Element::of(view, cell), [&](CellType type, Span<const int> nodes) {
+      for (const int node : nodes) corners.push_back(cell.ids[node]);
+      finish(type);
+    });
+  }
+  cells = {std::move(corners),      std::move(offsets), std::move(types),
+           cells.face_connectivity, cells.face_offsets, std::move(cell_faces)};
+  const Mesh linear = Mesh::unstructured(mesh.coordinates(), cells);
+  if (mesh.ghosts().empty()) return linear;
+  return linear.with_ghosts(std::get<Array<std::uint8_t>>(gather(host, mesh.ghosts(), 1, sources)));
+}
+
+bool prepare_cells(ActorData& actor, Mesh mesh, Scalars scalars) {
   const Device& device = actor.device;
   const Device host = host_of(device);
+  if (has_curved_cells(mesh)) {
+    std::vector<Id> sources;
+    mesh = with_linear_cells(host, mesh, sources);
+    if (!scalars.on_points && !scalars.values.empty())
+      scalars.values = std::get<Array<float>>(gather(host, scalars.values, 1, sources));
+  }
   if (mesh.kind() == MeshKind::curvilinear) {
     mesh = Mesh::unstructured(mesh.coordinates(), CellType::hexahedron,
                               explicit_cells(host, mesh).connectivity)
