@@ -33,12 +33,19 @@ Mesh lagrange_cell(CellType type, Vec3<std::uint8_t> order,
                              .degrees = std::vector(degrees)});
 }
 
+template <class T>
+std::string spaced(const std::vector<T>& numbers) {
+  std::string text;
+  for (const T number : numbers) text += fmt::format("{} ", number);
+  return text;
+}
+
 Point unmoved(Point point) { return point; }
 
 TEST(LagrangeFiles, KeepTheirDegreesAndNodeOrder) {
   const Scratch scratch;
   const DataSet data(lagrange_cell(CellType::lagrange_hexahedron, {2, 3, 4}, unmoved));
-  write(scratch.path("a.vtu"), data);
+  write(data, scratch.path("a.vtu"));
   const Mesh back = read(scratch.path("a.vtu")).mesh();
   EXPECT_EQ(cells_of(back), cells_of(data.mesh()));
   EXPECT_EQ(std::vector(back.cells().degrees.begin(), back.cells().degrees.end()),
@@ -54,13 +61,13 @@ TEST(LagrangeFiles, KeepTheirDegreesAndNodeOrder) {
       "\nt\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 60 double\n{}\nCELLS 1 61\n60 {}\nCELL_TYPES "
       "1\n72\n"
       "CELL_DATA 1\nFIELD f 1\nHigherOrderDegrees 3 1 double\n2 3 4\n",
-      fmt::join(points_of(back), " "), fmt::join(swapped, " "));
+      spaced(points_of(back)), spaced(swapped));
   EXPECT_EQ(cells_of(read_bytes("old.vtk", "# vtk DataFile Version 4.2" + legacy).mesh()),
             cells_of(back));
 
   scratch.put("both.pvtu", R"(<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid>
       <Piece Source="b.vtu"/><Piece Source="a.vtu"/></PUnstructuredGrid></VTKFile>)");
-  write(scratch.path("b.vtu"), DataSet(one_cell(CellType::line, {5, 0, 0, 6, 0, 0})));
+  write(DataSet(one_cell(CellType::line, {5, 0, 0, 6, 0, 0})), scratch.path("b.vtu"));
   const Mesh both = read(scratch.path("both.pvtu")).mesh();
   EXPECT_EQ(std::vector(both.cells().degrees.begin(), both.cells().degrees.end()),
             (std::vector<std::uint8_t>{0, 0, 0, 2, 3, 4}));
@@ -68,7 +75,7 @@ TEST(LagrangeFiles, KeepTheirDegreesAndNodeOrder) {
 
 TEST(LagrangeFiles, CellsThatAreNotSupportedCanStillBeATarget) {
   const Scratch scratch;
-  write(scratch.path("source.vti"), with_field(box_image(1), [](Point p) { return p.x; }));
+  write(with_field(box_image(1), [](Point p) { return p.x; }), scratch.path("source.vti"));
   const std::string target = scratch.put("target.vtk",
                                          "# vtk DataFile Version 4.2\nt\nASCII\nDATASET "
                                          "UNSTRUCTURED_GRID\nPOINTS 2 float\n0.25 0 0 0.5 0 0\n"

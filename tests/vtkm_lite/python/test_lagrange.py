@@ -44,7 +44,7 @@ def test_values_are_vtks_also_through_a_file(cell_type, nodes, degrees, tmp_path
     grid.points = places + 0.1 * np.sin(2 * places[:, [1, 2, 0]])
     grid.point_data["f"] = random.random(nodes)
 
-    vl.write(tmp_path / "cell.vtu", vl.DataSet(grid))
+    vl.write(grid, tmp_path / "cell.vtu")
     grid = pyvista.read(tmp_path / "cell.vtu")
     cell = grid.GetCell(0)
     made = random.uniform(0.05, 0.3, (5, 3)) * (np.arange(3) < cell.GetCellDimension())
