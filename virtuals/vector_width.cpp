@@ -9,7 +9,9 @@
 
 namespace vtkm_lite::internal {
 
-int vector_bits() {
+namespace {
+
+int choose_vector_bits() {
   int bits = 0;
 #if VTKM_LITE_HAS_LANES
   const auto available = xsimd::available_architectures();
@@ -22,6 +24,13 @@ int vector_bits() {
     if (setting == std::to_string(most)) return (std::min)(bits, most);
   }
   throw Error(std::string("VTKM_LITE_VECTOR_BITS must be 128, 256 or 512, not '") + setting + "'");
+}
+
+}  // namespace
+
+int vector_bits() {
+  static const int kBits = choose_vector_bits();
+  return kBits;
 }
 
 }  // namespace vtkm_lite::internal
