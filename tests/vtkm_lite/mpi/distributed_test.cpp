@@ -190,7 +190,9 @@ TEST(Ranks, QueriesGoOnlyWhereTheyMayBeHeld) {
   const DataSet own = data.probe(Mesh::unstructured({Doubles{middle, -0.9, -0.9, 5, 5, 5}}, {}));
   EXPECT_GE(own.field(kCellIdField).as<std::int64_t>()[0], data.first_cell(own_rank));
   EXPECT_EQ(data.traffic().bytes, 0U);
-  EXPECT_EQ(detail::cover(Device::cpu(1), box_image(9), {}).size(), 1U);
+  const Device host = Device::cpu(1);
+  const Mesh image = box_image(9);
+  EXPECT_EQ(detail::cover(host, image, internal::CellRecords(host, image), {}).size(), 1U);
 }
 
 TEST(PieceMap, NamesEveryPieceWhoseBoxHoldsAPoint) {
