@@ -15,6 +15,8 @@ vtkm_lite_add_test(vtkm_lite_tests
     csv_test.cpp
     data_set_test.cpp
     doctor_test.cpp
+    flow_surfaces_test.cpp
+    flow_walls_test.cpp
     history_test.cpp
     interrupts_test.cpp
     lattices.cpp
@@ -54,7 +56,7 @@ endif()
 
 if(VTKM_LITE_SHARED_DIR AND NOT CMAKE_CROSSCOMPILING)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-  foreach(group points outputs files flat curved)
+  foreach(group points outputs files flat curved flow)
     foreach(device cpu cuda)
       add_test(NAME Cases.${group}/${device}
                COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
