@@ -1,8 +1,11 @@
 vtkm_lite_add_library(locators
+  box_tree_builder.cu
   cell_locator.cpp
   cell_type.cpp
   mesh.cpp
   point_locator.cu
+  detail/cell_locator_storage.cpp
+  detail/closed_surface.cu
   detail/mesh_checks.cu
   detail/mesh_snapshot.cu
   detail/resident_mesh.cpp
@@ -12,11 +15,14 @@ vtkm_lite_add_library(locators
   detail/batches/find_avx2.cpp
   detail/batches/find_avx512.cpp
   detail/batches/find_in_lanes.cpp
+  detail/batches/neighbourhood.cu
   detail/batches/query_order.cu
-  detail/search/bih_builder.cu
+  detail/batches/signed_distance.cu
+  detail/batches/triangles.cu
   detail/search/bins_builder.cu
-  detail/search/box_tree_builder.cu
+  detail/search/cell_tree_builder.cu
   detail/search/grids_builder.cu
+  detail/search/kd_tree_builder.cu
   detail/search/point_search_builder.cu)
 
 target_link_libraries(vtkm_lite_locators PUBLIC vtkm_lite::virtuals PRIVATE $<BUILD_INTERFACE:vtkm_lite_lanes>)

@@ -1,8 +1,8 @@
-// Builds a cell locator: chooses its search structure, and checks views against its mesh.
+// The cell locator as a handle, and the checks of its views against its mesh.
 
 #include "locators/cell_locator.hpp"
 
-#include "locators/detail/batches/staging.hpp"
+#include "locators/cell_locator_view.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/mesh_data.hpp"
 #include "locators/detail/predicates/classify.hpp"
@@ -20,46 +20,6 @@ bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
 }
 
 }  // namespace
-
-locators_detail::CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
-                                                        const LocatorOptions& options)
-    : device(std::move(where)),
-      mesh(device, source),
-      view(view_of(mesh.get())),
-      tolerance(Tolerance::of(source, options)),
-      kind(options.kind),
-      state(device, 1),
-      last_undecided(device, 1) {
-  require_distance(options.tolerance.value_or(0), "the tolerance");
-  require_distance(options.headroom, "the headroom");
-  require_distance(options.coordinate_size, "the size of the coordinates");
-  if (kind == LocatorKind::uniform && source.kind() != MeshKind::image) {
-    throw Error("the uniform locator needs an image; bins and bih take any mesh");
-  }
-  if (kind == LocatorKind::rectilinear && source.kind() != MeshKind::rectilinear) {
-    throw Error("the rectilinear locator needs a rectilinear grid; bins and bih take any mesh");
-  }
-  fill_bytes(device, last_undecided.span(), 0);
-
-  const bool automatic = kind == LocatorKind::automatic;
-  const auto tries = [&](LocatorKind candidate) {
-    if (builder || (!automatic && options.kind != candidate)) return false;
-    kind = candidate;
-    return true;
-  };
-  if (source.cell_count() > 0 && source.kind() == MeshKind::image && tries(LocatorKind::uniform)) {
-    builder = build_uniform(target());
-  }
-  if (source.cell_count() > 0 && source.kind() == MeshKind::rectilinear &&
-      tries(LocatorKind::rectilinear)) {
-    builder = build_rectilinear(target());
-  }
-  if (tries(LocatorKind::bins)) builder = build_bins(target(), options.headroom, automatic);
-  if (!builder) {
-    kind = LocatorKind::bih;
-    builder = build_bih(target());
-  }
-}
 
 CellLocator::CellLocator(const Device& device, const Mesh& mesh, const LocatorOptions& options)
     : storage_(std::make_shared<locators_detail::CellLocatorStorage>(device, mesh, options)) {}
@@ -79,16 +39,17 @@ const Device& CellLocator::device() const { return storage_->device; }
 const Mesh& CellLocator::mesh() const { return storage_->mesh.get(); }
 
 std::size_t CellLocator::size_bytes() const {
-  return storage_->builder->size_bytes() + storage_->state.size_bytes();
+  return storage_->builder->size_bytes() + storage_->tree_bytes() + storage_->state.size_bytes();
 }
 
-void CellLocator::rebuild(const Mesh& moved) {
-  locators_detail::CellLocatorStorage& storage = *storage_;
-  if (storage.kind == LocatorKind::uniform)
-    locators_detail::require_spacing(internal::view_of(moved));
-  storage.mesh.move_to(moved);
-  storage.view = internal::view_of(storage.mesh.get());
-  storage.builder->rebuild(storage.target());
+void CellLocator::rebuild(const Mesh& moved) { storage_->rebuild(moved); }
+
+void CellLocator::prepare_distances() const { storage_->prepare_tree(); }
+
+ClosedSurfaceView CellLocator::closed_surface() const {
+  storage_->require_closed();
+  storage_->prepare_tree();
+  return ClosedSurfaceView(CellLocatorView<>(storage_->state.data()));
 }
 
 const locators_detail::LocatorState* CellLocator::state(Shapes shapes, bool floats,
@@ -105,6 +66,9 @@ const locators_detail::LocatorState* CellLocator::state(Shapes shapes, bool floa
     throw Error(std::string("the mesh's coordinates are ") + (view.doubles ? "double" : "float") +
                 ", which this view was not compiled for");
   }
+  // A surface in space is mostly asked for distances and crossings, and a view cannot build.
+  const auto is_solid = [](CellType type) { return internal::shape_of(type).dimension == 3; };
+  if (!locators_detail::has_type(mesh(), is_solid)) storage_->prepare_tree();
   return storage_->state.data();
 }
 

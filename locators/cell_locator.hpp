@@ -38,6 +38,7 @@ enum class Shapes : std::uint8_t {
 /// Defined in locators/cell_locator_view.hpp.
 template <Shapes kShapes = Shapes::all, class Coordinate = void>
 class CellLocatorView;
+class ClosedSurfaceView;
 
 namespace locators_detail {
 
@@ -66,8 +67,8 @@ struct Numbers {
 ///
 /// A batch may be in host or device memory. If the device can read all of it, the call is queued on
 /// the device's stream, and waits only on a GPU that drives a display; otherwise it is complete on
-/// return. Calls that return `Matches` always are. A large `find` borrows memory to sort its
-/// points, except while a graph is recorded.
+/// return. Calls that give lists always are: they return `Matches`, or replace `DeviceMatches`. A
+/// large batch borrows memory to sort its queries, except while a graph is recorded.
 class CellLocator {
  public:
   /// Views the arrays that `device` can read, which must outlive the locator, and copies the rest.
@@ -91,22 +92,43 @@ class CellLocator {
   /// valid. Bins that outgrow their storage get more, or in a graph become coarser.
   void rebuild(const Mesh& moved);
 
+  /// Builds the tree that speeds up distances, boxes and segments. Batches build it when they need
+  /// it, but kernels and graphs cannot, so call this before them. It waits for the device.
+  void prepare_distances() const;
+
   /// The cell that owns each point. A point that lies in its hint may be given that cell instead.
   void find(Span<const Vec3<float>> points, Span<Hit<float>> hits, Span<const Id> hints = {}) const;
   void find(Span<const Vec3<double>> points, Span<Hit<double>> hits,
             Span<const Id> hints = {}) const;
   /// All the cells that contain each point, by id.
   [[nodiscard]] Matches<Hit<double>> containing(Span<const Vec3<double>> points) const;
+  void containing(Span<const Vec3<double>> points, DeviceMatches<Hit<double>>& matches) const;
   /// The `k` closest cells within `radius` of each point, nearest first, then misses.
+  void closest(Span<const Vec3<float>> points, Span<ClosestCell> cells, int k = 1,
+               double radius = kUnlimited) const;
   void closest(Span<const Vec3<double>> points, Span<ClosestCell> cells, int k = 1,
                double radius = kUnlimited) const;
   /// All the cells within `radius` of each point, nearest first.
+  [[nodiscard]] Matches<ClosestCell> within(Span<const Vec3<float>> points, double radius) const;
   [[nodiscard]] Matches<ClosestCell> within(Span<const Vec3<double>> points, double radius) const;
+  void within(Span<const Vec3<float>> points, double radius,
+              DeviceMatches<ClosestCell>& matches) const;
+  void within(Span<const Vec3<double>> points, double radius,
+              DeviceMatches<ClosestCell>& matches) const;
+  /// The distance from each point to a closed surface: negative inside, whichever way its faces
+  /// point, and NaN for a point that is not finite. Throws, saying why, for any other mesh.
+  void signed_distance(Span<const Vec3<float>> points, Span<double> distances) const;
+  void signed_distance(Span<const Vec3<double>> points, Span<double> distances) const;
   /// The cells whose bounding boxes meet each box, by id.
   [[nodiscard]] Matches<Id> overlapping(Span<const Box> boxes) const;
+  void overlapping(Span<const Box> boxes, DeviceMatches<Id>& matches) const;
+  void first_crossing(Span<const FloatSegment> segments, Span<Crossing> crossings) const;
   void first_crossing(Span<const Segment> segments, Span<Crossing> crossings) const;
   /// Every cell that each segment touches, in order along it.
+  [[nodiscard]] Matches<Crossing> crossings(Span<const FloatSegment> segments) const;
   [[nodiscard]] Matches<Crossing> crossings(Span<const Segment> segments) const;
+  void crossings(Span<const FloatSegment> segments, DeviceMatches<Crossing>& matches) const;
+  void crossings(Span<const Segment> segments, DeviceMatches<Crossing>& matches) const;
 
   /// Writes `components` values of a point field for each hit, or NaN for a miss. They are double,
   /// or float if both the hits and the field are.
@@ -138,6 +160,9 @@ class CellLocator {
     return CellLocatorView<kShapes, Coordinate>(
         state(kShapes, std::is_same_v<Coordinate, float>, std::is_same_v<Coordinate, double>));
   }
+
+  /// For `signed_distance` in a kernel. Throws, saying why, unless the mesh is a closed surface.
+  [[nodiscard]] ClosedSurfaceView closed_surface() const;
 
  private:
   CellLocator(const CellLocator&);

@@ -8,6 +8,7 @@
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
+#include "locators/detail/queries/parity.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -71,29 +72,39 @@ class CellLocatorView {
     });
   }
 
-  [[nodiscard]] VTKM_LITE_HD ClosestCell closest(const Vec3<double>& point,
+  template <class Real = double>
+  [[nodiscard]] VTKM_LITE_HD ClosestCell closest(const Vec3<Real>& point,
                                                  double radius = kUnlimited) const {
+    if (const locators_detail::CellTree* const tree = tree_of_triangles()) {
+      const Vec3<double> query = vec_cast<double>(point);
+      internal::TreeStack stack;
+      locators_detail::ClosestTriangle search{};
+      search.start(*tree, stack, query, radius);
+      search.advance(state_->mesh, *tree, stack, query, radius, locators_detail::kNoBudget);
+      if (search.cell != locators_detail::kUndecided) return search.result(state_->mesh, query);
+    }
     ClosestCell best[1] = {};
     closest(point, best, radius);
     return best[0];
   }
 
   /// Fills `cells` with the closest within `radius`, nearest first, then misses.
-  VTKM_LITE_HD void closest(const Vec3<double>& point, Span<ClosestCell> cells,
+  template <class Real = double>
+  VTKM_LITE_HD void closest(const Vec3<Real>& point, Span<ClosestCell> cells,
                             double radius = kUnlimited) const {
     locators_detail::Traversal traversal;
     locators_detail::ClosestSearch search;
-    search.start(*state_, traversal, point, radius, cells);
+    search.start(*state_, state_->tree, traversal, vec_cast<double>(point), radius, cells);
     while (search.advance<kCurved>(*state_, traversal, cells)) {
     }
   }
 
   /// Calls `take(ClosestCell)` for each cell within `radius`.
-  template <class Take>
-  VTKM_LITE_HD void within(const Vec3<double>& point, double radius, Take&& take) const {
+  template <class Take, class Real = double>
+  VTKM_LITE_HD void within(const Vec3<Real>& point, double radius, Take&& take) const {
     locators_detail::Traversal traversal;
     locators_detail::RadiusSearch search;
-    search.start(*state_, traversal, point, radius);
+    search.start(*state_, state_->tree, traversal, vec_cast<double>(point), radius);
     while (search.advance<kCurved>(*state_, traversal, take)) {
     }
   }
@@ -102,12 +113,19 @@ class CellLocatorView {
   template <class Take>
   VTKM_LITE_HD void overlapping(const Box& box, Take&& take) const {
     locators_detail::Traversal traversal;
-    traversal.start(locators_detail::SearchRegion::in_box(box));
+    traversal.start(locators_detail::SearchRegion::in_box(box), state_->tree);
     while (locators_detail::advance_in_box(*state_, traversal, take)) {
     }
   }
 
   [[nodiscard]] VTKM_LITE_HD Crossing first_crossing(const Segment& segment) const {
+    if (const locators_detail::CellTree* const tree = tree_of_triangles()) {
+      internal::TreeStack stack;
+      locators_detail::FirstTriangle search{};
+      search.start(stack);
+      search.advance(state_->mesh, *tree, stack, segment, locators_detail::kNoBudget);
+      if (search.cell != locators_detail::kUndecided) return search.result(segment);
+    }
     return next_crossing(segment, 0, -1);
   }
 
@@ -168,11 +186,16 @@ class CellLocatorView {
 
   explicit CellLocatorView(const locators_detail::LocatorState* state) : state_(state) {}
 
+  [[nodiscard]] VTKM_LITE_HD const locators_detail::CellTree* tree_of_triangles() const {
+    const bool suits = kShapes == Shapes::all && state_->mesh.only_type == CellType::triangle;
+    return suits ? state_->tree : nullptr;
+  }
+
   [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment, double fraction,
                                                     Id after) const {
     locators_detail::Traversal traversal;
     locators_detail::SegmentSearch search;
-    search.start(traversal, segment, fraction, after);
+    search.start(state_->tree, traversal, segment, fraction, after);
     while (search.advance<kCurved>(*state_, traversal)) {
     }
     return search.best;
@@ -184,6 +207,35 @@ class CellLocatorView {
   }
 
   const locators_detail::LocatorState* state_ = nullptr;
+};
+
+/// The inside of a closed surface, for a kernel. It is valid while the locator lives.
+class ClosedSurfaceView {
+ public:
+  /// A view that may only be assigned to.
+  ClosedSurfaceView() = default;
+
+  /// Negative inside, zero on the surface, and NaN for a point that is not finite.
+  template <class Real = double>
+  [[nodiscard]] VTKM_LITE_HD double signed_distance(const Vec3<Real>& point) const {
+    const double distance = cells_.closest(point).distance;
+    if (!(distance > 0)) return distance;
+    const locators_detail::LocatorState& state = locators_detail::LocatorState::of(cells_);
+    locators_detail::Traversal traversal;
+    locators_detail::ParitySearch search{};
+    search.start(state.tree, traversal, vec_cast<double>(point));
+    while (search.advance(state, traversal)) {
+    }
+    return search.inside ? -distance : distance;
+  }
+
+ private:
+  friend class CellLocator;
+  VTKM_LITE_MEMBERS(cells_)
+
+  explicit ClosedSurfaceView(CellLocatorView<> cells) : cells_(cells) {}
+
+  CellLocatorView<> cells_;
 };
 
 }  // namespace vtkm_lite

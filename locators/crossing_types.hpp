@@ -13,7 +13,7 @@ namespace vtkm_lite::internal {
 
 /// This layer's types that cross to a device, with one instance of each template.
 using LocatorCrossingTypes =
-    boost::mp11::mp_list<Vec3<float>, Box, Hit<float>, Hit<double>, ClosestCell, Segment, Crossing,
+    boost::mp11::mp_list<Vec3<float>, Box, Hit<float>, Hit<double>, ClosestCell, Segment, FloatSegment, Crossing, BoxNode, locators_detail::CellTree, ClosedSurfaceView,
                          Neighbor, locators_detail::Numbers, MeshView, locators_detail::UniformGrid,
                          locators_detail::RectilinearGrid, locators_detail::Bins,
                          locators_detail::Bih, locators_detail::LocatorState, CellLocatorView<>,

@@ -2,10 +2,8 @@
 
 #include "locators/point_locator.hpp"
 
-#include <algorithm>
-
+#include "locators/detail/batches/lists.hpp"
 #include "locators/detail/batches/query_order.hpp"
-#include "locators/detail/batches/staging.hpp"
 #include "locators/detail/point_locator_storage.hpp"
 #include "locators/point_locator_view.hpp"
 #include "virtuals/resumable.hpp"
@@ -13,11 +11,6 @@
 namespace vtkm_lite {
 namespace locators_detail {
 namespace {
-
-VTKM_LITE_HD VTKM_LITE_INLINE const Horizon& horizon_of(const PointSearch& search) {
-  return search.holds<PointGrid>() ? search.unsafe_get<PointGrid>().horizon
-                                   : search.unsafe_get<PointTree>().horizon;
-}
 
 template <class Structure>
 struct FindNearestPoint {
@@ -44,25 +37,24 @@ struct FindNearestPoint {
       index = order.indices[index];
     }
     progress.index = index;
-    progress.nearest.start(search->unsafe_get<Structure>().horizon, points[index], radius);
+    progress.nearest.query.start(search->horizon, points[index], radius);
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id, Progress& progress, int budget) const {
-    if (!progress.nearest.advance(search->unsafe_get<Structure>(), budget)) return false;
+    if (!progress.nearest.advance(search->structure.unsafe_get<Structure>(), budget)) return false;
     neighbors[progress.index] = progress.nearest.result(radius);
     return true;
   }
 };
 
+/// `Nearest` is `NearestPoints` or a `FewNearestPoints`.
+template <class Nearest, class Structure>
 struct FindNearestPoints {
-  static constexpr int kBlockSize = 128;
+  static constexpr int kBlockSize = 64;
   static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 64;
 
-  struct Progress {
-    NearestPoints nearest;
-    Id index;
-  };
+  using Progress = Nearest;
 
   const PointSearch* search;
   AnyPoints points;
@@ -71,46 +63,95 @@ struct FindNearestPoints {
   Span<Neighbor> neighbors;
   QueryOrder order;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id index, Progress& progress) const {
-    progress.index = order.is_sorted() ? order.indices[index] : index;
-    progress.nearest.start(horizon_of(*search), points[progress.index], radius);
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id position, Progress& progress) const {
+    if constexpr (std::is_same_v<Nearest, NearestPoints>) {
+      progress.start(search->horizon, points[order[position]], radius);
+    } else {
+      progress.start(search->horizon, points[order[position]], radius, k);
+    }
   }
 
-  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id, Progress& progress, int budget) const {
-    const auto best = neighbors.subspan(static_cast<std::size_t>(progress.index) * k, k);
-    return search->visit([&](const auto& structure) {
-      return progress.nearest.advance(structure, radius, best, budget);
-    });
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id position, Progress& progress, int budget) const {
+    const auto best = neighbors.subspan(static_cast<std::size_t>(order[position]) * k, k);
+    return progress.advance(search->structure.unsafe_get<Structure>(), radius, best, budget);
   }
 };
 
 struct FindPointsWithin {
   static constexpr int kBlockSize = 128;
   static constexpr bool kCompileTwice = true;
-  static constexpr int kBudget = 256;
+  static constexpr int kBudget = 64;
 
   struct Progress {
     PointQuery query;
-    std::uint64_t listed;
+    std::uint64_t position;  ///< In the list.
   };
 
   const PointSearch* search;
-  Span<const Vec3<double>> points;
+  AnyPoints points;
   double radius;
+  QueryOrder order;
   ListWriter<Neighbor> list;
 
-  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id index, Progress& progress) const {
-    progress.query.start(horizon_of(*search), points[index], radius);
-    progress.listed = 0;
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(Id position, Progress& progress) const {
+    progress.query.start(search->horizon, points[order[position]], radius);
+    progress.position = list.open(order[position]);
   }
 
-  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id index, Progress& progress, int budget) const {
-    ListWriter<Neighbor>::Cursor take{list, index, progress.listed};
-    return search->visit([&](const auto& structure) {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id position, Progress& progress, int budget) const {
+    const auto take = [&](const Neighbor& found) { list.add(progress.position, found); };
+    const bool done = search->structure.visit([&](const auto& structure) {
       return advance_within(progress.query, structure, radius, take, budget);
     });
+    if (done) list.close(order[position], progress.position);
+    return done;
   }
 };
+
+template <class Structure>
+void launch_nearest(const PointLocatorStorage& storage, const AnyPoints& points, int k,
+                    double radius, Span<Neighbor> neighbors) {
+  const Device& device = storage.device();
+  const QuerySorter sorter(storage, points);
+  const auto run = [&](const auto& kernel) {
+    launch_resumable(device, "find the nearest points", points.size(), kernel);
+  };
+  const auto run_with = [&]<class Nearest>(std::type_identity<Nearest>) {
+    run(FindNearestPoints<Nearest, Structure>{storage.search(), points, radius, k, neighbors,
+                                              sorter.order()});
+  };
+  if (k == 1) {
+    run(FindNearestPoint<Structure>{storage.search(), points, radius, neighbors, sorter.order()});
+  } else if (k > 32 || device.kind() == DeviceKind::cpu) {
+    run_with(std::type_identity<NearestPoints>{});
+  } else if (k > 16) {
+    run_with(std::type_identity<FewNearestPoints<32>>{});
+  } else if (k > 6) {
+    run_with(std::type_identity<FewNearestPoints<16>>{});
+  } else {
+    run_with(std::type_identity<FewNearestPoints<6>>{});
+  }
+}
+
+DeviceMatches<Neighbor> list_points_within(const PointLocatorStorage& storage,
+                                           const AnyPoints& points, double radius) {
+  const Device& device = storage.device();
+  const QuerySorter sorter(storage, points);
+  auto lists = collect<Neighbor>(device, points.size(), [&](ListWriter<Neighbor> out) {
+    launch_resumable(device, "find the points within a radius", points.size(),
+                     FindPointsWithin{storage.search(), points, radius, sorter.order(), out});
+  });
+  sort_lists<NearerPoint>(device, lists);
+  return lists;
+}
+
+/// The function from a batch in the device's memory to its lists.
+auto points_lister(const PointLocatorStorage& storage, double radius) {
+  require_distance(radius, "the radius");
+  return [&storage, radius](auto points) {
+    return list_points_within(storage, AnyPoints::of(points), radius);
+  };
+}
 
 template <class Real>
 void find_nearest(const PointLocatorStorage& storage, Span<const Vec3<Real>> points,
@@ -119,20 +160,11 @@ void find_nearest(const PointLocatorStorage& storage, Span<const Vec3<Real>> poi
   require_distance(radius, "the radius");
   require_size(neighbors.size(), points.size() * k, "results");
   const Device& device = storage.device();
-  const auto run = [&](Id count, Span<const Vec3<Real>> part, Span<Neighbor> out) {
-    const AnyPoints in = AnyPoints::of(part);
-    const QuerySorter sorter(storage, in);
-    const QueryOrder order = sorter.order();
-    const Label label = "find the nearest points";
-    if (k > 1) {
-      launch_resumable(device, label, count,
-                       FindNearestPoints{storage.search(), in, radius, k, out, order});
-    } else if (storage.is_tree()) {
-      launch_resumable(device, label, count,
-                       FindNearestPoint<PointTree>{storage.search(), in, radius, out, order});
+  const auto run = [&](Id, Span<const Vec3<Real>> part, Span<Neighbor> out) {
+    if (storage.is_tree()) {
+      launch_nearest<PointTree>(storage, AnyPoints::of(part), k, radius, out);
     } else {
-      launch_resumable(device, label, count,
-                       FindNearestPoint<PointGrid>{storage.search(), in, radius, out, order});
+      launch_nearest<PointGrid>(storage, AnyPoints::of(part), k, radius, out);
     }
   };
   in_parts(device, points.size(), run, Staged(device, points), Staged(device, neighbors, k));
@@ -162,22 +194,20 @@ void PointLocator::nearest(Span<const Vec3<double>> points, Span<Neighbor> neigh
   locators_detail::find_nearest(*storage_, points, neighbors, k, radius);
 }
 
+Matches<Neighbor> PointLocator::within(Span<const Vec3<float>> points, double radius) const {
+  return locators_detail::lists_on_host<Neighbor>(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+}
+
+void PointLocator::within(Span<const Vec3<float>> points, double radius, DeviceMatches<Neighbor>& matches) const {
+  matches = locators_detail::lists_on_device(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+}
+
 Matches<Neighbor> PointLocator::within(Span<const Vec3<double>> points, double radius) const {
-  locators_detail::require_distance(radius, "the radius");
-  const Device& device = storage_->device();
-  auto matches = locators_detail::collect<Neighbor>(
-      device, points,
-      [&](Id count, Span<const Vec3<double>> in, locators_detail::ListWriter<Neighbor> out) {
-        internal::launch_resumable(
-            device, "find the points within a radius", count,
-            locators_detail::FindPointsWithin{storage_->search(), in, radius, out});
-      });
-  locators_detail::order_each(device, matches, [](Neighbor* first, Neighbor* end) {
-    std::sort(first, end, [](const Neighbor& a, const Neighbor& b) {
-      return a.distance < b.distance || (a.distance == b.distance && a.point < b.point);
-    });
-  });
-  return matches;
+  return locators_detail::lists_on_host<Neighbor>(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+}
+
+void PointLocator::within(Span<const Vec3<double>> points, double radius, DeviceMatches<Neighbor>& matches) const {
+  matches = locators_detail::lists_on_device(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
 }
 
 }  // namespace vtkm_lite

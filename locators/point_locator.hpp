@@ -37,7 +37,10 @@ class PointLocator {
   void nearest(Span<const Vec3<double>> points, Span<Neighbor> neighbors, int k = 1,
                double radius = kUnlimited) const;
   /// All the points within `radius` of each query, nearest first.
+  [[nodiscard]] Matches<Neighbor> within(Span<const Vec3<float>> points, double radius) const;
   [[nodiscard]] Matches<Neighbor> within(Span<const Vec3<double>> points, double radius) const;
+  void within(Span<const Vec3<float>> points, double radius, DeviceMatches<Neighbor>& matches) const;
+  void within(Span<const Vec3<double>> points, double radius, DeviceMatches<Neighbor>& matches) const;
 
   /// For a kernel; include locators/point_locator_view.hpp.
   [[nodiscard]] PointLocatorView view() const;

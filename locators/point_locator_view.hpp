@@ -17,9 +17,9 @@ class PointLocatorView {
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD Neighbor nearest(const Vec3<Real>& point,
                                               double radius = kUnlimited) const {
-    return search_->visit([&](const auto& structure) {
+    return search_->structure.visit([&](const auto& structure) {
       locators_detail::NearestPoint search;
-      search.start(structure.horizon, vec_cast<double>(point), radius);
+      search.query.start(search_->horizon, vec_cast<double>(point), radius);
       search.advance(structure, locators_detail::kNoBudget);
       return search.result(radius);
     });
@@ -29,9 +29,9 @@ class PointLocatorView {
   template <class Real>
   VTKM_LITE_HD void nearest(const Vec3<Real>& point, Span<Neighbor> neighbors,
                             double radius = kUnlimited) const {
-    search_->visit([&](const auto& structure) {
+    search_->structure.visit([&](const auto& structure) {
       locators_detail::NearestPoints search;
-      search.start(structure.horizon, vec_cast<double>(point), radius);
+      search.start(search_->horizon, vec_cast<double>(point), radius);
       search.advance(structure, radius, neighbors, locators_detail::kNoBudget);
     });
   }
@@ -39,9 +39,9 @@ class PointLocatorView {
   /// Calls `take(Neighbor)` for each point within `radius`, in no particular order.
   template <class Real, class Take>
   VTKM_LITE_HD void within(const Vec3<Real>& point, double radius, Take&& take) const {
-    search_->visit([&](const auto& structure) {
+    search_->structure.visit([&](const auto& structure) {
       locators_detail::PointQuery query;
-      query.start(structure.horizon, vec_cast<double>(point), radius);
+      query.start(search_->horizon, vec_cast<double>(point), radius);
       locators_detail::advance_within(query, structure, radius, take, locators_detail::kNoBudget);
     });
   }

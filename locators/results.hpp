@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "locators/vec.hpp"
+#include "virtuals/buffer.hpp"
 
 namespace vtkm_lite {
 
@@ -37,6 +38,12 @@ struct Segment {
   Vec3<double> to;
 };
 
+/// A segment in half the memory. It has the answers of the `Segment` with the same ends.
+struct FloatSegment {
+  Vec3<float> from;
+  Vec3<float> to;
+};
+
 /// Where a segment first touches a cell.
 struct Crossing {
   Id cell;
@@ -60,6 +67,13 @@ template <class T>
 struct Matches {
   std::vector<std::uint64_t> offsets;
   std::vector<T> items;
+};
+
+/// `Matches` that stay in the memory of the locator's device.
+template <class T>
+struct DeviceMatches {
+  Buffer<std::uint64_t> offsets;
+  Buffer<T> items;
 };
 
 namespace internal {

@@ -115,7 +115,8 @@ void launch_resumable(const Device& device, const Label& label, Id count, const 
   virtuals_detail::TimeSlices slices(device, count, Kernel::kBlockSize * Kernel::kMinBlocks,
                                      sizeof(Slot));
   if constexpr (requires { F::kCompileTwice; }) {
-    if (device.kind() == DeviceKind::cuda && slices.current().counters == nullptr) {
+    if (F::kCompileTwice && device.kind() == DeviceKind::cuda &&
+        slices.current().counters == nullptr) {
       return launch(device, label, count, virtuals_detail::RunToEnd<F>{functor});
     }
   }

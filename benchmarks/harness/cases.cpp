@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "benchmarks/harness/checks.hpp"
+#include "benchmarks/harness/proximity.hpp"
 #include "benchmarks/harness/queries.hpp"
 
 namespace harness {
@@ -243,6 +244,7 @@ bool run_case(const std::string& name, Contender& contender, const Settings& set
   };
   require(parts.size() == 2 || parts.size() == 3);
   const std::string& work = parts[0];
+  if (work == "triangles" || work == "cloud") return run_proximity(work, parts[1], contender, settings);
   Case one(name, contender, settings);
   if (work == "points") {
     require(parts[1] == "even" || parts[1] == "clustered");

@@ -63,6 +63,37 @@ class PointSearch : public Search {
                        Values<std::int32_t>& answers) = 0;
 };
 
+/// Triangles, or a cloud if there are none.
+struct Surface {
+  Values<Point> points;
+  Values<std::int32_t> triangles;
+};
+
+/// Each question is answered by one number, so that every library can be checked alike.
+enum class Question : std::uint8_t {
+  closest,          ///< The distance to the k-th closest triangle.
+  signed_distance,  ///< Negative inside.
+  first_crossing,   ///< The fraction, or 2 for a miss. A query is two points.
+  crossings,        ///< How many are listed.
+  overlapping,      ///< How many triangles' boxes meet that between two points.
+  nearest,          ///< The distance to the k-th nearest point.
+  within,           ///< How many triangles or points are listed, in order, within the radius.
+  count_within,     ///< The same, but counted in a kernel.
+};
+
+struct Questions {
+  Question kind;
+  const Values<Point>& points;
+  int k = 1;
+  double radius = 0;
+};
+
+class ProximitySearch : public Search {
+ public:
+  /// `answers` already has its size. A library declines a question by leaving `time` unused.
+  virtual void ask(const Questions& questions, Timer& time, Values<double>& answers) = 0;
+};
+
 /// Classical RK4 on a point field.
 struct Flow {
   Values<Point> velocity;
@@ -99,6 +130,8 @@ class Contender {
   virtual std::unique_ptr<PointSearch> point_search(const Values<Point>&, const std::string&) {
     return {};
   }
+  /// `surface` outlives the search.
+  virtual std::unique_ptr<ProximitySearch> proximity_search(const Surface&) { return {}; }
 
   /// The locator is built before the timing.
   virtual void advect(const Mesh&, const Flow&, Timer&, Values<Point>& /*ends*/) {}

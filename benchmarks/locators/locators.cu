@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "benchmarks/locators/on_device.hpp"
+#include "benchmarks/locators/proximity.hpp"
 #include "locators/cell_locator.hpp"
 #include "locators/point_locator.hpp"
 #include "virtuals/launch.hpp"
@@ -147,6 +148,10 @@ class Locators : public harness::Contender {
     return std::make_unique<OurPoints>(device_, cloud.on(device_));
   }
 
+  std::unique_ptr<harness::ProximitySearch> proximity_search(const harness::Surface& surface) override {
+    return make_proximity_search(device_, surface);
+  }
+
  private:
   Device device_;
 };
@@ -161,5 +166,5 @@ std::unique_ptr<harness::Contender> make(const std::string& device, int threads)
 int main(int argc, char** argv) {
   return harness::run(argc, argv, vtkm_lite::benchmarks::make,
                       "cells:tet cells:hex cells:graded cells:uniform cells:rectilinear "
-                      "points:even points:clustered");
+                      "points:even points:clustered triangles:torus cloud:even cloud:torus");
 }

@@ -48,6 +48,14 @@ if(Viskores_FOUND)
   target_link_libraries(${program} PRIVATE ${libraries})
 endif()
 
-if(NOT VTK_FOUND AND NOT Viskores_FOUND)
-  message(FATAL_ERROR "CMAKE_PREFIX_PATH leads to neither VTK 9.7 nor Viskores")
+# Debian's libembree-dev and libnanoflann-dev.
+find_package(embree 3 QUIET)
+find_package(nanoflann 1.4...<1.5 QUIET)
+if(embree_FOUND AND nanoflann_FOUND)
+  add_executable(embree_nanoflann embree_nanoflann.cpp)
+  target_link_libraries(embree_nanoflann PRIVATE benchmark_harness embree nanoflann::nanoflann)
+endif()
+
+if(NOT VTK_FOUND AND NOT Viskores_FOUND AND NOT TARGET embree_nanoflann)
+  message(FATAL_ERROR "CMAKE_PREFIX_PATH leads to none of VTK 9.7, Viskores, or Embree 3 with nanoflann 1.4")
 endif()

@@ -4,10 +4,12 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "locators/cell_locator.hpp"
 #include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/builder.hpp"
+#include "locators/detail/search/cell_tree_builder.hpp"
 #include "virtuals/buffer.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -16,7 +18,22 @@ class CellLocatorStorage {
  public:
   CellLocatorStorage(Device where, const Mesh& source, const LocatorOptions& options);
 
-  [[nodiscard]] BuildTarget target() { return {device, view, tolerance, state.data()}; }
+  [[nodiscard]] BuildTarget target() {
+    return {device, view, tolerance, state.data(), tree_ ? tree_->get() : nullptr};
+  }
+
+  void rebuild(const Mesh& moved);
+
+  /// The tree for a batch of so many distances or segments. Bins can answer those too, but slowly,
+  /// so they get a tree once the queries so far would have paid for it. Null until then, for a grid,
+  /// and if none can be built now.
+  [[nodiscard]] std::shared_ptr<const CellTreeStorage> tree_for(std::size_t queries);
+  /// Gives bins their tree now, if they may keep one.
+  void prepare_tree();
+  [[nodiscard]] std::size_t tree_bytes() const;
+
+  /// Throws unless the mesh is a closed surface. It is checked once after each rebuild.
+  void require_closed();
 
   Device device;
   ResidentMesh mesh;
@@ -31,6 +48,17 @@ class CellLocatorStorage {
   /// makes it safe among threads and in a replayed graph.
   std::atomic<std::uint64_t> batches{0};
   Buffer<std::uint64_t> last_undecided;
+
+ private:
+  void keep_new_tree();
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<CellTreeStorage> tree_;
+  std::size_t queries_without_tree_ = 0;
+  /// A graph that captured a rebuild before there was a tree would leave one stale.
+  bool may_keep_tree_ = true;
+  bool was_ever_closed_ = false;
+  bool is_closed_ = false;
 };
 
 }  // namespace vtkm_lite::locators_detail

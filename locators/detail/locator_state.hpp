@@ -2,8 +2,8 @@
 
 // The device-resident state of a cell locator, which a `CellLocatorView` points to.
 
+#include "locators/detail/search/bih.hpp"
 #include "locators/detail/search/bins.hpp"
-#include "locators/detail/search/box_tree.hpp"
 #include "locators/detail/search/far_query.hpp"
 #include "locators/detail/search/grids.hpp"
 #include "locators/detail/tolerance.hpp"
@@ -23,6 +23,7 @@ struct LocatorState {
   double tolerance;          ///< Negative for the default.
   double surface_tolerance;  ///< The most that any cell allows along its normal.
   Variant<UniformGrid, RectilinearGrid, Bins, Bih> structure;
+  const CellTree* tree = nullptr;  ///< For distances and segments. Null until it is built.
 
   template <class View>
   VTKM_LITE_HD static const LocatorState& of(const View& view) {
@@ -36,6 +37,7 @@ struct LocatorState {
     if (traversal.is_new() && (is_empty(bounds) || is_empty(window) || !overlap(bounds, window))) {
       return kEndOfTraversal;
     }
+    if (traversal.tree != nullptr) return traversal.next_in(*traversal.tree);
     return structure.visit([&](const auto& search) {
       if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
         if (traversal.is_new()) traversal.levels[0].range = search.range(window);

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "locators/detail/resident_mesh.hpp"
-#include "locators/detail/search/box_tree_builder.hpp"
+#include "locators/detail/search/kd_tree_builder.hpp"
 #include "locators/detail/search/point_search.hpp"
 #include "locators/mesh_view.hpp"
 
@@ -30,14 +30,15 @@ class PointLocatorStorage {
   void measure(const MeshView& points);
   void count(const MeshView& points);
   void scatter(const MeshView& points);
-  void fit_tree(const MeshView& points, BoxTreeStorage& tree);
+  void fit_tree(const MeshView& points, KdTreeStorage& tree);
 
   Device device_;
   ResidentMesh mesh_;
   Buffer<PointSearch> search_;
   Buffer<StoredPoint> stored_points_;
-  std::optional<BoxTreeStorage> tree_;
+  std::optional<KdTreeStorage> tree_;
   Buffer<ClipPlanes> clip_planes_;
+  Buffer<Id> lowest_ids_;
 
   Vec3<Id> size_{};
   Buffer<Box> bounds_;

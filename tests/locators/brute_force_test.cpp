@@ -16,22 +16,6 @@ VTKM_LITE_TEST_ON_EACH_DEVICE(BruteForce);
 
 using Ranking = std::vector<std::pair<double, Id>>;
 
-double distance_to_edge(const Point& p, const Point& a, const Point& b) {
-  return length(a + (b - a) * std::clamp(dot(p - a, b - a) / dot(b - a, b - a), 0.0, 1.0) - p);
-}
-
-double distance_to_triangle(const Point& p, const Point& a, const Point& b, const Point& c) {
-  const Point normal = cross(b - a, c - a);
-  const auto is_left = [&](const Point& from, const Point& to) {
-    return dot(cross(to - from, p - from), normal) >= 0;
-  };
-  if (is_left(a, b) && is_left(b, c) && is_left(c, a)) {
-    return std::abs(dot(p - a, normal)) / length(normal);
-  }
-  return std::min(
-      {distance_to_edge(p, a, b), distance_to_edge(p, b, c), distance_to_edge(p, c, a)});
-}
-
 /// The barycentric coordinate of corner `k` of a tetrahedron.
 double barycentric(const Points& t, int k, const Point& p) {
   const Point& a = t[(k + 1) % 4];

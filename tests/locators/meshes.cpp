@@ -1,5 +1,6 @@
 #include "tests/locators/meshes.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -202,5 +203,21 @@ Point Random::parametric(CellType type, double margin) {
 }
 
 double length(const Point& vector) { return std::sqrt(dot(vector, vector)); }
+
+double distance_to_triangle(const Point& p, const Point& a, const Point& b, const Point& c) {
+  const auto to_edge = [&](const Point& from, const Point& to) {
+    const Point along = to - from;
+    return length(from + along * std::clamp(dot(p - from, along) / dot(along, along), 0.0, 1.0) - p);
+  };
+  const Point normal = cross(b - a, c - a);
+  const auto is_left = [&](const Point& from, const Point& to) {
+    return dot(cross(to - from, p - from), normal) >= 0;
+  };
+  if (is_left(a, b) && is_left(b, c) && is_left(c, a)) {
+    return std::abs(dot(p - a, normal)) / length(normal);
+  }
+  return std::min(
+      {to_edge(a, b), to_edge(b, c), to_edge(c, a)});
+}
 
 }  // namespace vtkm_lite::test

@@ -63,6 +63,7 @@ class Random {
 };
 
 double length(const Point& vector);
+double distance_to_triangle(const Point& p, const Point& a, const Point& b, const Point& c);
 
 template <class Real>
 std::vector<Hit<Real>> find(const CellLocator& locator, const std::vector<Vec3<Real>>& points) {

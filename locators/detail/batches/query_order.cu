@@ -8,19 +8,44 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// The sort key of a query: the index of its bin or leaf, without the lowest `shift` bits. Exactly
-/// one of the two locators is set.
+/// Where each query is. A query of two points is a quarter of the way from the first, as a segment
+/// tends to end early.
+struct QueryPlaces {
+  AnyPoints points;
+  int width = 1;
+
+  [[nodiscard]] VTKM_LITE_HD Id size() const { return width == 1 ? points.size() : points.size() / 2; }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> operator[](Id index) const {
+    return width == 1 ? points[index] : points[2 * index] * 0.75 + points[2 * index + 1] * 0.25;
+  }
+};
+
+/// The sort key of a query: the index of its bin or leaf, or its Morton code in a tree's bounds,
+/// without the lowest `shift` bits. Exactly one of the three structures is set.
 struct QueryKeys {
+  static constexpr int kAxisBits = 7;
+
   const LocatorState* cells;
   const PointSearch* point_search;
-  AnyPoints points;
+  const CellTree* tree;
+  QueryPlaces points;
   int shift;
 
   VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t operator()(Id index) const {
     const Vec3<double> point = points[index];
     if (cells != nullptr) return cells->structure.unsafe_get<Bins>().leaf_of(point) >> shift;
-    return point_search->visit([&point](const auto& search) { return search.leaf_of(point); }) >>
-           shift;
+    if (tree != nullptr) return code_of(point) >> shift;
+    const auto leaf_of = [&point](const auto& search) { return search.leaf_of(point); };
+    return point_search->structure.visit(leaf_of) >> shift;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD std::uint32_t code_of(const Vec3<double>& point) const {
+    constexpr double kSteps = 1 << kAxisBits;
+    const Box& bounds = tree->bounds;
+    const Vec3<double> steps = (point - bounds.low) * (kSteps / largest(bounds.high - bounds.low));
+    const Vec3<double> index = lesser(greater(splat(0.0), steps), splat(kSteps - 1));
+    return static_cast<std::uint32_t>(morton_code(vec_cast<std::uint32_t>(index)));
   }
 };
 
@@ -46,7 +71,7 @@ struct Counters {
 struct SampleJumps {
   static constexpr Id kSamples = 256;
 
-  AnyPoints points;
+  QueryPlaces points;
   Span<std::uint32_t> counters;
 
   VTKM_LITE_HD void operator()(Id sample) const {
@@ -133,28 +158,43 @@ Buffer<Id> sort_by_digits(const Device& device, const QueryKeys& key_of, int bit
   return std::move(indices.current.data() == first.data() ? first : second);
 }
 
+/// How many bits of their leaves to sort queries by. Zero if a sort would not pay.
+int leaf_bits(const Device& device, Id queries, std::uint32_t leaves, std::size_t bytes) {
+  const auto count = static_cast<std::uint32_t>(queries);
+  if (count < leaves / kMostLeavesPerQuery ||
+      bytes < (device.kind() == DeviceKind::cuda ? kFewestGpuBytes : kFewestCpuBytes)) {
+    return 0;
+  }
+  return lesser(lesser(+kMostKeyBits, bit_width(leaves - 1)), bit_width(count / 16));
+}
+
 }  // namespace
 
 QuerySorter::QuerySorter(const CellLocatorStorage& storage, const AnyPoints& points) {
   if (storage.kind != LocatorKind::bins) return;
-  sort(storage.device, {storage.state.data(), nullptr, points, 0}, storage.builder->bin_count(),
-       storage.builder->size_bytes());
+  const std::uint32_t bins = storage.builder->bin_count();
+  sort(storage.device, {storage.state.data(), nullptr, nullptr, {points}, 0}, bins,
+       leaf_bits(storage.device, points.size(), bins, storage.builder->size_bytes()));
 }
 
 QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points) {
-  sort(storage.device(), {nullptr, storage.search(), points, 0}, storage.leaf_count(),
-       storage.size_bytes());
+  sort(storage.device(), {nullptr, storage.search(), nullptr, {points}, 0}, storage.leaf_count(),
+       leaf_bits(storage.device(), points.size(), storage.leaf_count(), storage.size_bytes()));
 }
 
-void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t leaves,
-                       std::size_t bytes) {
+// Even a tree that fits in the cache gains, because neighbouring queries take the same branches.
+QuerySorter::QuerySorter(const Device& device, const CellTreeStorage* tree, const AnyPoints& points,
+                         int width) {
+  constexpr int kBits = 3 * QueryKeys::kAxisBits;
+  if (tree == nullptr) return;
+  sort(device, {nullptr, nullptr, tree->get(), {points, width}, 0}, 1U << kBits,
+       lesser(kBits, bit_width(static_cast<std::uint32_t>(points.size() / width))));
+}
+
+void QuerySorter::sort(const Device& device, QueryKeys key_of, std::uint32_t leaves, int bits) {
   const bool on_gpu = device.kind() == DeviceKind::cuda;
   const auto count = static_cast<std::uint32_t>(key_of.points.size());
-  if (count < kFewestQueries || count < leaves / kMostLeavesPerQuery ||
-      bytes < (on_gpu ? kFewestGpuBytes : kFewestCpuBytes) || device.is_recording()) {
-    return;
-  }
-  const int bits = lesser(lesser(kMostKeyBits, bit_width(leaves - 1)), bit_width(count / 16));
+  if (count < kFewestQueries || bits == 0 || device.is_recording()) return;
   key_of.shift = bit_width(leaves - 1) - bits;
   const std::size_t buckets = on_gpu ? ((leaves - 1) >> key_of.shift) + 1 : 0;
   try {

@@ -29,6 +29,24 @@ struct AnyPoints {
   }
 };
 
+/// Segments of either precision.
+struct AnySegments {
+  AnyPoints ends;
+
+  template <class AnySegment>
+  static AnySegments of(Span<const AnySegment> segments) {
+    using End = decltype(AnySegment::from);
+    return {AnyPoints::of(
+        Span<const End>(reinterpret_cast<const End*>(segments.data()), 2 * segments.size()))};
+  }
+
+  [[nodiscard]] VTKM_LITE_HD Id size() const { return ends.size() / 2; }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE Segment operator[](Id index) const {
+    return {ends[2 * index], ends[2 * index + 1]};
+  }
+};
+
 /// The order in which a batch takes its queries.
 struct QueryOrder {
   const std::uint32_t* scattered;  ///< A device flag. Null or zero keeps the caller's order.
@@ -36,6 +54,11 @@ struct QueryOrder {
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_sorted() const {
     return scattered != nullptr && *scattered != 0;
+  }
+
+  /// The query at a position.
+  VTKM_LITE_HD VTKM_LITE_INLINE Id operator[](Id position) const {
+    return is_sorted() ? indices[position] : position;
   }
 
   /// In a sorted batch, the query a few positions ahead, for a CPU thread to prefetch.
@@ -53,11 +76,13 @@ class QuerySorter {
  public:
   QuerySorter(const CellLocatorStorage& storage, const AnyPoints& points);
   QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points);
+  /// For a search of a tree, which may be null. `points` holds `width` for each query.
+  QuerySorter(const Device& device, const CellTreeStorage* tree, const AnyPoints& points, int width);
 
   [[nodiscard]] QueryOrder order() const { return order_; }
 
  private:
-  void sort(const Device& device, QueryKeys key_of, std::uint32_t leaves, std::size_t bytes);
+  void sort(const Device& device, QueryKeys key_of, std::uint32_t leaves, int bits);
 
   Buffer<std::uint32_t> counters_;
   Buffer<Id> indices_;

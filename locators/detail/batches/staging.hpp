@@ -5,7 +5,6 @@
 
 #include <string>
 #include <type_traits>
-#include <vector>
 
 #include "locators/geometry.hpp"
 #include "locators/results.hpp"
@@ -59,7 +58,7 @@ class Staged {
 template <class Run, class... Ts>
 void in_parts(const Device& device, std::size_t count, const Run& run, Staged<Ts>... arrays) {
   constexpr std::size_t kPartBytes = std::size_t{128} << 20;
-  constexpr std::size_t kLargestLaunch = std::size_t{1} << 30;
+  constexpr std::size_t kLargestLaunch = std::size_t{1} << 29;
   const std::size_t staged = (arrays.staged_bytes() + ...);
   const std::size_t part =
       staged == 0 ? kLargestLaunch : greater<std::size_t>(1, kPartBytes / staged);
@@ -86,70 +85,6 @@ inline void require_positive(int count, const char* what) {
 
 inline void require_distance(double distance, const char* what) {
   if (!(distance >= 0)) throw Error(std::string(what) + " must be zero or more");
-}
-
-/// Stores any number of answers for each query, in two passes. With `items` empty it counts them in
-/// `offsets`; in the second pass `offsets` holds where each query's answers start.
-template <class Item>
-struct ListWriter {
-  Span<std::uint64_t> offsets;
-  Span<Item> items;
-
-  struct Cursor {
-    const ListWriter& list;
-    Id query;
-    std::uint64_t& count;
-
-    VTKM_LITE_HD void operator()(const Item& item) {
-      if (list.items.empty()) {
-        list.offsets[query] = count + 1;
-      } else {
-        list.items[list.offsets[query] + count] = item;
-      }
-      ++count;
-    }
-  };
-};
-
-/// Collects what `run(count, queries, ListWriter)` finds, by running it to count and then to write.
-template <class Item, class Query, class Run>
-Matches<Item> collect(const Device& device, Span<const Query> queries, const Run& run) {
-  Matches<Item> matches{{0}, {}};
-  const auto collect_part = [&](Id count, Span<const Query> part) {
-    Buffer<std::uint64_t> offsets(device, count);
-    fill_bytes(device, offsets.span(), 0);
-    run(count, part, ListWriter<Item>{offsets.span(), {}});
-    std::vector<std::uint64_t> starts = offsets.to_host();
-    const std::uint64_t before = matches.offsets.back();
-    for (std::uint64_t& start : starts) {
-      matches.offsets.push_back(matches.offsets.back() + start);
-      start = matches.offsets.back() - start - before;
-    }
-    Buffer<Item> items(device, matches.offsets.back() - before);
-    if (items.empty()) return;
-    copy<std::uint64_t>(device, starts, offsets.span());
-    run(count, part, ListWriter<Item>{offsets.span(), items.span()});
-    matches.items.resize(matches.offsets.back());
-    copy<Item>(device, items.span(), Span<Item>(matches.items).subspan(before, items.size()));
-    device.synchronize();
-  };
-  in_parts(device, queries.size(), collect_part, Staged(device, queries));
-  return matches;
-}
-
-/// Calls `order(first, end)` on the items of each query.
-template <class Item, class Order>
-void order_each(const Device& device, Matches<Item>& matches, const Order& order) {
-  constexpr std::size_t kItemsInATask = 1 << 15;
-  const std::size_t queries = matches.offsets.size() - 1;
-  const std::size_t grain = divide_up(queries + 1, matches.items.size() / kItemsInATask + 1);
-  const auto order_range = [&](std::size_t begin, std::size_t end) {
-    for (std::size_t query = begin; query < end; ++query) {
-      order(matches.items.data() + matches.offsets[query],
-            matches.items.data() + matches.offsets[query + 1]);
-    }
-  };
-  for_each_range(host_of(device), queries, order_range, grain);
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -3,6 +3,7 @@
 // The queries of the point locator, on either of its structures. Each is started, and then advanced
 // until `advance` returns true.
 
+#include "locators/detail/queries/heap.hpp"
 #include "locators/detail/search/point_search.hpp"
 #include "locators/results.hpp"
 #include "virtuals/span.hpp"
@@ -11,13 +12,10 @@ namespace vtkm_lite::locators_detail {
 
 VTKM_LITE_HD inline Neighbor no_neighbor() { return {-1, no_point<double>().x}; }
 
-/// A budget that no search uses up.
-inline constexpr int kNoBudget = (std::numeric_limits<int>::max)();
-
 /// What every query of points keeps while it runs.
 struct PointQuery {
   PulledIn from;
-  double limit;  ///< A squared distance. Negative if nothing can be found.
+  Cutoff cutoff;  ///< Its distance is negative if nothing can be found.
   PointCursor cursor;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(const Horizon& horizon, const Vec3<double>& point,
@@ -25,13 +23,13 @@ struct PointQuery {
     from = horizon.pull_in(point);
     // Slightly enlarged, so that rounding cannot prune a point at exactly the radius.
     const double rest = radius * (1 + 0x1p-50) - from.skipped;
-    limit = is_finite(point) && rest >= 0 ? lesser(kLargest, rest * rest) : -1;
+    cutoff = {is_finite(point) && rest >= 0 ? lesser(kLargest, rest * rest) : -1, ~0U};
     cursor = {};
   }
 
   template <class Structure, class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE bool search(const Structure& structure, Take& take, int budget) {
-    return limit < 0 || structure.search(from.point, limit, take, cursor, budget);
+    return cutoff.distance2 < 0 || structure.search(from.point, cutoff, take, cursor, budget);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Neighbor neighbor(Id point, double distance2,
@@ -41,36 +39,81 @@ struct PointQuery {
   }
 };
 
-struct NearestPoint {
+/// The nearest `k` points, where `k` is at most `kMost`. Every index is a constant, so that a GPU
+/// can keep them in registers.
+template <int kMost>
+struct FewNearestPoints {
   PointQuery query;
-  std::uint32_t best;
+  /// In order. The first `kMost - k` are placeholders that nothing displaces.
+  Cutoff best[kMost];
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(const Horizon& horizon, const Vec3<double>& point,
-                                           double radius) {
+                                           double radius, int k) {
     query.start(horizon, point, radius);
-    best = static_cast<std::uint32_t>(-1);
+    VTKM_LITE_UNROLL
+    for (int slot = 0; slot < kMost; ++slot) {
+      best[slot] = slot < kMost - k ? Cutoff{-1, 0} : query.cutoff;
+    }
   }
+
+  template <class Structure>
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const Structure& structure, double radius,
+                                             Span<Neighbor> neighbors, int budget) {
+    auto take = [&](Id point, double distance2) {
+      if (!query.cutoff.admits(point, distance2)) return;
+      const Cutoff found{distance2, static_cast<std::uint32_t>(point)};
+      bool moves = true;
+      VTKM_LITE_UNROLL
+      for (int slot = kMost - 1; slot > 0; --slot) {
+        const bool next_moves = best[slot - 1].admits(point, distance2);
+        if (moves) best[slot] = next_moves ? best[slot - 1] : found;
+        moves = next_moves;
+      }
+      if (moves) best[0] = found;
+      query.cutoff = best[kMost - 1];
+    };
+    if (!query.search(structure, take, budget)) return false;
+    const int unused = kMost - static_cast<int>(neighbors.size());
+    VTKM_LITE_UNROLL
+    for (int slot = 0; slot < kMost; ++slot) {
+      if (slot < unused) continue;
+      neighbors[slot - unused] =
+          query.neighbor(static_cast<Id>(best[slot].id), best[slot].distance2, radius);
+    }
+    return true;
+  }
+};
+
+/// The nearest point is the cutoff itself.
+struct NearestPoint {
+  PointQuery query;
 
   template <class Structure>
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const Structure& structure, int budget) {
     auto take = [&](Id point, double distance2) {
-      const auto id = static_cast<std::uint32_t>(point);
-      if (distance2 < query.limit || (distance2 == query.limit && id < best)) {
-        query.limit = distance2;
-        best = id;
+      if (query.cutoff.admits(point, distance2)) {
+        query.cutoff = {distance2, static_cast<std::uint32_t>(point)};
       }
     };
     return query.search(structure, take, budget);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Neighbor result(double radius) const {
-    return query.neighbor(static_cast<Id>(best), query.limit, radius);
+    return query.neighbor(static_cast<Id>(query.cutoff.id), query.cutoff.distance2, radius);
   }
 };
 
-/// The k nearest points, kept sorted in `best` by insertion. Their distances are squared until the
-/// search ends.
+struct NearerPoint {
+  VTKM_LITE_HD VTKM_LITE_INLINE bool operator()(const Neighbor& a, const Neighbor& b) const {
+    return a.distance != b.distance ? a.distance < b.distance : a.point < b.point;
+  }
+};
+
+/// Any number of nearest points, kept in `best`: sorted by insertion if they are few, or else as a
+/// heap. Their distances are squared until the search ends.
 struct NearestPoints {
+  static constexpr std::size_t kMostInserted = 128;
+
   PointQuery query;
   std::size_t count;
 
@@ -83,23 +126,28 @@ struct NearestPoints {
   template <class Structure>
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const Structure& structure, double radius,
                                              Span<Neighbor> best, int budget) {
+    Neighbor* const kept = best.data();
+    const bool as_heap = best.size() > (in_lockstep() ? 32 : kMostInserted);
     auto take = [&](Id point, double distance2) {
-      if (!(distance2 <= query.limit)) return;
-      std::size_t place = count;
-      for (; place > 0; --place) {
-        const Neighbor other = best[place - 1];
-        if (other.distance < distance2 || (other.distance == distance2 && other.point < point)) {
-          break;
+      if (!query.cutoff.admits(point, distance2)) return;
+      const Neighbor found{point, distance2};
+      if (as_heap) {
+        offer_to_heap(best, count, found, NearerPoint{});
+      } else {
+        std::size_t place = count < best.size() ? count++ : count - 1;
+        for (; place > 0 && NearerPoint{}(found, kept[place - 1]); --place) {
+          kept[place] = kept[place - 1];
         }
-        if (place < best.size()) best[place] = other;
+        kept[place] = found;
       }
-      if (place < best.size()) best[place] = {point, distance2};
-      count = lesser(count + 1, best.size());
-      if (count == best.size()) query.limit = best[count - 1].distance;
+      if (count < best.size()) return;
+      const Neighbor& worst = kept[as_heap ? 0 : count - 1];
+      query.cutoff = {worst.distance, static_cast<std::uint32_t>(worst.point)};
     };
     if (!best.empty() && !query.search(structure, take, budget)) return false;
+    if (as_heap) sort_heap(kept, count, NearerPoint{});
     for (std::size_t k = 0; k < best.size(); ++k) {
-      best[k] = k < count ? query.neighbor(best[k].point, best[k].distance, radius) : no_neighbor();
+      kept[k] = k < count ? query.neighbor(kept[k].point, kept[k].distance, radius) : no_neighbor();
     }
     return true;
   }
@@ -109,11 +157,16 @@ struct NearestPoints {
 template <class Structure, class Take>
 VTKM_LITE_HD VTKM_LITE_INLINE bool advance_within(PointQuery& query, const Structure& structure,
                                                   double radius, Take& take, int budget) {
+  const double limit = query.cutoff.distance2;
+  // Only a point at the rim needs its distance to be checked, so a count takes no square roots.
+  const double surely = query.from.skipped == 0 && limit > 1e-290 ? limit * (1 - 0x1p-45) : -1;
   auto filter = [&](Id point, double distance2) {
-    if (!(distance2 <= query.limit)) return;
-    if (const Neighbor found = query.neighbor(point, distance2, radius)) take(found);
+    if (!(distance2 <= limit)) return;
+    if (distance2 > surely && !query.neighbor(point, distance2, radius)) return;
+    take(Neighbor{point, std::sqrt(distance2) + query.from.skipped});
   };
-  return query.search(structure, filter, budget);
+  return limit < 0 ||
+         structure.search_ball(query.from.point, query.cutoff, filter, query.cursor, budget);
 }
 
 }  // namespace vtkm_lite::locators_detail

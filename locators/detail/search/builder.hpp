@@ -16,6 +16,7 @@ struct BuildTarget {
   MeshView mesh;
   Tolerance tolerance;
   LocatorState* state;
+  const CellTree* tree;  ///< Null if the locator has none.
 };
 
 class SearchBuilder {
@@ -48,6 +49,7 @@ struct ConstructState {
   Structure structure;
   const Box* cell_bounds;            ///< Null for a grid, whose corners give them.
   const Vec3<double>* largest_cell;  ///< Null if it is not known. It only shortens searches.
+  const CellTree* tree;
 
   VTKM_LITE_HD void operator()(Id) const {
     Box bounds = empty_box();
@@ -71,7 +73,7 @@ struct ConstructState {
       bounds = {greater(bounds.low, splat(-kLargest)), lesser(bounds.high, splat(kLargest))};
     }
     ::new (static_cast<void*>(state))
-        LocatorState{mesh, bounds, horizon, tolerance.given, off_surfaces, fitted};
+        LocatorState{mesh, bounds, horizon, tolerance.given, off_surfaces, fitted, tree};
   }
 };
 
@@ -80,7 +82,7 @@ void construct_state(const BuildTarget& target, const Structure& structure,
                      const Box* cell_bounds = nullptr, const Vec3<double>* largest_cell = nullptr) {
   launch(target.device, "construct a cell locator", 1,
          ConstructState<Structure>{target.state, target.mesh, target.tolerance, structure,
-                                   cell_bounds, largest_cell});
+                                   cell_bounds, largest_cell, target.tree});
 }
 
 }  // namespace vtkm_lite::locators_detail

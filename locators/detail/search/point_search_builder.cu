@@ -39,11 +39,10 @@ struct ConstructSearch {
 
   VTKM_LITE_HD void operator()(Id) const {
     Structure fitted = structure;
-    fitted.horizon = Horizon::around(*bounds);
     if constexpr (std::is_same_v<Structure, PointGrid>) {
       fitted.frame = BinFrame::over(is_empty(*bounds) ? Box{} : *bounds, structure.frame.size);
     }
-    ::new (static_cast<void*>(search)) PointSearch(fitted);
+    ::new (static_cast<void*>(search)) PointSearch{Horizon::around(*bounds), fitted};
   }
 };
 
@@ -57,7 +56,7 @@ struct PlacePoints {
   VTKM_LITE_HD void operator()(Id id) const {
     const Vec3<double> point = points.point(id);
     if (!is_finite(point)) return;
-    const auto& grid = search->unsafe_get<PointGrid>();
+    const auto& grid = search->structure.unsafe_get<PointGrid>();
     const BinGrid bins = grid.bins();
     const std::uint32_t at =
         atomic_add(&cursors[bins.bin(bins.index_of(grid.frame.fixed(point)))], 1);
@@ -81,7 +80,7 @@ struct PairsInBin {
 
 struct FitPointLeaves {
   PointBox box_of;
-  BoxTree tree;
+  KdTree tree;
   Span<Box> leaves;
   Span<StoredPoint> stored_points;
 
@@ -99,12 +98,32 @@ struct FitPointLeaves {
 };
 
 struct FitClipPlanes {
-  BoxTree tree;
+  KdTree tree;
   Span<ClipPlanes> clip_planes;
 
   VTKM_LITE_HD void operator()(Id index) const {
     const auto node = static_cast<std::size_t>(index) + 1;
     clip_planes[node] = ClipPlanes::between(tree.boxes[2 * node], tree.boxes[2 * node + 1]);
+  }
+};
+
+/// Gives the `first` nodes of a level their lowest ids.
+struct FindLowestIds {
+  KdTree tree;
+  Id first;
+  Span<Id> lowest_ids;
+
+  VTKM_LITE_HD void operator()(Id index) const {
+    const HeapNode node = tree.root().follow(first + index);
+    Id& lowest = lowest_ids[node.index];
+    if (!node.is_leaf()) {
+      lowest = lesser(lowest_ids[node.half(false).index], lowest_ids[node.half(true).index]);
+      return;
+    }
+    std::uint32_t at = 0;
+    std::uint32_t end = 0;
+    tree.leaf_items(node, at, end);
+    for (lowest = INT32_MAX; at < end; ++at) lowest = lesser(lowest, tree.items[at]);
   }
 };
 
@@ -159,8 +178,13 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
   bounds_ = {};
   Buffer<Box> boxes(device_, points.point_count);
   launch(device_, "bound the points", points.point_count, StorePointBoxes{{points}, boxes.span()});
-  BoxTreeStorage& tree = tree_.emplace(device_, boxes.span(), kPointsInLeaf);
+  KdTreeStorage& tree = tree_.emplace(device_, boxes.span(), kPointsInLeaf);
   clip_planes_ = Buffer<ClipPlanes>(device_, tree.leaf_count());
+  lowest_ids_ = Buffer<Id>(device_, 2 * clip_planes_.size());
+  for (Id first = tree.leaf_count(); first > 0; first /= 2) {
+    launch(device_, "find the lowest ids of a level", first,
+           FindLowestIds{tree.tree(), first, lowest_ids_.span()});
+  }
   fit_tree(points, tree);
 }
 
@@ -175,7 +199,7 @@ void PointLocatorStorage::rebuild(const Mesh& moved) {
 
 std::size_t PointLocatorStorage::size_bytes() const {
   return search_.size_bytes() + stored_points_.size_bytes() + bounds_.size_bytes() +
-         starts_.size_bytes() + scan_scratch_.size_bytes() + clip_planes_.size_bytes() +
+         starts_.size_bytes() + scan_scratch_.size_bytes() + clip_planes_.size_bytes() + lowest_ids_.size_bytes() +
          (tree_ ? tree_->size_bytes() : 0);
 }
 
@@ -185,7 +209,7 @@ void PointLocatorStorage::measure(const MeshView& points) {
 }
 
 void PointLocatorStorage::count(const MeshView& points) {
-  const PointGrid grid{{}, {{}, {}, {}, {}, size_}, starts_.data(), stored_points_.data()};
+  const PointGrid grid{{{}, {}, {}, {}, size_}, starts_.data(), stored_points_.data()};
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointGrid>{search_.data(), grid, bounds_.data()});
   fill_bytes(device_, starts_.span(), 0);
@@ -200,7 +224,7 @@ void PointLocatorStorage::scatter(const MeshView& points) {
          PlacePoints{points, search(), cursors, stored_points_.span()});
 }
 
-void PointLocatorStorage::fit_tree(const MeshView& points, BoxTreeStorage& tree) {
+void PointLocatorStorage::fit_tree(const MeshView& points, KdTreeStorage& tree) {
   launch(device_, "bound the leaves", tree.leaf_count(),
          FitPointLeaves{{points}, tree.tree(), tree.leaves(), stored_points_.span()});
   tree.merge_leaves(device_);
@@ -208,7 +232,7 @@ void PointLocatorStorage::fit_tree(const MeshView& points, BoxTreeStorage& tree)
          FitClipPlanes{tree.tree(), clip_planes_.span()});
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointTree>{search_.data(),
-                                    {{}, tree.tree(), clip_planes_.data(), stored_points_.data()},
+                                    {tree.tree(), clip_planes_.data(), lowest_ids_.data(), stored_points_.data()},
                                     tree.tree().boxes + tree.tree().root().index});
 }
 

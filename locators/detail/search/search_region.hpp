@@ -10,6 +10,9 @@ namespace vtkm_lite::locators_detail {
 
 inline constexpr double kLargest = (std::numeric_limits<double>::max)();
 
+/// A budget of steps that no search uses up.
+inline constexpr int kNoBudget = (std::numeric_limits<int>::max)();
+
 /// A cell's box is widened by this share of its size, which covers the slack of containment and the
 /// part of the default tolerance that depends on the cell (docs/exactness.md).
 inline constexpr double kBoxPadding = 0x1p-20;

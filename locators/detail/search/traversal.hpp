@@ -3,7 +3,7 @@
 // The state of a search for candidate cells, in any structure.
 
 #include "locators/detail/search/bin_grid.hpp"
-#include "locators/detail/search/search_region.hpp"
+#include "locators/detail/search/cell_tree.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -20,8 +20,10 @@ struct Traversal {
     BinGrid grid;
   };
 
-  VTKM_LITE_HD void start(const SearchRegion& wanted) {
+  /// With a tree, the traversal uses that in place of the locator's own structure.
+  VTKM_LITE_HD void start(const SearchRegion& wanted, const CellTree* through = nullptr) {
     region = wanted;
+    tree = through;
     first = true;
     at = end = 0;
     depth = 0;
@@ -30,7 +32,15 @@ struct Traversal {
 
   [[nodiscard]] VTKM_LITE_HD bool is_new() const { return levels[0].descent.path == 0; }
 
+  VTKM_LITE_HD VTKM_LITE_NOINLINE Id next_in(const CellTree& cells) {
+    if (is_new()) in_tree.start(cells, region);
+    levels[0].descent.path = 1;
+    return in_tree.next(cells, region);
+  }
+
   SearchRegion region;
+  const CellTree* tree;
+  RegionWalk in_tree;
   /// Bins may yield a cell several times. For a cell that meets the window, this is true exactly
   /// once, unless the region's limit prunes that bin.
   bool first;

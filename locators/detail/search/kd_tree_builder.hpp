@@ -1,19 +1,19 @@
 #pragma once
 
-// The host's side of a `BoxTree`, which the cell and point locators share.
+// The host's side of a `KdTree`.
 
-#include "locators/detail/search/box_tree.hpp"
+#include "locators/detail/search/kd_tree.hpp"
 #include "virtuals/buffer.hpp"
 
 namespace vtkm_lite::locators_detail {
 
-/// The storage of a `BoxTree`. Its owner fills the leaves' boxes, and then calls `merge_leaves`.
-class BoxTreeStorage {
+/// The storage of a `KdTree`. Its owner fills the leaves' boxes, and then calls `merge_leaves`.
+class KdTreeStorage {
  public:
   /// Orders the items, whose boxes are in the device's memory, into leaves of at most `leaf_size`.
-  BoxTreeStorage(const Device& device, Span<const Box> items, int leaf_size);
+  KdTreeStorage(const Device& device, Span<const Box> items, int leaf_size);
 
-  [[nodiscard]] BoxTree tree() const {
+  [[nodiscard]] KdTree tree() const {
     return {boxes_.data(), items_.data(), static_cast<Id>(items_.size()), depth_};
   }
   [[nodiscard]] Span<Box> leaves() { return boxes_.span().subspan(leaf_count(), leaf_count()); }

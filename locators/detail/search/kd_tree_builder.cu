@@ -1,6 +1,6 @@
-// Builds a `BoxTree` from the top down, with one radix sort for each level.
+// Builds a `KdTree` from the top down, with one radix sort for each level.
 
-#include "locators/detail/search/box_tree_builder.hpp"
+#include "locators/detail/search/kd_tree_builder.hpp"
 
 #include "virtuals/algorithms.hpp"
 #include "virtuals/launch.hpp"
@@ -28,7 +28,7 @@ struct Enumerate {
 struct ChooseCuts {
   static constexpr std::uint32_t kSamples = 16;
 
-  BoxTree tree;
+  KdTree tree;
   Span<const Box> boxes;
   int level;
   Span<Cut> cuts;
@@ -60,7 +60,7 @@ struct ChooseCuts {
 };
 
 struct MakeKeys {
-  BoxTree tree;
+  KdTree tree;
   Span<const Box> boxes;
   int level;
   int bits;
@@ -91,7 +91,7 @@ struct MergeChildren {
 
 }  // namespace
 
-BoxTreeStorage::BoxTreeStorage(const Device& device, Span<const Box> items, int leaf_size)
+KdTreeStorage::KdTreeStorage(const Device& device, Span<const Box> items, int leaf_size)
     : items_(device, items.size()) {
   const std::size_t size = items.size();
   const auto count = static_cast<Id>(size);
@@ -109,7 +109,7 @@ BoxTreeStorage::BoxTreeStorage(const Device& device, Span<const Box> items, int 
   DoubleBuffer<std::uint32_t> sorted{keys.span(), spare_keys.span()};
   // One sort orders all the nodes of a level, as a key begins with its node.
   for (int level = 0; level < depth_; ++level) {
-    const BoxTree partial{nullptr, order.current.data(), count, depth_};
+    const KdTree partial{nullptr, order.current.data(), count, depth_};
     const int bits = lesser(lesser(16, depth_ - level + 7), 32 - level);
     launch(device, "choose the cuts", 1 << level, ChooseCuts{partial, items, level, cuts.span()});
     launch(device, "key the items", count,
@@ -119,7 +119,7 @@ BoxTreeStorage::BoxTreeStorage(const Device& device, Span<const Box> items, int 
   if (order.current.data() != items_.data()) items_ = std::move(spare_items);
 }
 
-void BoxTreeStorage::merge_leaves(const Device& device) {
+void KdTreeStorage::merge_leaves(const Device& device) {
   for (Id count = leaf_count() / 2; count > 0; count /= 2) {
     launch(device, "merge the boxes of a level", count, MergeChildren{boxes_.span(), count});
   }

@@ -1,0 +1,186 @@
+#pragma once
+
+// The box tree: a bounding volume hierarchy in float with four children to a node, and its one
+// traversal. box_tree_builder.hpp builds it.
+//
+// Internal: this serves the layers above, and is not promised to users.
+
+#include <cstdint>
+#include <limits>
+
+#include "locators/detail/search/platform.hpp"
+#include "locators/geometry.hpp"
+
+namespace vtkm_lite::internal {
+
+struct FloatBox {
+  Vec3<float> low;
+  Vec3<float> high;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE FloatBox empty() {
+    constexpr float kEndless = std::numeric_limits<float>::infinity();
+    return {splat(kEndless), splat(-kEndless)};
+  }
+};
+
+/// Every item is a leaf, so a search tests an item's own box before it reads the item.
+struct BoxNode {
+  /// The root is node 0, and so is nobody's child.
+  static constexpr Id kNoChild = 0;
+
+  /// The children's low ends along x, y and z, and then their high ends. A missing child has an
+  /// empty box.
+  Foursome<float> ends[6];
+  Foursome<Id> children;  ///< A node, or the complement of an item.
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Foursome<float> row(int end) const {
+    return load_aligned<Foursome<float>>(ends + end);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void set_box(int child, const FloatBox& box) {
+    VTKM_LITE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      ends[axis].of[child] = box.low[axis];
+      ends[axis + 3].of[child] = box.high[axis];
+    }
+  }
+};
+
+/// The most levels of nodes. The builder splits at medians where a tree would grow deeper.
+inline constexpr int kDeepestTree = 22;
+
+/// A probe is what a search asks of a node. Its `meet` gives each child a lower bound, and returns
+/// a bit for each whose bound is within the limit. This one's is the squared distance from a box.
+struct BoxProbe {
+  FloatBox box;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t meet(const BoxNode& node, float limit,
+                                                   Foursome<float>& bounds) const {
+    bounds = {};
+    VTKM_LITE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      add_squared_gaps(bounds, node.row(axis), node.row(axis + 3), box.low[axis], box.high[axis]);
+    }
+    return remaining_ranges(bounds, {{limit, limit, limit, limit}});
+  }
+};
+
+/// The probe whose bound is where a ray enters a box, in multiples of its direction.
+struct RayProbe {
+  /// A smaller component of the direction counts as this, so that its inverse is finite.
+  static constexpr float kLeastStep = 0x1p-60F;
+
+  Vec3<float> inverse;
+  Vec3<float> to_front;
+  Vec3<float> to_back;
+  Vec3<int> front;  ///< The row of the ends that the ray meets first.
+  float nearest;
+
+  /// The ray begins at `start` times its direction, and boxes are wider by `padding`.
+  VTKM_LITE_HD static VTKM_LITE_INLINE RayProbe along(const Vec3<float>& origin,
+                                                      const Vec3<float>& direction,
+                                                      const Vec3<float>& padding, float start) {
+    RayProbe probe{{}, {}, {}, {}, start};
+    VTKM_LITE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const float step = absolute(direction[axis]) < kLeastStep ? kLeastStep : direction[axis];
+      const float ahead = std::copysign(padding[axis], step);
+      probe.inverse[axis] = 1 / step;
+      probe.to_front[axis] = -(origin[axis] + ahead) * probe.inverse[axis];
+      probe.to_back[axis] = -(origin[axis] - ahead) * probe.inverse[axis];
+      probe.front[axis] = step > 0 ? axis : axis + 3;
+    }
+    return probe;
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t meet(const BoxNode& node, float limit,
+                                                   Foursome<float>& bounds) const {
+    Foursome<float> exits{{limit, limit, limit, limit}};
+    bounds = {{nearest, nearest, nearest, nearest}};
+    VTKM_LITE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      clip_ranges(bounds, exits, node.row(front[axis]), node.row(2 * axis + 3 - front[axis]),
+                  inverse[axis], to_front[axis], to_back[axis]);
+    }
+    return remaining_ranges(bounds, exits);
+  }
+};
+
+/// The children that a search has put off. Each has the bits of its bound in the upper half, so
+/// that they sort as integers. It is apart from `TreeWalk` because a GPU keeps the whole of a
+/// struct in memory if any part of it is indexed.
+struct TreeStack {
+  std::uint64_t entries[3 * kDeepestTree + 1];
+};
+
+/// A depth-first search, nearest child first. The caller pulls items one at a time, so the threads
+/// of a warp test theirs together, and a long search can pause between any two.
+struct TreeWalk {
+  int size;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(TreeStack& stack) {
+    stack.entries[0] = entry(-std::numeric_limits<float>::infinity(), 0);
+    size = 1;
+  }
+
+  /// The next item whose bound is at most `limit`, which is finite and may fall between calls; or
+  /// -1 if there is none.
+  template <class Probe>
+  VTKM_LITE_HD VTKM_LITE_INLINE Id next(const BoxNode* nodes, TreeStack& stack, const Probe& probe,
+                                        float limit) {
+    for (std::uint64_t nearest = kMissed;;) {
+      while (nearest == kMissed) {
+        if (size == 0) return -1;
+        nearest = stack.entries[--size];
+        if (copy_bits<float>(static_cast<std::uint32_t>(nearest >> 32)) > limit) nearest = kMissed;
+      }
+      const auto child = static_cast<Id>(static_cast<std::uint32_t>(nearest));
+      if (child < 0) return ~child;
+      nearest = open(nodes[child], stack, probe, limit);
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t kMissed = ~std::uint64_t{0};
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE std::uint64_t entry(float bound, Id child) {
+    return std::uint64_t{to_bits(bound)} << 32 | static_cast<std::uint32_t>(child);
+  }
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE void order(std::uint64_t& first, std::uint64_t& second) {
+    const std::uint64_t least = lesser(first, second);
+    second = greater(first, second);
+    first = least;
+  }
+
+  /// Returns the nearest child that the probe meets, and puts off the others.
+  template <class Probe>
+  VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t open(const BoxNode& node, TreeStack& stack,
+                                                   const Probe& probe, float limit) {
+    Foursome<float> bounds;
+    const std::uint32_t met = probe.meet(node, limit, bounds);
+    if (!in_lockstep() && (met & (met - 1)) == 0) {
+      return met == 0 ? kMissed : entry(0, node.children.of[lowest_bit(met)]);
+    }
+    const auto children = load_aligned<Foursome<Id>>(&node.children);
+    std::uint64_t sorted[4];
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      sorted[k] = entry(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1);
+    }
+    order(sorted[0], sorted[1]);
+    order(sorted[2], sorted[3]);
+    order(sorted[0], sorted[2]);
+    order(sorted[1], sorted[3]);
+    order(sorted[1], sorted[2]);
+    VTKM_LITE_UNROLL
+    for (int k = 3; k > 0; --k) {
+      // A CPU would mispredict the branch, so it always stores.
+      if (!in_lockstep() || sorted[k] != kMissed) stack.entries[size] = sorted[k];
+      size += sorted[k] != kMissed ? 1 : 0;
+    }
+    return sorted[0];
+  }
+};
+
+}  // namespace vtkm_lite::internal

@@ -1,0 +1,221 @@
+#pragma once
+
+// Distances and crossings for triangles, which most surfaces are made of. These tests are small
+// enough to inline in a search, and the general ones serve whatever they leave in doubt.
+// docs/exactness.md derives the bounds.
+
+#include "locators/detail/predicates/strict.hpp"
+#include "locators/mesh_view.hpp"
+#include "locators/results.hpp"
+
+namespace vtkm_lite::locators_detail {
+
+/// The point ids of a triangle or a quad of an unstructured mesh.
+template <int kCount>
+VTKM_LITE_HD VTKM_LITE_INLINE const Id* stored_corners(const MeshView& mesh, Id cell) {
+  return mesh.connectivity + (mesh.offsets == nullptr ? cell * kCount : mesh.offsets[cell]);
+}
+
+/// Proves in float that a triangle or a quad is beyond a limit, by finding a plane that separates
+/// its corners from the ball of that radius. Any direction gives a valid proof, so rounding in the
+/// choice of direction can only make it fail.
+class DistanceFilter {
+ public:
+  /// `scale` is a power of two that brings the mesh's size near one.
+  VTKM_LITE_HD VTKM_LITE_INLINE DistanceFilter(const Vec3<double>& query, double scale)
+      : query_(query),
+        scale_(scale),
+        rounded_(vec_cast<float>(lesser(greater(splat(-0x1p127), query), splat(0x1p127)))),
+        rest_(vec_cast<float>(
+            lesser(greater(splat(-0x1p127), query - vec_cast<double>(rounded_)), splat(0x1p127)))),
+        float_scale_(static_cast<float>(clamped(scale, 0x1p-126, 0x1p127))) {}
+
+  /// A distance as `is_beyond` takes it.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE float reach(const MeshView& mesh,
+                                                          double limit) const {
+    const double scaled = mesh.doubles ? limit * scale_ : (limit + 0x1p-148) * float_scale_;
+    return static_cast<float>(lesser(0x1p60, scaled * (1 + 0x1p-20) + 0x1p-60));
+  }
+
+  template <int kCount>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_beyond(const MeshView& mesh, const Id* ids,
+                                                             float reach) const {
+    Vec3<float> corners[kCount];
+    float size = 0;
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < kCount; ++k) {
+      corners[k] = mesh.doubles
+                       ? vec_cast<float>((mesh.stored_point<double>(ids[k]) - query_) * scale_)
+                       : ((mesh.stored_point<float>(ids[k]) - rounded_) - rest_) * float_scale_;
+      size = greater(size, max_norm(corners[k]));
+    }
+    if (!(size < 0x1p28F)) return false;
+    const auto separates = [&](const Vec3<float>& direction) {
+      float least = dot(corners[0], direction);
+      VTKM_LITE_UNROLL
+      for (int k = 1; k < kCount; ++k) least = lesser(least, dot(corners[k], direction));
+      return least > (reach + 0x1p-20F * size) * std::sqrt(dot(direction, direction) + 0x1p-120F);
+    };
+    const Vec3<float> normal = cross(corners[2] - corners[0], corners[kCount == 3 ? 0 : 3] - corners[1]);
+    if (separates(normal * std::copysign(1.0F, dot(normal, corners[0])))) return true;
+
+    Vec3<float> nearest = corners[0];
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < kCount; ++k) {
+      const Vec3<float> edge = corners[(k + 1) % kCount] - corners[k];
+      const float along = clamped(-dot(corners[k], edge) / dot(edge, edge), 0.0F, 1.0F);
+      const Vec3<float> point = corners[k] + edge * along;
+      nearest = choose_point(dot(point, point) < dot(nearest, nearest), point, nearest);
+    }
+    return separates(nearest);
+  }
+
+ private:
+  Vec3<double> query_;
+  double scale_;
+  Vec3<float> rounded_;  ///< The query as the sum of two floats, for a mesh of floats.
+  Vec3<float> rest_;
+  float float_scale_;
+};
+
+/// A triangle's corners, relative to a query.
+struct LocalTriangle {
+  Local a;
+  Local b;
+  Local c;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE LocalTriangle read(const MeshView& mesh, const Id* ids,
+                                                          const Vec3<double>& query) {
+    const auto corner = [&](int k) {
+      return strict((mesh.doubles ? mesh.stored_point<double>(ids[k])
+                                  : vec_cast<double>(mesh.stored_point<float>(ids[k]))) -
+                    query);
+    };
+    return {corner(0), corner(1), corner(2)};
+  }
+
+  /// The largest coordinate.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE double size() const {
+    return greater(greater(max_norm(plain(a)), max_norm(plain(b))), max_norm(plain(c)));
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Local at(Strict r, Strict s) const {
+    return a * ((1.0 - r) - s) + b * r + c * s;
+  }
+};
+
+/// A point of a triangle by its parametric coordinates, and how far it is from the query.
+struct TrianglePoint {
+  double r;
+  double s;
+  double distance;
+};
+
+/// The distance is zero within the slack. Every candidate is a point of the triangle, so rounding
+/// in a sliver can overstate the distance a little, but never understate it.
+VTKM_LITE_HD VTKM_LITE_INLINE TrianglePoint closest_point(const LocalTriangle& triangle) {
+  const auto& [a, b, c] = triangle;
+  const Local base = b - a;
+  const Local side = c - a;
+  const Strict inverse = 1.0 / squared(base);
+  // A second Gram-Schmidt pass keeps the height accurate in a sliver.
+  Local height = side - base * (dot(side, base) * inverse);
+  height = height - base * (dot(height, base) * inverse);
+  const Strict s = unit_clamped(-dot(a, height) / dot(side, height));
+  const Strict r = clamped((-dot(a + side * s, base) * inverse).value, 0.0, 1 - s.value);
+  TrianglePoint best{r.value, s.value, squared(triangle.at(r, s)).value};
+  if (!(r > 0.0 && s > 0.0 && r < 1.0 - s)) {
+    const auto consider = [&](Strict along_base, Strict along_side) {
+      const double distance2 = squared(triangle.at(along_base, along_side)).value;
+      if (distance2 <= best.distance) best = {along_base.value, along_side.value, distance2};
+    };
+    const Local far_edge = c - b;
+    const Strict along_far = unit_clamped(-dot(b, far_edge) / squared(far_edge));
+    consider(unit_clamped(-dot(a, base) * inverse), 0.0);
+    consider(0.0, unit_clamped(-dot(a, side) / squared(side)));
+    consider(1.0 - along_far, along_far);
+  }
+  best.distance = std::sqrt(best.distance);
+  if (best.distance <= kSlack * triangle.size()) best.distance = 0;
+  return best;
+}
+
+VTKM_LITE_HD VTKM_LITE_INLINE ClosestCell closest_cell(Id cell, const LocalTriangle& triangle,
+                                                       const TrianglePoint& at,
+                                                       const Vec3<double>& query) {
+  const Vec3<double> offset = at.distance == 0 ? Vec3<double>{} : plain(triangle.at(at.r, at.s));
+  return {cell, at.distance, query + offset, {at.r, at.s, 0}};
+}
+
+/// Where a segment crosses a triangle.
+struct TriangleCrossing {
+  /// The fraction of one that is in doubt: near an edge, near an end, or nearly in the plane.
+  static constexpr double kUnsure = -1;
+
+  double fraction;  ///< Infinite for a miss.
+  double r;
+  double s;
+};
+
+/// A segment from the origin, as the shear that maps it to the unit interval of the z axis.
+struct SegmentShear {
+  int axis;  ///< The one that becomes z.
+  Local slopes;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE SegmentShear of(const Vec3<double>& direction) {
+    SegmentShear shear{largest_axis(absolute(direction)), {}};
+    const Local turned = shear.turned(strict(direction));
+    const Strict inverse = 1.0 / turned.z;
+    shear.slopes = {turned.x * inverse, turned.y * inverse, inverse};
+    return shear;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Local turned(const Local& v) const {
+    return axis == 0 ? Local{v.y, v.z, v.x} : (axis == 1 ? Local{v.z, v.x, v.y} : v);
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE Local operator()(const Local& point) const {
+    const Local v = turned(point);
+    return {v.x - slopes.x * v.z, v.y - slopes.y * v.z, v.z * slopes.z};
+  }
+
+  /// The margins exceed the slack, so where this is sure, the general test would agree.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE TriangleCrossing cross(
+      const LocalTriangle& triangle) const {
+    constexpr TriangleCrossing kMiss{kInfinity, 0, 0};
+    constexpr TriangleCrossing kDoubt{TriangleCrossing::kUnsure, 0, 0};
+    const Local a = (*this)(triangle.a);
+    const Local b = (*this)(triangle.b);
+    const Local c = (*this)(triangle.c);
+    const Vec3<double> areas =
+        plain({b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x});
+    const double width =
+        greater(max_norm(plain({a.x, b.x, c.x})), max_norm(plain({a.y, b.y, c.y})));
+    const double margin = 32 * kSlack * triangle.size();
+    const double error = margin * greater(width, margin);
+    if (!(error > 1e-250 && error < 1e250 && absolute(slopes.z) < 1e250)) return kDoubt;
+    const double most = largest(areas);
+    const double least = -largest(areas * -1.0);
+    if (least < -error && most > error) return kMiss;
+    const Strict sum = Strict(areas.x) + areas.y + areas.z;
+    if (!(least > error || most < -error) || absolute(sum) < 0x1p-20 * width * width) return kDoubt;
+
+    const Strict inverse = 1.0 / sum;
+    const Strict r = inverse * areas.y;
+    const Strict s = inverse * areas.z;
+    const Strict fraction = a.z + r * (b.z - a.z) + s * (c.z - a.z);
+    const Strict doubt = absolute(inverse * (4 * error)) * (absolute(b.z - a.z) + absolute(c.z - a.z)) +
+                         absolute(slopes.z * margin);
+    if (fraction < -doubt || fraction > 1.0 + doubt) return kMiss;
+    if (!(fraction > doubt && fraction < 1.0 - doubt)) return kDoubt;
+    return {fraction.value, r.value, s.value};
+  }
+};
+
+VTKM_LITE_HD VTKM_LITE_INLINE Crossing crossing_at(Id cell, const TriangleCrossing& at,
+                                                   const Vec3<double>& from,
+                                                   const Vec3<double>& direction) {
+  return {cell, at.fraction, from + plain(strict(direction) * Strict(at.fraction)), {at.r, at.s, 0}};
+}
+
+}  // namespace vtkm_lite::locators_detail

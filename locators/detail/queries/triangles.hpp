@@ -1,0 +1,122 @@
+#pragma once
+
+// The closest cell and the first crossing in a mesh of only triangles that has a tree. They give
+// the answers of the general searches of neighbourhood.hpp, or `kUndecided`, with few enough
+// registers to fill a GPU. Each is started, and then advanced until `advance` returns true.
+
+#include "locators/detail/locator_state.hpp"
+#include "locators/detail/predicates/triangle.hpp"
+
+namespace vtkm_lite::locators_detail {
+
+/// Whether a cell at `distance` comes before another. Cells that share their closest point tie,
+/// although their distances are rounded differently.
+VTKM_LITE_HD VTKM_LITE_INLINE bool is_closer(double distance, Id cell, double other_distance,
+                                             Id other_cell, double tie) {
+  const double gain = other_distance - distance;
+  return gain > tie || (gain >= -tie && cell < other_cell);
+}
+
+struct ClosestTriangle {
+  TreeWalk walk;
+  Id cell;
+  TrianglePoint best;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(const CellTree& tree, TreeStack& stack,
+                                           const Vec3<double>& query, double radius) {
+    walk.start(stack);
+    cell = -1;
+    best = {0, 0, radius};
+    if (!is_finite(query) || !(radius >= 0)) {
+      walk.size = 0;
+    } else if (radius == 0 || tree.is_distant(query)) {
+      cell = kUndecided;
+      walk.size = 0;
+    }
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const MeshView& mesh, const CellTree& tree,
+                                             TreeStack& stack, const Vec3<double>& query,
+                                             double radius, int budget) {
+    const BoxNode* const nodes = tree.nodes;
+    const BoxProbe probe{tree.around({query, query})};
+    const DistanceFilter filter(query, tree.scale);
+    float limit = tree.squared_limit(best.distance * best.distance);
+    float reach = filter.reach(mesh, best.distance);
+    for (; budget > 0; --budget) {
+      const Id candidate = walk.next(nodes, stack, probe, limit);
+      if (candidate < 0) return true;
+      const Id* const ids = mesh.connectivity + 3 * candidate;
+      if (filter.is_beyond<3>(mesh, ids, reach)) continue;
+      const LocalTriangle triangle = LocalTriangle::read(mesh, ids, query);
+      const TrianglePoint found = closest_point(triangle);
+      if (!(found.distance <= radius) || found.distance == kInfinity) continue;
+      const double tie = kSlack * triangle.size();
+      if (cell >= 0 && !is_closer(found.distance, candidate, best.distance, cell, tie)) continue;
+      cell = candidate;
+      best = found;
+      limit = tree.squared_limit(best.distance * best.distance);
+      reach = filter.reach(mesh, best.distance);
+    }
+    return false;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE ClosestCell result(const MeshView& mesh,
+                                                                 const Vec3<double>& query) const {
+    if (cell >= 0) {
+      const Id* const ids = mesh.connectivity + 3 * cell;
+      return closest_cell(cell, LocalTriangle::read(mesh, ids, query), best, query);
+    }
+    ClosestCell none = no_cell<ClosestCell>();
+    none.cell = cell;
+    return none;
+  }
+};
+
+struct FirstTriangle {
+  TreeWalk walk;
+  Id cell;
+  TriangleCrossing best;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void start(TreeStack& stack) {
+    walk.start(stack);
+    cell = -1;
+    best = {1, 0, 0};
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const MeshView& mesh, const CellTree& tree,
+                                             TreeStack& stack, const Segment& segment, int budget) {
+    const BoxNode* const nodes = tree.nodes;
+    const Vec3<double> direction = segment.to - segment.from;
+    const SegmentProbe probe = SegmentProbe::along(tree, segment.from, direction, 0);
+    if (probe.misses()) return true;
+    const SegmentShear shear = SegmentShear::of(direction);
+    float limit = probe.limit(best.fraction);
+    for (; budget > 0; --budget) {
+      const Id candidate = walk.next(nodes, stack, probe.ray, limit);
+      if (candidate < 0) return true;
+      const TriangleCrossing found =
+          shear.cross(LocalTriangle::read(mesh, mesh.connectivity + 3 * candidate, segment.from));
+      if (found.fraction == TriangleCrossing::kUnsure) {
+        cell = kUndecided;
+        return true;
+      }
+      if (found.fraction > best.fraction || (found.fraction == best.fraction && candidate > cell)) {
+        continue;
+      }
+      cell = candidate;
+      best = found;
+      limit = probe.limit(best.fraction);
+    }
+    return false;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Crossing result(const Segment& segment) const {
+    if (cell >= 0) return crossing_at(cell, best, segment.from, segment.to - segment.from);
+    Crossing none = no_cell<Crossing>();
+    none.cell = cell;
+    return none;
+  }
+};
+
+}  // namespace vtkm_lite::locators_detail
