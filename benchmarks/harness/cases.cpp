@@ -221,6 +221,10 @@ class Case {
     });
     if (repeats > found_.size() / 10) also(Form::hinted, "hinted");
     if (!small && (mesh.name == "tet" || mesh.name == "hex")) also(Form::doubles, "double");
+    if (!small && mesh.name == "tet") {
+      also(Form::narrow_view, "narrow");
+      also(Form::general_view, "general");
+    }
     if (small || (mesh.name == "tet" && !sample.coherent)) also(Form::host, "host");
     if (small || mesh.structure != Structure::unstructured) also(Form::copy_only, "copy");
   }

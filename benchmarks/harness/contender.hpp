@@ -48,6 +48,8 @@ enum class Form : std::uint8_t {
   hinted,     ///< Each query first tries the cell of the one before.
   host,       ///< Queries and answers in ordinary host memory.
   copy_only,  ///< A kernel that reads the queries and writes them as answers.
+  narrow_view,  ///< A user's kernel, compiled for the mesh's cells.
+  general_view,  ///< A user's kernel, compiled for any mesh.
 };
 
 class CellSearch : public Search {

@@ -58,6 +58,31 @@ void add_lattice_cells(Mesh& mesh, std::size_t side) {
   });
 }
 
+/// A boundary layer round a cylinder of radius 0.5: 512 x 64 x 32 hexahedra in five tetrahedra each,
+/// a thousand times as long as thick at the wall, and growing by 1.15.
+void make_layer(Mesh& mesh) {
+  constexpr std::size_t kAround = 512, kOut = 64, kAlong = 32;
+  constexpr double kLength = kPi / kAround;
+  const auto radius = [](std::size_t j) { return 0.5 + kLength / 1000 * (std::pow(1.15, j) - 1) / 0.15; };
+  generate(mesh.points, kAround * (kOut + 1) * (kAlong + 1), [&](std::size_t point) {
+    const double angle = 2 * kPi * static_cast<double>(point % kAround) / kAround;
+    const double r = radius(point / kAround % (kOut + 1));
+    const std::size_t k = point / kAround / (kOut + 1);
+    return narrow({r * std::sin(angle), r * std::cos(angle), kLength * static_cast<double>(k)});
+  });
+  generate(mesh.connectivity, kAround * kOut * kAlong * 20, [](std::size_t at) {
+    const std::size_t cube = at / 20, id = at % 20;
+    const std::size_t i = cube % kAround, j = cube / kAround % kOut, k = cube / kAround / kOut;
+    const std::size_t mirror = (i + j + k) % 2;
+    const std::size_t c = kFiveTetrahedra[id % 4 < 2 ? id ^ mirror : id] ^ mirror;
+    return static_cast<std::int32_t>((i + c % 2) % kAround + kAround * (j + c / 2 % 2 + (kOut + 1) * (k + c / 4)));
+  });
+  mesh.corners = 4;
+  mesh.fills_box = false;
+  mesh.low = {-radius(kOut), -radius(kOut), 0};
+  mesh.high = {radius(kOut), radius(kOut), kLength * kAlong};
+}
+
 /// Adds the centre of each edge, face and cell once, however many cells ask for it.
 class Centres {
  public:
@@ -174,6 +199,9 @@ Mesh make_mesh(const std::string& name, int side, const std::string& folder) {
   mesh.name = name;
   if (name == "tet" || name == "graded") {
     mesh.corners = 4;
+  } else if (name == "layer") {
+    make_layer(mesh);
+    return mesh;
   } else if (name == "slabs") {
     mesh.pieces = std::clamp(side / 2, 1, kSlabs);
     mesh.fills_box = false;

@@ -31,8 +31,8 @@ struct Mesh {
 /// Crowds [0, 1] towards 0, where steps are 1,100 times as short as at 1.
 double grade(double t);
 
-/// `hex`, `tet`, `graded`, `slabs`, `uniform` or `rectilinear`, on a lattice of `side`^3 cubes. Any
-/// other name is the file `folder`/`name`.mesh, refined until it has at least `side`^3 cells.
+/// `hex`, `tet`, `graded`, `slabs`, `uniform` or `rectilinear`, on a lattice of `side`^3 cubes; or
+/// `layer`. Any other name is the file `folder`/`name`.mesh, refined until it has at least `side`^3 cells.
 Mesh make_mesh(const std::string& name, int side, const std::string& folder);
 
 }  // namespace harness

@@ -16,7 +16,7 @@ Cases, each with an optional :SIDE at its end. Without any: %s
   cells:MESH  advect:MESH  faces:MESH  regions:MESH  surface:MESH  volume:MESH
   points:even  points:clustered
   triangles:torus  cloud:even  cloud:torus, or with the boundary of a MESH for the torus
-MESH is hex, tet, graded, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
+MESH is hex, tet, graded, layer, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
 
 An option applies to the cases after it.
   --device=cpu|cuda  --threads=N   (these two: to all cases)
@@ -24,8 +24,8 @@ An option applies to the cases after it.
   --meshes=FOLDER    where the .mesh files are
   --locators=A,B     in place of the usual ones, such as bins,bih
   --only=A,B         measures: rebuild, random, coherent, dense-random, dense-coherent, small,
-                     and their forms double, hinted, host, copy; points, edges; and those
-                     that the cases of triangles and clouds print
+                     and their forms double, hinted, host, copy, narrow, general; points, edges;
+                     and those that the cases of triangles and clouds print
 
 The status is 3 if an answer was wrong or missed.
 )";

@@ -4,7 +4,7 @@
 
 #include "benchmarks/locators/on_device.hpp"
 #include "benchmarks/locators/proximity.hpp"
-#include "locators/cell_locator.hpp"
+#include "locators/cell_locator_view.hpp"
 #include "locators/point_locator.hpp"
 #include "virtuals/launch.hpp"
 
@@ -22,6 +22,15 @@ struct CopyQueries {
   Hit<float>* hits;
 
   VTKM_LITE_HD void operator()(Id i) const { hits[i] = {i, points[i]}; }
+};
+
+template <class View>
+struct FindInKernel {
+  View cells;
+  const Vec3<float>* points;
+  Hit<float>* hits;
+
+  VTKM_LITE_HD void operator()(Id i) const { hits[i] = cells.find(points[i]); }
 };
 
 namespace {
@@ -80,6 +89,10 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
       const CopyQueries kernel{points.data(), hits.data()};
       time_on(device_, time,
               [&] { launch(device_, "copy", static_cast<Id>(hits.size()), kernel); });
+    } else if (form == Form::narrow_view) {
+      find_in_kernel(locator_->view<Shapes::tetrahedra, float>(), queries, time, answers);
+    } else if (form == Form::general_view) {
+      find_in_kernel(locator_->view(), queries, time, answers);
     } else if (form == Form::host && device_.kind() == DeviceKind::cuda) {
       time_on(device_, time, [&] { locator_->find(as_vectors(queries), as_hits(answers)); });
     }
@@ -89,6 +102,16 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
   static Span<Hit<float>> as_hits(Values<Found>& answers) {
     static_assert(sizeof(Found) == sizeof(Hit<float>));
     return {reinterpret_cast<Hit<float>*>(answers.data()), answers.size()};
+  }
+
+  template <class View>
+  void find_in_kernel(View view, const Values<Point>& queries, Timer& time, Values<Found>& answers) {
+    const Buffer<Vec3<float>> points(device_, as_vectors(queries));
+    Buffer<Hit<float>> hits(device_, queries.size());
+    const FindInKernel<View> kernel{view, points.data(), hits.data()};
+    time_on(device_, time, [&] { launch(device_, "find", static_cast<Id>(hits.size()), kernel); });
+    copy<Hit<float>>(device_, hits.span(), as_hits(answers));
+    device_.synchronize();
   }
 
   void find_doubles(const Values<Point>& queries, Timer& time, Values<Found>& answers) {

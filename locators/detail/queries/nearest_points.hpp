@@ -45,14 +45,16 @@ template <int kMost>
 struct FewNearestPoints {
   PointQuery query;
   /// In order. The first `kMost - k` are placeholders that nothing displaces.
-  Cutoff best[kMost];
+  double distances2[kMost];
+  std::uint32_t ids[kMost];
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(const Horizon& horizon, const Vec3<double>& point,
                                            double radius, int k) {
     query.start(horizon, point, radius);
     VTKM_LITE_UNROLL
     for (int slot = 0; slot < kMost; ++slot) {
-      best[slot] = slot < kMost - k ? Cutoff{-1, 0} : query.cutoff;
+      distances2[slot] = slot < kMost - k ? -1 : query.cutoff.distance2;
+      ids[slot] = query.cutoff.id;
     }
   }
 
@@ -61,16 +63,20 @@ struct FewNearestPoints {
                                              Span<Neighbor> neighbors, int budget) {
     auto take = [&](Id point, double distance2) {
       if (!query.cutoff.admits(point, distance2)) return;
-      const Cutoff found{distance2, static_cast<std::uint32_t>(point)};
+      const auto id = static_cast<std::uint32_t>(point);
+      // Selections and no branches, or the compiler would keep several copies of the arrays.
       bool moves = true;
       VTKM_LITE_UNROLL
-      for (int slot = kMost - 1; slot > 0; --slot) {
-        const bool next_moves = best[slot - 1].admits(point, distance2);
-        if (moves) best[slot] = next_moves ? best[slot - 1] : found;
+      for (int slot = kMost - 1; slot >= 0; --slot) {
+        const int above = greater(0, slot - 1);
+        const bool wins_tie = id < ids[above];
+        const bool next_moves =
+            slot > 0 && choose(distance2 == distances2[above], wins_tie, distance2 < distances2[above]);
+        distances2[slot] = choose(next_moves, distances2[above], choose(moves, distance2, distances2[slot]));
+        ids[slot] = choose(next_moves, ids[above], choose(moves, id, ids[slot]));
         moves = next_moves;
       }
-      if (moves) best[0] = found;
-      query.cutoff = best[kMost - 1];
+      query.cutoff = {distances2[kMost - 1], ids[kMost - 1]};
     };
     if (!query.search(structure, take, budget)) return false;
     const int unused = kMost - static_cast<int>(neighbors.size());
@@ -78,7 +84,7 @@ struct FewNearestPoints {
     for (int slot = 0; slot < kMost; ++slot) {
       if (slot < unused) continue;
       neighbors[slot - unused] =
-          query.neighbor(static_cast<Id>(best[slot].id), best[slot].distance2, radius);
+          query.neighbor(static_cast<Id>(ids[slot]), distances2[slot], radius);
     }
     return true;
   }
@@ -88,14 +94,31 @@ struct FewNearestPoints {
 struct NearestPoint {
   PointQuery query;
 
-  template <class Structure>
-  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const Structure& structure, int budget) {
-    auto take = [&](Id point, double distance2) {
-      if (query.cutoff.admits(point, distance2)) {
-        query.cutoff = {distance2, static_cast<std::uint32_t>(point)};
-      }
-    };
-    return query.search(structure, take, budget);
+  VTKM_LITE_HD VTKM_LITE_INLINE void operator()(Id point, double distance2) {
+    if (query.cutoff.admits(point, distance2)) {
+      query.cutoff = {distance2, static_cast<std::uint32_t>(point)};
+    }
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const PointTree& tree, int budget) {
+    return query.search(tree, *this, budget);
+  }
+
+  /// The nearby bins nearly always settle it, so the rest of the search is kept out of line, and
+  /// works on a copy so that this can stay in registers.
+  VTKM_LITE_HD VTKM_LITE_INLINE bool advance(const PointGrid& grid, int budget) {
+    if (query.cutoff.distance2 < 0 ||
+        grid.search_first(query.from.point, query.cutoff, *this, query.cursor)) {
+      return true;
+    }
+    NearestPoint copy = *this;
+    const bool done = copy.advance_farther(grid, budget);
+    *this = copy;
+    return done;
+  }
+
+  VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance_farther(const PointGrid& grid, int budget) {
+    return grid.search_cubes(query.from.point, query.cutoff.distance2, *this, query.cursor, budget);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Neighbor result(double radius) const {

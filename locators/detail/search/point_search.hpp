@@ -68,11 +68,18 @@ struct PointGrid {
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE bool search(const Vec3<double>& query, const Cutoff& cutoff,
                                             Take& take, PointCursor& cursor, int budget) const {
-    if (cursor.outer == 0) {
-      if (search_nearby(query, cutoff.distance2, take)) return true;
-      cursor.inner = cursor.outer = 2;
-    }
-    return search_cubes(query, cutoff.distance2, take, cursor, budget);
+    return search_first(query, cutoff, take, cursor) ||
+           search_cubes(query, cutoff.distance2, take, cursor, budget);
+  }
+
+  /// The start of `search`, which `search_cubes` finishes.
+  template <class Take>
+  VTKM_LITE_HD VTKM_LITE_INLINE bool search_first(const Vec3<double>& query, const Cutoff& cutoff,
+                                                  Take& take, PointCursor& cursor) const {
+    if (cursor.outer != 0) return false;
+    if (search_nearby(query, cutoff.distance2, take)) return true;
+    cursor.inner = cursor.outer = 2;
+    return false;
   }
 
   /// For a cutoff that stays.
@@ -81,6 +88,59 @@ struct PointGrid {
                                                  Take& take, PointCursor& cursor, int budget) const {
     cursor.outer = kMostRootsAlongAxis;
     return search_cubes(query, cutoff.distance2, take, cursor, budget);
+  }
+
+  /// The points of a row of bins along x are contiguous, so an empty row costs two loads.
+  template <class Take>
+  VTKM_LITE_HD VTKM_LITE_INLINE bool search_cubes(const Vec3<double>& query, const double& limit,
+                                                  Take& take, PointCursor& cursor,
+                                                  int budget) const {
+    const BinGrid grid = bins();
+    const Vec3<Id> home = grid.index_of(frame.fixed(query));
+    const AxisGaps x = AxisGaps::of(frame, 0, query.x);
+    const AxisGaps y = AxisGaps::of(frame, 1, query.y);
+    const AxisGaps z = AxisGaps::of(frame, 2, query.z);
+    const Vec3<double> outside{x.to(0, x.size), y.to(0, y.size), z.to(0, z.size)};
+    for (;; cursor = {cursor.outer + 1, cursor.outer + 1 + cursor.outer / 4, 0, 0, 0, 0}) {
+      if (!(outside.x + outside.y + outside.z <= limit)) return true;
+      IndexRange ball{};
+      x.within(limit - (outside.y + outside.z), ball.low.x, ball.high.x);
+      y.within(limit - (outside.z + outside.x), ball.low.y, ball.high.y);
+      z.within(limit - (outside.x + outside.y), ball.low.z, ball.high.z);
+      const Id farthest = largest(greater(home - ball.low, ball.high - home));
+      if (farthest < cursor.inner) return true;
+      const Vec3<Id> low = greater(ball.low, home - splat(cursor.outer));
+      const Vec3<Id> high = lesser(ball.high, home + splat(cursor.outer));
+      for (Id layer = greater(low.z, cursor.layer); layer <= high.z; ++layer) {
+        const double to_layer = z.to(layer, layer + 1);
+        for (Id row = layer == cursor.layer ? greater(low.y, cursor.row) : low.y; row <= high.y;
+             ++row) {
+          const double gap = to_layer + y.to(row, row + 1);
+          if (gap + outside.x > limit) continue;
+          if (budget-- == 0) {
+            cursor.layer = layer;
+            cursor.row = row;
+            return false;
+          }
+          Id first = 0;
+          Id last = 0;
+          x.within(limit - gap, first, last);
+          first = greater(first, low.x);
+          last = lesser(last, high.x);
+          // A row through the finished cube has a part on each side of it.
+          const bool divided = greater(greater(row - home.y, home.y - row),
+                                       greater(layer - home.z, home.z - layer)) < cursor.inner;
+          const std::uint32_t start = grid.bin({0, row, layer});
+          VTKM_LITE_NO_UNROLL
+          for (int part = divided ? 0 : 1; part < 2; ++part) {
+            const Id from = divided && part == 1 ? greater(first, home.x + cursor.inner) : first;
+            const Id to = part == 0 ? lesser(last, home.x - cursor.inner) : last;
+            if (from <= to) offer_bins(start + from, start + to, query, take);
+          }
+        }
+      }
+      if (farthest <= cursor.outer) return true;
+    }
   }
 
  private:
@@ -170,59 +230,6 @@ struct PointGrid {
     }
     return beyond > limit;
   }
-
-  /// The points of a row of bins along x are contiguous, so an empty row costs two loads.
-  template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE bool search_cubes(const Vec3<double>& query, const double& limit,
-                                                  Take& take, PointCursor& cursor,
-                                                  int budget) const {
-    const BinGrid grid = bins();
-    const Vec3<Id> home = grid.index_of(frame.fixed(query));
-    const AxisGaps x = AxisGaps::of(frame, 0, query.x);
-    const AxisGaps y = AxisGaps::of(frame, 1, query.y);
-    const AxisGaps z = AxisGaps::of(frame, 2, query.z);
-    const Vec3<double> outside{x.to(0, x.size), y.to(0, y.size), z.to(0, z.size)};
-    for (;; cursor = {cursor.outer + 1, cursor.outer + 1 + cursor.outer / 4, 0, 0, 0, 0}) {
-      if (!(outside.x + outside.y + outside.z <= limit)) return true;
-      IndexRange ball{};
-      x.within(limit - (outside.y + outside.z), ball.low.x, ball.high.x);
-      y.within(limit - (outside.z + outside.x), ball.low.y, ball.high.y);
-      z.within(limit - (outside.x + outside.y), ball.low.z, ball.high.z);
-      const Id farthest = largest(greater(home - ball.low, ball.high - home));
-      if (farthest < cursor.inner) return true;
-      const Vec3<Id> low = greater(ball.low, home - splat(cursor.outer));
-      const Vec3<Id> high = lesser(ball.high, home + splat(cursor.outer));
-      for (Id layer = greater(low.z, cursor.layer); layer <= high.z; ++layer) {
-        const double to_layer = z.to(layer, layer + 1);
-        for (Id row = layer == cursor.layer ? greater(low.y, cursor.row) : low.y; row <= high.y;
-             ++row) {
-          const double gap = to_layer + y.to(row, row + 1);
-          if (gap + outside.x > limit) continue;
-          if (budget-- == 0) {
-            cursor.layer = layer;
-            cursor.row = row;
-            return false;
-          }
-          Id first = 0;
-          Id last = 0;
-          x.within(limit - gap, first, last);
-          first = greater(first, low.x);
-          last = lesser(last, high.x);
-          // A row through the finished cube has a part on each side of it.
-          const bool divided = greater(greater(row - home.y, home.y - row),
-                                       greater(layer - home.z, home.z - layer)) < cursor.inner;
-          const std::uint32_t start = grid.bin({0, row, layer});
-          VTKM_LITE_NO_UNROLL
-          for (int part = divided ? 0 : 1; part < 2; ++part) {
-            const Id from = divided && part == 1 ? greater(first, home.x + cursor.inner) : first;
-            const Id to = part == 0 ? lesser(last, home.x - cursor.inner) : last;
-            if (from <= to) offer_bins(start + from, start + to, query, take);
-          }
-        }
-      }
-      if (farthest <= cursor.outer) return true;
-    }
-  }
 };
 
 /// Where a node's lower child ends and its upper child begins, along the axis that separates them
@@ -258,7 +265,9 @@ struct PointTree {
   const StoredPoint* stored_points;
 
   VTKM_LITE_HD static VTKM_LITE_INLINE double along(const Vec3<double>& query, int axis) {
-    if (in_lockstep()) return query[axis];
+    // By value: `query[axis]` selects an address, which would keep the whole search in memory.
+    const auto [x, y, z] = query;
+    if (in_lockstep()) return choose(axis == 0, +x, choose(axis == 1, +y, +z));
     // An indexed load, because a CPU would mispredict the branches of `query[axis]`.
     const double values[] = {query.x, query.y, query.z};
     return values[axis];
