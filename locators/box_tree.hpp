@@ -50,8 +50,11 @@ struct BoxNode {
 inline constexpr int kDeepestTree = 22;
 
 /// A probe is what a search asks of a node. Its `meet` gives each child a lower bound, and returns
-/// a bit for each whose bound is within the limit. This one's is the squared distance from a box.
+/// a bit for each whose bound is within the limit; `kSigned` says whether bounds may be negative.
+/// This one's bound is the squared distance from a box.
 struct BoxProbe {
+  static constexpr bool kSigned = false;
+
   FloatBox box;
 
   VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t meet(const BoxNode& node, float limit,
@@ -66,7 +69,9 @@ struct BoxProbe {
 };
 
 /// The probe whose bound is where a ray enters a box, in multiples of its direction.
+template <bool kMayStartBehind>
 struct RayProbe {
+  static constexpr bool kSigned = kMayStartBehind;
   /// A smaller component of the direction counts as this, so that its inverse is finite.
   static constexpr float kLeastStep = 0x1p-60F;
 
@@ -119,7 +124,7 @@ struct TreeWalk {
   int size;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(TreeStack& stack) {
-    stack.entries[0] = entry(-std::numeric_limits<float>::infinity(), 0);
+    stack.entries[0] = 0;  // The root, with the least bound.
     size = 1;
   }
 
@@ -132,7 +137,7 @@ struct TreeWalk {
       while (nearest == kMissed) {
         if (size == 0) return -1;
         nearest = stack.entries[--size];
-        if (copy_bits<float>(static_cast<std::uint32_t>(nearest >> 32)) > limit) nearest = kMissed;
+        if (bound_of<Probe>(nearest) > limit) nearest = kMissed;
       }
       const auto child = static_cast<Id>(static_cast<std::uint32_t>(nearest));
       if (child < 0) return ~child;
@@ -143,8 +148,21 @@ struct TreeWalk {
  private:
   static constexpr std::uint64_t kMissed = ~std::uint64_t{0};
 
+  static constexpr std::uint32_t kSignBit = 1U << 31;
+
+  /// The bits of floats that may be negative need flipping, to be in the floats' order.
+  template <class Probe>
   VTKM_LITE_HD static VTKM_LITE_INLINE std::uint64_t entry(float bound, Id child) {
-    return std::uint64_t{to_bits(bound)} << 32 | static_cast<std::uint32_t>(child);
+    std::uint32_t bits = to_bits(bound);
+    if constexpr (Probe::kSigned) bits ^= (0U - (bits >> 31)) | kSignBit;
+    return std::uint64_t{bits} << 32 | static_cast<std::uint32_t>(child);
+  }
+
+  template <class Probe>
+  VTKM_LITE_HD static VTKM_LITE_INLINE float bound_of(std::uint64_t stored) {
+    auto bits = static_cast<std::uint32_t>(stored >> 32);
+    if constexpr (Probe::kSigned) bits ^= ((bits >> 31) - 1) | kSignBit;
+    return copy_bits<float>(bits);
   }
 
   VTKM_LITE_HD static VTKM_LITE_INLINE void order(std::uint64_t& first, std::uint64_t& second) {
@@ -160,13 +178,13 @@ struct TreeWalk {
     Foursome<float> bounds;
     const std::uint32_t met = probe.meet(node, limit, bounds);
     if (!in_lockstep() && (met & (met - 1)) == 0) {
-      return met == 0 ? kMissed : entry(0, node.children.of[lowest_bit(met)]);
+      return met == 0 ? kMissed : static_cast<std::uint32_t>(node.children.of[lowest_bit(met)]);
     }
     const auto children = load_aligned<Foursome<Id>>(&node.children);
     std::uint64_t sorted[4];
     VTKM_LITE_UNROLL
     for (int k = 0; k < 4; ++k) {
-      sorted[k] = entry(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1);
+      sorted[k] = entry<Probe>(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1);
     }
     order(sorted[0], sorted[1]);
     order(sorted[2], sorted[3]);

@@ -221,6 +221,27 @@ struct MergeTreeLevel {
   }
 };
 
+struct StoredFloatBox {
+  Span<const FloatBox> boxes;
+
+  VTKM_LITE_HD FloatBox operator()(Id item) const { return boxes[item]; }
+};
+
+struct StoreBoxCentres {
+  Span<const FloatBox> boxes;
+  Span<Vec3<float>> centres;
+
+  VTKM_LITE_HD void operator()(Id item) const {
+    centres[item] = (boxes[item].low + boxes[item].high) * 0.5F;
+  }
+};
+
+Buffer<Vec3<float>> centres_of(const Device& device, Span<const FloatBox> boxes) {
+  Buffer<Vec3<float>> centres(device, boxes.size());
+  launch(device, "place the boxes", static_cast<Id>(boxes.size()), StoreBoxCentres{boxes, centres.span()});
+  return centres;
+}
+
 /// Owns the items' order and codes while a tree is built.
 class ItemSorter {
  public:
@@ -297,6 +318,11 @@ BoxTree::BoxTree(const Device& device, Span<const Vec3<float>> centres) : level_
   nodes_ = Buffer<BoxNode>(device, level_starts_.back());
   launch(device, "store the nodes", level_starts_.back(),
          StoreNodes{children.span(), nodes_.span()});
+}
+
+BoxTree::BoxTree(const Device& device, Span<const FloatBox> boxes)
+    : BoxTree(device, centres_of(device, boxes)) {
+  fit(device, StoredFloatBox{boxes});
 }
 
 void BoxTree::merge_levels(const Device& device) {

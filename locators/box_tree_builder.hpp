@@ -33,6 +33,9 @@ class BoxTree {
   /// no place. The tree is the same on every device. It has no boxes until `fit`.
   BoxTree(const Device& device, Span<const Vec3<float>> centres);
 
+  /// Builds and fits the tree of these boxes, which are in the device's memory and not empty.
+  BoxTree(const Device& device, Span<const FloatBox> boxes);
+
   /// Takes each item's `FloatBox` from the functor `box_of(item)`. Neither allocates nor waits.
   template <class BoxOf>
   void fit(const Device& device, const BoxOf& box_of) {

@@ -43,6 +43,9 @@ class CellLocatorView {
   static constexpr bool kCurved = Reader::kCurved;
 
  public:
+  /// `launch` limits the registers of a functor that holds a view, so that this many threads fit.
+  static constexpr int kResidentThreads = 1024;
+
   /// A view that may only be assigned to.
   CellLocatorView() = default;
 
@@ -212,6 +215,8 @@ class CellLocatorView {
 /// The inside of a closed surface, for a kernel. It is valid while the locator lives.
 class ClosedSurfaceView {
  public:
+  static constexpr int kResidentThreads = CellLocatorView<>::kResidentThreads;
+
   /// A view that may only be assigned to.
   ClosedSurfaceView() = default;
 

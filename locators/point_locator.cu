@@ -15,6 +15,7 @@ namespace {
 template <class Structure>
 struct FindNearestPoint {
   static constexpr int kBlockSize = 128;
+  static constexpr int kMinBlocks = std::is_same_v<Structure, PointGrid> ? 8 : 0;
   static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 256;
 

@@ -22,11 +22,36 @@ VTKM_LITE_HD constexpr int block_size_of() {
   }
 }
 
+/// A kernel gets the registers of its largest callee, however rarely that runs. A member with such a
+/// callee declares `kResidentThreads`, for which each multiprocessor should have room.
+template <class Member>
+VTKM_LITE_HD constexpr int resident_threads_of() {
+  if constexpr (requires { Member::kResidentThreads; }) {
+    return Member::kResidentThreads;
+  } else {
+    return 0;
+  }
+}
+
+template <class... Members>
+VTKM_LITE_HD constexpr int most_resident_threads(Types<Members...>) {
+  int most = 0;
+  ((most = most < resident_threads_of<Members>() ? resident_threads_of<Members>() : most), ...);
+  return most;
+}
+
+template <class F>
+concept HasKnownMembers = (ListsMembers<F> || std::is_aggregate_v<F>) && !std::is_empty_v<F> && kVerdict<F> == Verdict::portable;
+
 /// Zero leaves the number of registers to the compiler.
 template <class F>
 VTKM_LITE_HD constexpr int min_blocks_of() {
   if constexpr (requires { F::kMinBlocks; }) {
     return F::kMinBlocks;
+  } else if constexpr (HasKnownMembers<F>) {
+    constexpr int kMostBlocks = 16;  // On the smallest GPUs.
+    constexpr int kBlocks = most_resident_threads(MemberTypes<F>{}) / block_size_of<F>();
+    return kBlocks < kMostBlocks ? kBlocks : kMostBlocks;
   } else {
     return 0;
   }

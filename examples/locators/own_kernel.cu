@@ -19,8 +19,8 @@ struct Sample {
   float temperature;
 };
 
-__global__ void sample(Tetrahedra cells, const float* temperature, const vl::Vec3<float>* points,
-                       Sample* samples) {
+__global__ void __launch_bounds__(256, 4)
+    sample(Tetrahedra cells, const float* temperature, const vl::Vec3<float>* points, Sample* samples) {
   const vl::Hit<float> hit = cells.find(points[threadIdx.x]);
   samples[threadIdx.x] = {hit.cell, cells.interpolate(hit, temperature)};
 }

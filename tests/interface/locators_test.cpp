@@ -124,6 +124,33 @@ TEST(Interface, SingleCellQueries) {
   EXPECT_FALSE(cells.next_crossing(segment, cells.first_crossing(segment)));
 }
 
+TEST(Interface, SignedDistancesFloatQueriesAndListsOnTheDevice) {
+  const vl::Mesh mesh = vl::Mesh::unstructured(
+      {std::vector<float>{0, 0, 0, 4, 0, 0, 0, 4, 0, 0, 0, 4}}, vl::CellType::triangle,
+      std::vector<vl::Id>{0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3});
+  const vl::CellLocator locator(vl::Device::cpu(), mesh);
+  locator.prepare_distances();
+  const std::vector<vl::Vec3<float>> points{{1, 1, 0.5}};
+  std::vector<double> distances(1);
+  locator.signed_distance(points, distances);
+  const vl::ClosedSurfaceView surface = locator.closed_surface();
+  EXPECT_TRUE(distances[0] == -0.5 && surface.signed_distance(points[0]) == -0.5);
+  EXPECT_EQ(locator.view().closest(points[0]).cell, 0);
+
+  const std::vector<vl::FloatSegment> segments{{.from = points[0], .to = {1, 1, -0.5}}};
+  std::vector<vl::Crossing> first(1);
+  locator.first_crossing(segments, first);
+  vl::DeviceMatches<vl::Crossing> crossings;
+  locator.crossings(segments, crossings);
+  EXPECT_EQ(crossings.items.to_host()[0].cell, first[0].cell);
+  vl::DeviceMatches<vl::ClosestCell> cells;
+  locator.within(points, 0.75, cells);
+  EXPECT_EQ(cells.offsets.to_host()[1], 1U);
+  vl::DeviceMatches<vl::Neighbor> neighbors;
+  vl::PointLocator(vl::Device::cpu(), mesh).within(points, 2, neighbors);
+  EXPECT_EQ(neighbors.items.size(), 1U);
+}
+
 TEST(Interface, PointQueries) {
   const vl::Mesh mesh = unit_cube().mesh();
   vl::PointLocator locator(vl::Device::cpu(), mesh);

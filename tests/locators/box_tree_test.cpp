@@ -19,6 +19,8 @@ struct BoxAtCentre {
 };
 
 struct CountingProbe {
+  static constexpr bool kSigned = false;
+
   internal::BoxProbe probe;
   int* opened;
 

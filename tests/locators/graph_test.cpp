@@ -193,6 +193,25 @@ TEST_P(LocatorGraphs, RebuildLocatorsThatWereMadeFromHostPoints) {
   EXPECT_EQ(nearest[0].distance, 0);
 }
 
+TEST_P(LocatorGraphs, LeaveNoStaleTreeWhetherItCameBeforeOrAfterTheRebuild) {
+  for (const bool prepared : {false, true}) {
+    move_to(rest_);
+    CellLocator cells(device(), mesh_);
+    if (prepared) cells.prepare_distances();
+    Graph graph(device());
+    graph.task("rebuild", {}, [&] { cells.rebuild(mesh_); });
+    graph.fence();
+    for (const double shift : {5.0, -3.0}) {
+      move_to(rest_.mapped([&](Point p) { return p + Point{shift, 0, 0}; }));
+      graph.replay();
+      device().synchronize();
+      std::vector<ClosestCell> closest(1);
+      cells.closest(Points{{shift + 0.9, 0.5, 3}}, closest);
+      EXPECT_NEAR(closest[0].distance, 2, 1e-9);
+    }
+  }
+}
+
 TEST_P(LocatorGraphs, RefuseCallsThatAllocate) {
   const CellLocator cells(device(), mesh_);
   Graph graph(device());

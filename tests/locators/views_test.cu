@@ -111,6 +111,48 @@ TEST_P(Views, AnswerAsBatchesDo) {
   }
 }
 
+struct AskSurface {
+  CellLocatorView<> cells;
+  ClosedSurfaceView surface;
+  Span<const Point> points;
+  Span<Point> answers;
+
+  VTKM_LITE_HD void operator()(Id index) const {
+    const Point point = points[index];
+    answers[index] = {surface.signed_distance(point), 1.0 * cells.closest(point).cell,
+                      1.0 * cells.first_crossing({point, {0.1, 0.2, 0.3}}).cell};
+  }
+};
+
+TEST_P(Views, OfASurfaceAnswerAsBatchesDo) {
+  Soup octahedron;
+  for (int k = 0; k < 8; ++k) {
+    const auto side = [k](int bit) { return (k & bit) != 0 ? 1.0 : -1.0; };
+    octahedron.add(CellType::triangle, {{side(1), 0, 0}, {0, side(2), 0}, {0, 0, side(4)}});
+  }
+  Points points = Random(2).points(40, -0.9, 0.9);
+  points.insert(points.end(), {{0, 0, 0}, {0, 0, -2}, {0, 1, 0}, {1e6, 2e6, 0}});
+  std::vector<Segment> segments;
+  for (const Point& point : points) segments.push_back({point, {0.1, 0.2, 0.3}});
+  const CellLocator cells(device(), octahedron.mesh());
+  const Buffer<Point> queries(device(), points);
+  Buffer<Point> buffer(device(), points.size());
+  launch(device(), "ask a surface", static_cast<Id>(points.size()),
+         AskSurface{cells.view(), cells.closed_surface(), queries.span(), buffer.span()});
+  const Points answers = buffer.to_host();
+
+  std::vector<double> distances(points.size());
+  std::vector<ClosestCell> closest(points.size());
+  std::vector<Crossing> first(points.size());
+  cells.signed_distance(points, distances);
+  cells.closest(points, closest);
+  cells.first_crossing(segments, first);
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    EXPECT_EQ(answers[k], (Point{distances[k], 1.0 * closest[k].cell, 1.0 * first[k].cell}));
+    EXPECT_EQ(distances[k] < 0, std::abs(points[k].x) + std::abs(points[k].y) + std::abs(points[k].z) < 1);
+  }
+}
+
 TEST_P(Views, ANarrowViewRefusesAMeshThatHasMore) {
   const CellLocator wedges(device(), lattice(CellType::wedge, 1).mesh());
   const CellLocator quads(device(), lattice(CellType::quad, 1).mesh());

@@ -190,6 +190,24 @@ TEST_P(Commands, NearestGivesTheClosestPointOfACell) {
             "query,id,distance,x,y,z\n0,1,1,2,0.5,0.25\n0,0,2,1,0.5,0.25\n");
 }
 
+TEST_P(Commands, NearestGivesManyAnswersWhereARadiusHoldsThem) {
+  std::string cloud;
+  for (int i = 0; i < 700; ++i) cloud += std::to_string(i) + ",0\n";
+  const Csv found(print({"nearest", scratch_.put("cloud.csv", cloud), "--points",
+                         scratch_.put("q.csv", "-999,0\n0,0\n"), "-k", "600", "--radius", "1000"}));
+  ASSERT_EQ(found.column("id").size(), 602U);
+  EXPECT_EQ(found.column("id").back(), 599);
+}
+
+TEST_P(Commands, NearestSignsTheDistancesToAClosedSurface) {
+  const std::string surface = scratch_.put("surface.vtk",
+      "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n"
+      "0 0 0 4 0 0 0 4 0 0 0 4\nPOLYGONS 4 16\n3 0 1 2\n3 0 1 3\n3 0 2 3\n3 1 2 3\n");
+  const std::string queries = scratch_.put("q.csv", "1,1,0.5\n0,0,-2\n1,1,0\n");
+  EXPECT_EQ(Csv(print({"nearest", surface, "--points", queries, "--to", "cells", "--signed"})).column("distance"),
+            (Doubles{-0.5, 2, 0}));
+}
+
 VTKM_LITE_TEST_ON_EACH_DEVICE(Commands);
 
 class CommandLine : public testing::Test, protected Files {};
@@ -243,6 +261,7 @@ TEST_F(CommandLine, WrongUsageHasStatusTwo) {
       {{"probe", mesh_, "--points", points_, "-o", "a.vti"},
        "cannot hold this kind of mesh; use .vtu"},
       {{"nearest", mesh_}, "--points is required"},
+      {{"nearest", mesh_, "--points", points_, "--signed"}, "--signed needs --to cells"},
       {{"nearest", mesh_, "--points", points_, "-k", "1.5"}, "-k needs a whole number"},
       {{"nearest", mesh_, "--points", points_, "-o", "a.vtu"}, "a name that ends in .csv"},
       {{"info", mesh_, "--threads", "0"}, "--threads needs"},

@@ -18,6 +18,9 @@ struct NearestOptions {
   /// Whether to look for cells, and not for points.
   bool cells = false;
   LocatorOptions locator{};
+  /// Whether distances are negative for a query inside the mesh, which must be a closed surface.
+  /// It needs `cells`.
+  bool signed_distances = false;
 };
 
 /// One element for each answer: by query, then nearest first, with ties to the lowest id.

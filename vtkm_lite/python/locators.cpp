@@ -49,6 +49,14 @@ Tensors members(Matches<T> matches) {
   return tensors;
 }
 
+template <class T>
+Tensors members(DeviceMatches<T> matches) {
+  Tensors tensors = members(Array<T>(std::move(matches.items)));
+  tensors.insert(tensors.begin(),
+                 member<std::int64_t>(Array<std::uint64_t>(std::move(matches.offsets)), 0));
+  return tensors;
+}
+
 /// `count` results, which `fill(locator, span)` writes.
 template <class Result, class Locator, class Fill>
 Array<Result> answer(const Shared<Locator>& shared, const Device& home, std::size_t count,
@@ -104,19 +112,39 @@ Tensor gradient(const Cells& cells, const Hits& found, const Tensor& field) {
 }
 
 Tensors closest(const Cells& cells, const Tensor& points, int k, double radius) {
-  const Array<double> triples = points.as<double>();
-  const auto fill = [&](const CellLocator& locator, Span<ClosestCell> results) {
-    locator.closest(as_records<Point>(triples), results, k, radius);
-  };
-  return members(answer<ClosestCell>(cells, points.home(), points.rows() * k, fill));
+  return std::visit(
+      [&]<class Real>(const Array<Real>& triples) {
+        const auto fill = [&](const CellLocator& locator, Span<ClosestCell> results) {
+          locator.closest(as_records<Vec3<Real>>(triples), results, k, radius);
+        };
+        return members(answer<ClosestCell>(cells, points.home(), points.rows() * k, fill));
+      },
+      points.reals());
 }
 
+Tensor signed_distance(const Cells& cells, const Tensor& points) {
+  return std::visit(
+      [&]<class Real>(const Array<Real>& triples) {
+        const auto fill = [&](const CellLocator& locator, Span<double> results) {
+          locator.signed_distance(as_records<Vec3<Real>>(triples), results);
+        };
+        return Tensor{answer<double>(cells, points.home(), points.rows(), fill)};
+      },
+      points.reals());
+}
+
+template <class Real>
+using SegmentOf = std::conditional_t<std::is_same_v<Real, float>, FloatSegment, Segment>;
+
 Tensors first_crossing(const Cells& cells, const Tensor& segments) {
-  const Array<double> ends = segments.as<double>();
-  const auto fill = [&](const CellLocator& locator, Span<Crossing> results) {
-    locator.first_crossing(as_records<Segment>(ends), results);
-  };
-  return members(answer<Crossing>(cells, segments.home(), segments.rows(), fill));
+  return std::visit(
+      [&]<class Real>(const Array<Real>& ends) {
+        const auto fill = [&](const CellLocator& locator, Span<Crossing> results) {
+          locator.first_crossing(as_records<SegmentOf<Real>>(ends), results);
+        };
+        return members(answer<Crossing>(cells, segments.home(), segments.rows(), fill));
+      },
+      segments.reals());
 }
 
 Tensors nearest(const Points& shared, const Tensor& points, int k, double radius) {
@@ -130,15 +158,55 @@ Tensors nearest(const Points& shared, const Tensor& points, int k, double radius
       points.reals());
 }
 
-/// Binds a query that has any number of answers.
-template <class Locator, class Result, class Query, class... Rest>
-auto all_of(Matches<Result> (Locator::*method)(Span<const Query>, Rest...) const) {
-  return [method](const Shared<Locator>& shared, const Tensor& queries, Rest... rest) {
-    const Array<double> numbers = queries.as<double>();
-    return members(shared.query([&](const Locator& locator) {
-      return (locator.*method)(as_records<Query>(numbers), rest...);
-    }));
-  };
+/// The lists of `list(locator)`, or of `list(locator, DeviceMatches&)` if both the queries and the
+/// locator are on a GPU.
+template <class Item, class Locator, class List>
+Tensors lists(const Shared<Locator>& shared, const Tensor& queries, const List& list) {
+  return shared.query([&](const Locator& locator) {
+    if (!queries.on_gpu() || shared.device().kind() != DeviceKind::cuda) {
+      return members(list(locator));
+    }
+    DeviceMatches<Item> matches;
+    list(locator, matches);
+    return members(std::move(matches));
+  });
+}
+
+template <class Item, class Locator>
+Tensors within(const Shared<Locator>& shared, const Tensor& points, double radius) {
+  return std::visit(
+      [&]<class Real>(const Array<Real>& triples) {
+        const Span<const Vec3<Real>> queries = as_records<Vec3<Real>>(triples);
+        return lists<Item>(shared, points, [&](const Locator& locator, auto&... out) {
+          return locator.within(queries, radius, out...);
+        });
+      },
+      points.reals());
+}
+
+Tensors crossings(const Cells& cells, const Tensor& segments) {
+  return std::visit(
+      [&]<class Real>(const Array<Real>& ends) {
+        const Span<const SegmentOf<Real>> queries = as_records<SegmentOf<Real>>(ends);
+        return lists<Crossing>(cells, segments, [&](const CellLocator& locator, auto&... out) {
+          return locator.crossings(queries, out...);
+        });
+      },
+      segments.reals());
+}
+
+Tensors containing(const Cells& cells, const Tensor& points) {
+  const Array<double> triples = points.as<double>();
+  return lists<Hit<double>>(cells, points, [&](const CellLocator& locator, auto&... out) {
+    return locator.containing(as_records<Point>(triples), out...);
+  });
+}
+
+Tensors overlapping(const Cells& cells, const Tensor& boxes) {
+  const Array<double> corners = boxes.as<double>();
+  return lists<Id>(cells, boxes, [&](const CellLocator& locator, auto&... out) {
+    return locator.overlapping(as_records<Box>(corners), out...);
+  });
 }
 
 template <class Locator>
@@ -182,11 +250,12 @@ void bind_locators(nb::module_& module) {
       .def("interpolate", interpolate, Unlocked())
       .def("gradient", gradient, Unlocked())
       .def("closest", closest, Unlocked())
+      .def("signed_distance", signed_distance, Unlocked())
       .def("first_crossing", first_crossing, Unlocked())
-      .def("containing", all_of(&CellLocator::containing), Unlocked())
-      .def("within", all_of(&CellLocator::within), Unlocked())
-      .def("overlapping", all_of(&CellLocator::overlapping), Unlocked())
-      .def("crossings", all_of(&CellLocator::crossings), Unlocked());
+      .def("containing", containing, Unlocked())
+      .def("within", within<ClosestCell, CellLocator>, Unlocked())
+      .def("overlapping", overlapping, Unlocked())
+      .def("crossings", crossings, Unlocked());
 
   const auto build_points = [](Points* self, const Device& device, const DataSet& data) {
     new (self) Points(device, data.mesh());
@@ -194,7 +263,7 @@ void bind_locators(nb::module_& module) {
   bind_shared<PointLocator>(module, "PointLocator")
       .def("__init__", build_points, Unlocked())
       .def("nearest", nearest, Unlocked())
-      .def("within", all_of(&PointLocator::within), Unlocked());
+      .def("within", within<Neighbor, PointLocator>, Unlocked());
 }
 
 }  // namespace vtkm_lite::python

@@ -11,7 +11,7 @@ namespace {
 
 struct FindClosestTriangles {
   static constexpr int kBlockSize = 64;
-  static constexpr int kMinBlocks = 12;
+  static constexpr int kMinBlocks = 8;
   static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 
@@ -52,7 +52,7 @@ struct FindClosestTriangles {
 
 struct FindFirstTriangles {
   static constexpr int kBlockSize = 64;
-  static constexpr int kMinBlocks = 12;
+  static constexpr int kMinBlocks = 8;
   static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 

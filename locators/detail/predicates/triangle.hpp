@@ -16,30 +16,34 @@ VTKM_LITE_HD VTKM_LITE_INLINE const Id* stored_corners(const MeshView& mesh, Id 
   return mesh.connectivity + (mesh.offsets == nullptr ? cell * kCount : mesh.offsets[cell]);
 }
 
-/// Proves in float that a triangle or a quad is beyond a limit, by finding a plane that separates
-/// its corners from the ball of that radius. Any direction gives a valid proof, so rounding in the
-/// choice of direction can only make it fail.
+/// Bounds on a distance, in a `DistanceFilter`'s units. Either may be NaN, which says nothing.
+struct DistanceBounds {
+  float lower;
+  float upper;
+};
+
+/// Bounds in float the distance to a triangle or a quad. The lower bound is that of a plane with all
+/// corners behind it, and the upper is that of a point of the cell. Any plane and any point give
+/// valid bounds, so rounding in their choice can only make the bounds wider.
 class DistanceFilter {
  public:
   /// `scale` is a power of two that brings the mesh's size near one.
   VTKM_LITE_HD VTKM_LITE_INLINE DistanceFilter(const Vec3<double>& query, double scale)
-      : query_(query),
-        scale_(scale),
-        rounded_(vec_cast<float>(lesser(greater(splat(-0x1p127), query), splat(0x1p127)))),
-        rest_(vec_cast<float>(
-            lesser(greater(splat(-0x1p127), query - vec_cast<double>(rounded_)), splat(0x1p127)))),
-        float_scale_(static_cast<float>(clamped(scale, 0x1p-126, 0x1p127))) {}
+      : query_(query), scale_(scale) {
+    if (!(max_norm(query) < 0x1p126 && scale > 0x1p-100 && scale < 0x1p100)) return;
+    rounded_ = vec_cast<float>(query);
+    rest_ = vec_cast<float>(query - vec_cast<double>(rounded_));
+    float_scale_ = static_cast<float>(scale);
+  }
 
-  /// A distance as `is_beyond` takes it.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE float reach(const MeshView& mesh,
-                                                          double limit) const {
-    const double scaled = mesh.doubles ? limit * scale_ : (limit + 0x1p-148) * float_scale_;
-    return static_cast<float>(lesser(0x1p60, scaled * (1 + 0x1p-20) + 0x1p-60));
+  /// A distance in the bounds' units, rounded up. Its square is finite.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE float reach(double distance) const {
+    return static_cast<float>(lesser(0x1p63, distance * scale_ * (1 + 0x1p-20) + 0x1p-60));
   }
 
   template <int kCount>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_beyond(const MeshView& mesh, const Id* ids,
-                                                             float reach) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE DistanceBounds bounds(const MeshView& mesh,
+                                                                    const Id* ids) const {
     Vec3<float> corners[kCount];
     float size = 0;
     VTKM_LITE_UNROLL
@@ -49,33 +53,50 @@ class DistanceFilter {
                        : ((mesh.stored_point<float>(ids[k]) - rounded_) - rest_) * float_scale_;
       size = greater(size, max_norm(corners[k]));
     }
-    if (!(size < 0x1p28F)) return false;
-    const auto separates = [&](const Vec3<float>& direction) {
-      float least = dot(corners[0], direction);
-      VTKM_LITE_UNROLL
-      for (int k = 1; k < kCount; ++k) least = lesser(least, dot(corners[k], direction));
-      return least > (reach + 0x1p-20F * size) * std::sqrt(dot(direction, direction) + 0x1p-120F);
-    };
-    const Vec3<float> normal = cross(corners[2] - corners[0], corners[kCount == 3 ? 0 : 3] - corners[1]);
-    if (separates(normal * std::copysign(1.0F, dot(normal, corners[0])))) return true;
+    if (!(size < 0x1p28F)) return {0, kEndless};
 
+    const Vec3<float> normal = cross(corners[2] - corners[0], corners[kCount == 3 ? 0 : 3] - corners[1]);
     Vec3<float> nearest = corners[0];
+    float nearest2 = kEndless;
+    float areas[kCount];  // Of each edge and the query's projection. All are positive within.
+    float least_area = kEndless;
     VTKM_LITE_UNROLL
     for (int k = 0; k < kCount; ++k) {
       const Vec3<float> edge = corners[(k + 1) % kCount] - corners[k];
       const float along = clamped(-dot(corners[k], edge) / dot(edge, edge), 0.0F, 1.0F);
       const Vec3<float> point = corners[k] + edge * along;
-      nearest = choose_point(dot(point, point) < dot(nearest, nearest), point, nearest);
+      nearest = choose_point(dot(point, point) < nearest2, point, nearest);
+      nearest2 = lesser(nearest2, dot(point, point));
+      areas[k] = dot(cross(corners[k], edge), normal);
+      least_area = lesser(least_area, areas[k]);
     }
-    return separates(nearest);
+    if (least_area > 0x1p-120F) {
+      nearest = normal * std::copysign(1.0F, dot(normal, corners[0]));
+      if constexpr (kCount == 3) {
+        const float share = 1 / (areas[0] + areas[1] + areas[2]);
+        const Vec3<float> point = corners[0] * (areas[1] * share) + corners[1] * (areas[2] * share) +
+                                  corners[2] * (areas[0] * share);
+        nearest2 = dot(point, point);
+      }
+    }
+    float height = dot(corners[0], nearest);
+    VTKM_LITE_UNROLL
+    for (int k = 1; k < kCount; ++k) height = lesser(height, dot(corners[k], nearest));
+    const float error = 0x1p-19F * size + 0x1p-45F;
+    return {height / std::sqrt(dot(nearest, nearest) + 0x1p-120F) - error,
+            std::sqrt(nearest2) + error};
   }
 
  private:
+  static constexpr float kEndless = std::numeric_limits<float>::infinity();
+
   Vec3<double> query_;
   double scale_;
-  Vec3<float> rounded_;  ///< The query as the sum of two floats, for a mesh of floats.
-  Vec3<float> rest_;
-  float float_scale_;
+  /// For a mesh of floats: the query as the sum of two floats, and the scale. That is infinite if
+  /// floats cannot serve.
+  Vec3<float> rounded_{};
+  Vec3<float> rest_{};
+  float float_scale_ = kEndless;
 };
 
 /// A triangle's corners, relative to a query.

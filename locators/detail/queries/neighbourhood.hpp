@@ -29,16 +29,16 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE MeasuredCell measure_cell(const MeshView& mesh,
   if (kCurved && radius > 0 && mesh.kind == MeshKind::unstructured) {
     const CellType type = mesh.type(cell);
     const DistanceFilter filter(query, tree != nullptr ? tree->scale : 1);
-    const float reach = filter.reach(mesh, lesser(radius, rival));
+    const float reach = filter.reach(lesser(radius, rival));
     if (type == CellType::triangle) {
       const Id* const ids = stored_corners<3>(mesh, cell);
-      if (filter.is_beyond<3>(mesh, ids, reach)) return miss;
+      if (filter.bounds<3>(mesh, ids).lower > reach) return miss;
       const LocalTriangle triangle = LocalTriangle::read(mesh, ids, query);
       const TrianglePoint found = closest_point(triangle);
       if (!(found.distance <= radius) || found.distance == kInfinity) return miss;
       return {closest_cell(cell, triangle, found, query), kSlack * triangle.size()};
     }
-    if (type == CellType::quad && filter.is_beyond<4>(mesh, stored_corners<4>(mesh, cell), reach)) {
+    if (type == CellType::quad && filter.bounds<4>(mesh, stored_corners<4>(mesh, cell)).lower > reach) {
       return miss;
     }
   }

@@ -17,7 +17,10 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_closer(double distance, Id cell, double ot
   return gain > tie || (gain >= -tie && cell < other_cell);
 }
 
+/// Searches in float, and then measures in double the few triangles that may be the closest.
 struct ClosestTriangle {
+  static constexpr int kMostPending = 16;
+
   TreeWalk walk;
   Id cell;
   TrianglePoint best;
@@ -41,24 +44,46 @@ struct ClosestTriangle {
     const BoxNode* const nodes = tree.nodes;
     const BoxProbe probe{tree.around({query, query})};
     const DistanceFilter filter(query, tree.scale);
-    float limit = tree.squared_limit(best.distance * best.distance);
-    float reach = filter.reach(mesh, best.distance);
-    for (; budget > 0; --budget) {
-      const Id candidate = walk.next(nodes, stack, probe, limit);
-      if (candidate < 0) return true;
-      const Id* const ids = mesh.connectivity + 3 * candidate;
-      if (filter.is_beyond<3>(mesh, ids, reach)) continue;
-      const LocalTriangle triangle = LocalTriangle::read(mesh, ids, query);
-      const TrianglePoint found = closest_point(triangle);
-      if (!(found.distance <= radius) || found.distance == kInfinity) continue;
-      const double tie = kSlack * triangle.size();
-      if (cell >= 0 && !is_closer(found.distance, candidate, best.distance, cell, tie)) continue;
+    struct {
+      Id cell;
+      float lower;
+    } pending[kMostPending];
+    for (bool done = false; !done;) {
+      if (budget == 0) return false;
+      float reach = filter.reach(best.distance);
+      float least_lower = reach;
+      int count = 0;
+      for (; count < kMostPending && budget > 0; --budget) {
+        const Id candidate = walk.next(nodes, stack, probe, reach * reach);
+        done = candidate < 0;
+        if (done) break;
+        const DistanceBounds bounds = filter.bounds<3>(mesh, mesh.connectivity + 3 * candidate);
+        if (bounds.lower > reach) continue;
+        reach = lesser(reach, bounds.upper * (1 + 0x1p-21F));
+        const float lower = greater(0.0F, bounds.lower);
+        if (reach < least_lower) count = 0;
+        least_lower = count == 0 ? lower : lesser(least_lower, lower);
+        pending[count++] = {candidate, lower};
+      }
+      // The inner loop lets the threads of a warp measure together.
+      for (int k = 0;; ++k) {
+        while (k < count && pending[k].lower > reach) ++k;
+        if (k == count) break;
+        measure(mesh, pending[k].cell, query, radius);
+      }
+    }
+    return true;
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void measure(const MeshView& mesh, Id candidate,
+                                             const Vec3<double>& query, double radius) {
+    const auto triangle = LocalTriangle::read(mesh, mesh.connectivity + 3 * candidate, query);
+    const TrianglePoint found = closest_point(triangle);
+    if (!(found.distance <= radius) || found.distance == kInfinity) return;
+    if (cell < 0 || is_closer(found.distance, candidate, best.distance, cell, kSlack * triangle.size())) {
       cell = candidate;
       best = found;
-      limit = tree.squared_limit(best.distance * best.distance);
-      reach = filter.reach(mesh, best.distance);
     }
-    return false;
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE ClosestCell result(const MeshView& mesh,

@@ -61,6 +61,8 @@ struct CellTree {
 /// The probe for a distant point. Its bound is computed in double, and is the squared distance less
 /// the part that all boxes have in common.
 struct DistantProbe {
+  static constexpr bool kSigned = false;
+
   Vec3<double> point;
   double common;
 
@@ -87,7 +89,9 @@ struct DistantProbe {
 /// The part of a segment that is within a tree's bounds, as a ray. So a segment from far away is
 /// rounded no worse than a near one.
 struct SegmentProbe {
-  RayProbe ray;
+  using Ray = RayProbe<false>;
+
+  Ray ray;
   double enter;   ///< The fraction of the segment at which the ray begins.
   double leave;   ///< Less than `enter` if the segment misses the bounds.
   double length;  ///< Of the segment, in multiples of the ray's direction.
@@ -114,12 +118,12 @@ struct SegmentProbe {
     const double reach = max_norm(offset) + leave * length;
     // Beyond the frame's range, a ray with this padding meets every box.
     if (!(reach < CellTree::kFarthest / 2)) {
-      return {RayProbe::along({}, splat(1.0F), splat(0x1p100F), 0), enter, leave, 0};
+      return {Ray::along({}, splat(1.0F), splat(0x1p100F), 0), enter, leave, 0};
     }
     const Vec3<double> origin = offset + unit * (enter * length);
     const Vec3<double> extent = absolute(origin) + absolute(unit) * ((leave - enter) * length);
     const Vec3<double> padding = extent * 0x1p-21 + splat(0x1p-44 * reach + 0x1p-100);
-    return {RayProbe::along(vec_cast<float>(origin), vec_cast<float>(unit),
+    return {Ray::along(vec_cast<float>(origin), vec_cast<float>(unit),
                             vec_cast<float>(padding), 0),
             enter, leave, length};
   }

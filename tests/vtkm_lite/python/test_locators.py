@@ -60,6 +60,22 @@ def test_nearest_points_are_those_of_brute_force(rng, device):
     assert_array_equal(points.nearest(queries).point, 299 - distances.argmin(axis=1))
 
 
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_signed_distances_are_negative_inside(block, rng, device, real):
+    points = (rng.random((200, 3)) * 2 - 0.5).astype(real)
+    surface = vl.CellLocator(vl.external_faces(block.data()), device=device)
+    gaps = np.abs(points.astype(float) - 0.5) - 0.5
+    expected = np.linalg.norm(np.maximum(gaps, 0), axis=1) + np.minimum(gaps.max(axis=1), 0)
+    assert_allclose(surface.signed_distance(points), expected, atol=1e-12)
+    segments = np.stack([points, np.full_like(points, 0.4)], axis=1)
+    assert_array_equal(surface.first_crossing(segments).cell >= 0, expected > 0)
+    assert_array_equal(np.diff(surface.crossings(segments).offsets), expected > 0)
+    assert_array_equal(np.diff(surface.within(points, 0.1).offsets) > 0, abs(expected) <= 0.1)
+    triangle = vl.DataSet.unstructured(np.eye(3), [[0, 1, 2]], vl.CellType.TRIANGLE)
+    with pytest.raises(vl.Error, match="is open"):
+        vl.CellLocator(triangle, device=device).signed_distance(points)
+
+
 def test_no_queries_give_no_answers(block, device):
     none = np.empty((0, 3))
     cells = vl.CellLocator(block.data(), device=device)

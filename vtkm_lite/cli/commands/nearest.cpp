@@ -15,6 +15,8 @@ void run_nearest(Invocation& call) {
   if (call.has("-k"))
     options.k = call.text("-k") == "all" ? NearestOptions::kAll : call.count("-k");
   if (call.has("--radius")) options.radius = call.limit("--radius");
+  options.signed_distances = call.has("--signed");
+  if (options.signed_distances && !options.cells) throw UsageError("--signed needs --to cells");
   call.require_output(".csv");
 
   const DataSet queries = call.read_points("--points");
@@ -46,7 +48,8 @@ Command nearest_command() {
           .options = {{"--points", "FILE", "A CSV of points, or any VTK data set", true},
                       {"-k", "K|all", "The most answers for each point; the default is 1"},
                       {"--radius", "R", "The greatest distance of an answer"},
-                      {"--to", kTargets, "What to look for"}},
+                      {"--to", kTargets, "What to look for"},
+ {"--signed", "", "Make distances negative inside a closed surface of cells"}},
           .locates_cells = true};
 }
 

@@ -152,6 +152,13 @@ class CellLocator:
         offsets, *members = _arrays(points, found)
         return Matches(offsets, ClosestCells(*members))
 
+    def signed_distance(self, points: Array) -> Array:
+        """The distance to a closed surface: negative inside, whichever way its faces point.
+
+        Any other mesh is refused, with the reason.
+        """
+        return library_of(points)(self._core.signed_distance(borrow_points(points)))
+
     def overlapping(self, boxes: Array) -> Matches[Array]:
         """The cells whose bounding boxes meet each box, which is its lowest and highest corner."""
         offsets, cells = _arrays(boxes, self._core.overlapping(_pairs(boxes, "boxes")))

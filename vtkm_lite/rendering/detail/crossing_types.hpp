@@ -14,7 +14,7 @@ namespace vtkm_lite::detail {
 /// The kernels of rendering, and the types that their spans and pointers refer to.
 using RenderingCrossingTypes =
     boost::mp11::mp_list<ColorMapView, ColorFunction, ColorPoint, OpacityPoint, ViewPoint, Facet,
-                         TreeNode, Stroke, MediumBin, AnyVolume, ClearLayers, MergeLineFragments,
+                         Stroke, MediumBin, AnyVolume, ClearLayers, MergeLineFragments,
                          AddSample, ProjectPoints, TraceSurface, DrawStrokes,
                          BlendVolumes<SeveralVolumes>>;
 

@@ -12,12 +12,12 @@ namespace vtkm_lite::detail {
 /// Facets and their tree, in a device's memory.
 struct FacetBvh {
   LocalFrame frame{};  ///< The frame that the tree's boxes are in.
-  Array<TreeNode> nodes;
+  Array<BoxNode> nodes;
   Array<Facet> facets;
   Array<Id> polygon_ids;
 };
 
-/// Collects facets, and builds their hierarchy on the host.
+/// Collects facets on the host, and builds their tree on a device.
 class FacetBvhBuilder {
  public:
   explicit FacetBvhBuilder(Span<const Vec3<double>> points) : points_(points) {}
