@@ -4,13 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from comparison.records import Record, Results
+from comparison.records import OURS, Record, Results
 
 ORDERS = ("random", "coherent")
 ALL_SETS = (*ORDERS, "dense-random", "dense-coherent")
 MOST_BYTES_A_CELL = 64
 # Viskores 1.2 miscounts these regions at 32³ cells, and crashes from 48³.
 EDGE_REGIONS = "regions:slabs:24"
+CPU_PROXIMITY_TARGETS = {
+    **dict.fromkeys(("cross-short", "cross-chords", "cross-camera"), 0.5),
+    **dict.fromkeys(("nearest-16", "within"), 2.0),
+    "nearest-1000": 1.0,
+}
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,14 @@ def points(even: float, clustered: float, results: Results) -> Rows:
             yield versus(results, f"nearest, {cloud}, {order}", f"points:{cloud}", order, target)
 
 
+def proximity(targets: dict[str, float], results: Results) -> Rows:
+    """Every measure of ours, beside the best peer that has it."""
+    for ours in (record for record in results.records if record.contender == OURS):
+        work = f"{ours.case.replace(':', ', ')}, {ours.measure.replace('-', ' ')}"
+        target = targets.get(ours.measure) if results.peers(ours.case, ours.measure) else None
+        yield versus(results, work, ours.case, ours.measure, target)
+
+
 def scale(results: Results) -> Rows:
     def per_cell(case: str) -> Record | None:
         build = results.ours(case, "build")
@@ -206,6 +219,7 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cuda-grids": ("GPU: grids", grids),
     "cuda-scale": ("GPU: ten times the cells", scale),
     "cuda-points": ("GPU: nearest points", partial(points, 3, 30)),
+    "cuda-proximity": ("GPU: distances, segments and neighbours", partial(proximity, {})),
     "cuda-flow": ("GPU: flow and topology", partial(flow, 5, 30, 100)),
     "cuda-render": ("GPU: rendering", render),
     "cuda-dispatch": ("GPU: the cost of dispatch", dispatch),
@@ -215,6 +229,10 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cpu-scale": ("CPU: ten times the cells", scale),
     "cpu-threads": ("CPU: threads", threads),
     "cpu-points": ("CPU: nearest points", partial(points, 2, 2)),
+    "cpu-proximity": (
+        "CPU: distances, segments and neighbours",
+        partial(proximity, CPU_PROXIMITY_TARGETS),
+    ),
     "cpu-flow": ("CPU: flow and topology", cpu_flow),
     "cpu-render": ("CPU: rendering", render),
     "cpu-mpi": ("CPU: probing across MPI ranks", mpi),

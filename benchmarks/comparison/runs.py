@@ -27,6 +27,7 @@ CASES = {
     "real": "cells:post cells:disk",
     "grids": "cells:uniform cells:rectilinear",
     "points": "points:even points:clustered",
+    "proximity": "triangles:torus cloud:even cloud:torus",
     "flow": "advect:uniform advect:tet advect:hex faces:tet faces:hex",
     "render": "surface:tet surface:hex volume:tet volume:hex",
 }
@@ -65,6 +66,10 @@ class Runner:
         return shutil.which(name, path=self.peers / "bin") if self.peers else None
 
     def peer_programs(self, device: str, topic: str) -> Iterator[tuple[str, list[str]]]:
+        if topic == "proximity":
+            if device == "cpu" and (program := self.peer_program("embree_nanoflann")):
+                yield "Embree or nanoflann", [program]
+            return
         for name in ("VTK", "Viskores"):
             path = self.peer_program(f"{name.lower()}_{device}")
             if path and (name, topic) != ("VTK", "render"):
@@ -91,6 +96,8 @@ class Runner:
             return [*common, f"--points={20_000 if self.quick else 1_000_000}"]
         side = (16 if self.quick else 128) // (2 if topic == "render" else 1)
         sizes = SIZES["quick" if self.quick else device].split()
+        if topic == "proximity":
+            sizes = [f"--points={2000 if self.quick else 200_000 if device == 'cpu' else 1 << 20}"]
         return [*common, *sizes, f"--side={side}", f"--meshes={self.build}"]
 
     def export_meshes(self) -> bool:
@@ -109,6 +116,8 @@ class Runner:
         cases = CASES[topic].split()
         if (device, topic) == ("cpu", "flow"):
             cases += ["--only=points", "regions:slabs", "--only=edges", EDGE_REGIONS]
+        if topic == "proximity" and self.export_meshes():
+            cases += [f"triangles:{name}" for name in REAL_MESHES]
         arguments = self.arguments(device, topic)
         ours = "pipeline_benchmark" if topic in ("flow", "render") else "locator_benchmark"
         yield OURS, self.call([self.program(ours), *arguments, *cases])
