@@ -78,6 +78,8 @@ struct FindNearestPoints {
   }
 };
 
+/// The pass that only counts is compiled apart, and so has no branch on each point.
+template <bool kWrite>
 struct FindPointsWithin {
   static constexpr int kBlockSize = 128;
   static constexpr bool kCompileTwice = true;
@@ -100,11 +102,16 @@ struct FindPointsWithin {
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id position, Progress& progress, int budget) const {
-    const auto take = [&](const Neighbor& found) { list.add(progress.position, found); };
+    std::uint64_t next = progress.position;
+    const auto take = [&](const Neighbor& found) {
+      if (kWrite) list.items[next] = found;
+      ++next;
+    };
     const bool done = search->structure.visit([&](const auto& structure) {
       return advance_within(progress.query, structure, radius, take, budget);
     });
-    if (done) list.close(order[position], progress.position);
+    progress.position = next;
+    if (done) list.close(order[position], next);
     return done;
   }
 };
@@ -113,7 +120,7 @@ template <class Structure>
 void launch_nearest(const PointLocatorStorage& storage, const AnyPoints& points, int k,
                     double radius, Span<Neighbor> neighbors) {
   const Device& device = storage.device();
-  const QuerySorter sorter(storage, points);
+  const QuerySorter sorter(storage, points, k > 1);
   const auto run = [&](const auto& kernel) {
     launch_resumable(device, "find the nearest points", points.size(), kernel);
   };
@@ -137,10 +144,16 @@ void launch_nearest(const PointLocatorStorage& storage, const AnyPoints& points,
 DeviceMatches<Neighbor> list_points_within(const PointLocatorStorage& storage,
                                            const AnyPoints& points, double radius) {
   const Device& device = storage.device();
-  const QuerySorter sorter(storage, points);
+  const QuerySorter sorter(storage, points, true);
   auto lists = collect<Neighbor>(device, points.size(), [&](ListWriter<Neighbor> out) {
-    launch_resumable(device, "find the points within a radius", points.size(),
-                     FindPointsWithin{storage.search(), points, radius, sorter.order(), out});
+    const auto run = [&](const auto& kernel) {
+      launch_resumable(device, "find the points within a radius", points.size(), kernel);
+    };
+    if (out.items.empty()) {
+      run(FindPointsWithin<false>{storage.search(), points, radius, sorter.order(), out});
+    } else {
+      run(FindPointsWithin<true>{storage.search(), points, radius, sorter.order(), out});
+    }
   });
   sort_lists<NearerPoint>(device, lists);
   return lists;

@@ -177,9 +177,10 @@ QuerySorter::QuerySorter(const CellLocatorStorage& storage, const AnyPoints& poi
        leaf_bits(storage.device, points.size(), bins, storage.builder->size_bytes()));
 }
 
-QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points) {
-  sort(storage.device(), {nullptr, storage.search(), nullptr, {points}, 0}, storage.leaf_count(),
-       leaf_bits(storage.device(), points.size(), storage.leaf_count(), storage.size_bytes()));
+QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points, bool several) {
+  const auto leaves = static_cast<std::uint32_t>(storage.leaf_count());
+  sort(storage.device(), {nullptr, storage.search(), nullptr, {points}, 0}, leaves,
+       leaf_bits(storage.device(), points.size(), several ? leaves / 8 + 1 : leaves, storage.size_bytes()));
 }
 
 // Even a tree that fits in the cache gains, because neighbouring queries take the same branches.

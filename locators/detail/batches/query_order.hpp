@@ -75,7 +75,8 @@ struct QueryKeys;
 class QuerySorter {
  public:
   QuerySorter(const CellLocatorStorage& storage, const AnyPoints& points);
-  QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points);
+  /// A query for `several` points reads several leaves, so fewer queries make a sort pay.
+  QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points, bool several);
   /// For a search of a tree, which may be null. `points` holds `width` for each query.
   QuerySorter(const Device& device, const CellTreeStorage* tree, const AnyPoints& points, int width);
 

@@ -184,9 +184,9 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool advance_within(PointQuery& query, const Struc
   // Only a point at the rim needs its distance to be checked, so a count takes no square roots.
   const double surely = query.from.skipped == 0 && limit > 1e-290 ? limit * (1 - 0x1p-45) : -1;
   auto filter = [&](Id point, double distance2) {
-    if (!(distance2 <= limit)) return;
-    if (distance2 > surely && !query.neighbor(point, distance2, radius)) return;
-    take(Neighbor{point, std::sqrt(distance2) + query.from.skipped});
+    bool inside = distance2 <= surely;
+    if (inside != (distance2 <= limit)) inside = query.neighbor(point, distance2, radius).point >= 0;
+    if (inside) take(Neighbor{point, std::sqrt(distance2) + query.from.skipped});
   };
   return limit < 0 ||
          structure.search_ball(query.from.point, query.cutoff, filter, query.cursor, budget);
