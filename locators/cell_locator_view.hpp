@@ -7,6 +7,7 @@
 #include "locators/cell_locator.hpp"
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
 #include "locators/detail/queries/parity.hpp"
 
@@ -56,12 +57,16 @@ class CellLocatorView {
                   "vtkm_lite: a query is a Vec3 of float or double.");
     const locators_detail::LocatorState& state = *state_;
     if (!locators_detail::may_hit(state, point)) return internal::no_hit<Real>();
-    const Hit<Real> hit = state.structure.visit([&](const auto& search) {
-      if constexpr (!locators_detail::kIsGrid<std::remove_cvref_t<decltype(search)>>) {
+    const Hit<Real> hit = state.structure.visit([&]<class Structure>(const Structure& search) {
+      if constexpr (!locators_detail::kIsGrid<Structure>) {
         if (const auto hinted = locators_detail::try_hint<Filter>(state.mesh, point, hint))
           return hinted;
       }
-      return locators_detail::quick_find<Filter>(state.mesh, search, point);
+      if constexpr (std::is_same_v<Structure, locators_detail::Bins>) {
+        return find_in_bins(search, point);
+      } else {
+        return locators_detail::quick_find<Filter>(state.mesh, search, point);
+      }
     });
     return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kCurved>(state, point)
                                                    : hit;
@@ -188,6 +193,26 @@ class CellLocatorView {
   VTKM_LITE_MEMBERS(state_)
 
   explicit CellLocatorView(const locators_detail::LocatorState* state) : state_(state) {}
+
+  template <class Real>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(const locators_detail::Bins& bins, const Vec3<Real>& point) const {
+    using locators_detail::CellReader;
+    using locators_detail::quick_find;
+    const internal::MeshView& mesh = state_->mesh;
+    // Tetrahedra are common, and their filter is too short to be worth a call for each candidate.
+    const bool tetrahedra = !Reader::kOneShape && mesh.only_type == CellType::tetrahedron;
+    Hit<Real> hit{};
+    if (!tetrahedra) {
+      hit = quick_find<Filter>(mesh, bins, point);
+    } else if (mesh.doubles) {
+      hit = quick_find<CellReader<Shapes::tetrahedra, double>>(mesh, bins, point);
+    } else {
+      hit = quick_find<CellReader<Shapes::tetrahedra, float>>(mesh, bins, point);
+    }
+    const bool missed = hit.cell == locators_detail::kUndecided &&
+        locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point, std::is_same_v<Real, float>);
+    return missed ? internal::no_hit<Real>() : hit;
+  }
 
   [[nodiscard]] VTKM_LITE_HD const locators_detail::CellTree* tree_of_triangles() const {
     const bool suits = kShapes == Shapes::all && state_->mesh.only_type == CellType::triangle;

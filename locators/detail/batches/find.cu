@@ -6,6 +6,7 @@
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -39,6 +40,12 @@ struct QuickFind {
       if (!hit) {
         hit = quick_find<Reader>(mesh, batch.state->structure.template unsafe_get<Structure>(),
                                  point);
+      }
+      if constexpr (std::is_same_v<Structure, Bins>) {
+        if (hit.cell == kUndecided &&
+            is_surely_missed<Reader>(*batch.state, mesh, batch.state->structure.template unsafe_get<Bins>(), point, std::is_same_v<Real, float>)) {
+          hit = no_hit<Real>();
+        }
       }
     }
     batch.store(index, hit);

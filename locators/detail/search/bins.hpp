@@ -61,14 +61,24 @@ struct Bins {
     return place;
   }
 
-  /// The smallest bin that holds the point.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t leaf_of(
-      const Vec3<double>& point) const {
+  /// In the smallest bin that holds the point.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Place leaf_place(const Vec3<double>& point) const {
     Place place = root_place(point);
     for (Split divided = split(place.bin); divided.word != 0; divided = splits[place.bin]) {
       place = child_place(place, divided);
     }
-    return place.bin;
+    return place;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t leaf_of(const Vec3<double>& point) const {
+    return leaf_place(point).bin;
+  }
+
+  /// Whether `for_each_at` gives the same cells for every point of a box.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool has_one_list(const Box& box) const {
+    const Place low = leaf_place(box.low);
+    const Place high = leaf_place(box.high);
+    return low.bin == high.bin && low.code() == high.code();
   }
 
   /// A bit for each of up to 32 entries from `base` to `end`, set where its box meets the query.
