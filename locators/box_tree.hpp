@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "locators/detail/search/platform.hpp"
+#include "locators/detail/platform.hpp"
 #include "locators/geometry.hpp"
 
 namespace vtkm_lite::internal {
@@ -121,6 +121,9 @@ struct TreeStack {
 /// A depth-first search, nearest child first. The caller pulls items one at a time, so the threads
 /// of a warp test theirs together, and a long search can pause between any two.
 struct TreeWalk {
+  static constexpr Id kEnd = -1;
+  static constexpr Id kNoItemYet = -2;
+
   int size;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(TreeStack& stack) {
@@ -129,18 +132,24 @@ struct TreeWalk {
   }
 
   /// The next item whose bound is at most `limit`, which is finite and may fall between calls; or
-  /// -1 if there is none.
+  /// `kEnd`. With `most_nodes`, it gives `kNoItemYet` after opening that many, so that the rest of a
+  /// warp need not wait for this thread before testing their items.
   template <class Probe>
   VTKM_LITE_HD VTKM_LITE_INLINE Id next(const BoxNode* nodes, TreeStack& stack, const Probe& probe,
-                                        float limit) {
-    for (std::uint64_t nearest = kMissed;;) {
+                                        float limit, int most_nodes = 0) {
+    std::uint64_t nearest = kMissed;
+    for (int opened = 0;; ++opened) {
       while (nearest == kMissed) {
-        if (size == 0) return -1;
+        if (size == 0) return kEnd;
         nearest = stack.entries[--size];
         if (bound_of<Probe>(nearest) > limit) nearest = kMissed;
       }
       const auto child = static_cast<Id>(static_cast<std::uint32_t>(nearest));
       if (child < 0) return ~child;
+      if (most_nodes > 0 && opened == most_nodes) {
+        stack.entries[size++] = nearest;
+        return kNoItemYet;
+      }
       nearest = open(nodes[child], stack, probe, limit);
     }
   }

@@ -67,8 +67,7 @@ const locators_detail::LocatorState* CellLocator::state(Shapes shapes, bool floa
                 ", which this view was not compiled for");
   }
   // A surface in space is mostly asked for distances and crossings, and a view cannot build.
-  const auto is_solid = [](CellType type) { return internal::shape_of(type).dimension == 3; };
-  if (!locators_detail::has_type(mesh(), is_solid)) storage_->prepare_tree();
+  if (!storage_->has_solids) storage_->prepare_tree();
   return storage_->state.data();
 }
 

@@ -15,6 +15,7 @@ CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
       view(view_of(mesh.get())),
       tolerance(Tolerance::of(source, options)),
       kind(options.kind),
+      has_solids(has_type(source, [](CellType type) { return shape_of(type).dimension == 3; })),
       state(device, 1),
       last_undecided(device, 1) {
   require_distance(options.tolerance.value_or(0), "the tolerance");
@@ -45,6 +46,7 @@ CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
   if (!builder) {
     kind = LocatorKind::bih;
     tree_ = std::make_shared<CellTreeStorage>(device, view);
+    has_tree_ = true;
     builder = build_bih(target());
   }
 }
@@ -65,8 +67,11 @@ void CellLocatorStorage::rebuild(const Mesh& moved) {
 std::shared_ptr<const CellTreeStorage> CellLocatorStorage::tree_for(std::size_t queries) {
   // A distance through bins costs about as much as putting this many cells in a tree.
   constexpr std::size_t kCellsForAQuery = 1024;
+  // Without ownership, so that threads with small batches do not contend for its count.
+  if (has_tree_) return {std::shared_ptr<void>(), tree_.get()};
+  if (queries == 0 || kind != LocatorKind::bins || device.is_recording()) return nullptr;
   const std::lock_guard lock(mutex_);
-  if (tree_ || kind != LocatorKind::bins || device.is_recording()) return tree_;
+  if (tree_) return tree_;
   queries_without_tree_ = queries + (may_keep_tree_ ? queries_without_tree_ : 0);
   if (queries_without_tree_ <= static_cast<std::size_t>(view.cell_count) / kCellsForAQuery) {
     return nullptr;
@@ -84,10 +89,9 @@ std::shared_ptr<const CellTreeStorage> CellLocatorStorage::tree_for(std::size_t 
 }
 
 void CellLocatorStorage::prepare_tree() {
+  if (has_tree_ || kind != LocatorKind::bins || !may_keep_tree_ || device.is_recording()) return;
   const std::lock_guard lock(mutex_);
-  if (!tree_ && kind == LocatorKind::bins && may_keep_tree_ && !device.is_recording()) {
-    keep_new_tree();
-  }
+  if (!tree_) keep_new_tree();
 }
 
 void CellLocatorStorage::keep_new_tree() {
@@ -97,12 +101,12 @@ void CellLocatorStorage::keep_new_tree() {
   const CellTree* const address[] = {tree->get()};
   copy<const CellTree*>(device, address, {&state.data()->tree, 1});
   tree_ = std::move(tree);
+  has_tree_ = true;
   device.synchronize();
 }
 
 std::size_t CellLocatorStorage::tree_bytes() const {
-  const std::lock_guard lock(mutex_);
-  return tree_ ? tree_->size_bytes() : 0;
+  return has_tree_ ? tree_->size_bytes() : 0;
 }
 
 void CellLocatorStorage::require_closed() {

@@ -40,6 +40,7 @@ class CellLocatorStorage {
   MeshView view;
   Tolerance tolerance;
   LocatorKind kind;
+  bool has_solids;
   Buffer<LocatorState> state;
   std::unique_ptr<SearchBuilder> builder;
 
@@ -52,8 +53,10 @@ class CellLocatorStorage {
  private:
   void keep_new_tree();
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::shared_ptr<CellTreeStorage> tree_;
+  /// Once this is set, `tree_` never changes, and is read without the lock.
+  std::atomic<bool> has_tree_{false};
   std::size_t queries_without_tree_ = 0;
   /// A graph that captured a rebuild before there was a tree would leave one stale.
   bool may_keep_tree_ = true;

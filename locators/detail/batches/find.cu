@@ -17,7 +17,9 @@ struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
   static constexpr int kMinBlocks =
-      Reader::kCorners == 8 && Reader::kOneShape ? (sizeof(Real) == 4 ? 6 : 4) : 0;
+      !Reader::kOneShape ? 0
+      : Reader::kCorners == 8 ? (sizeof(Real) == 4 ? 6 : 4)
+      : (sizeof(Real) == 4 && kMostResidentThreads >= 10 * kBlockSize ? 10 : 0);
 
   MeshView mesh;
   FindBatch<Real> batch;

@@ -5,6 +5,7 @@
 // docs/exactness.md derives the bounds.
 
 #include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/platform.hpp"
 #include "locators/mesh_view.hpp"
 #include "locators/results.hpp"
 
@@ -63,7 +64,7 @@ class DistanceFilter {
     VTKM_LITE_UNROLL
     for (int k = 0; k < kCount; ++k) {
       const Vec3<float> edge = corners[(k + 1) % kCount] - corners[k];
-      const float along = clamped(-dot(corners[k], edge) / dot(edge, edge), 0.0F, 1.0F);
+      const float along = clamped(rough_quotient(-dot(corners[k], edge), dot(edge, edge)), 0.0F, 1.0F);
       const Vec3<float> point = corners[k] + edge * along;
       nearest = choose_point(dot(point, point) < nearest2, point, nearest);
       nearest2 = lesser(nearest2, dot(point, point));

@@ -54,9 +54,10 @@ struct ClosestTriangle {
       float least_lower = reach;
       int count = 0;
       for (; count < kMostPending && budget > 0; --budget) {
-        const Id candidate = walk.next(nodes, stack, probe, reach * reach);
-        done = candidate < 0;
+        const Id candidate = walk.next(nodes, stack, probe, reach * reach, in_lockstep() ? 2 : 0);
+        done = candidate == TreeWalk::kEnd;
         if (done) break;
+        if (candidate < 0) continue;
         const DistanceBounds bounds = filter.bounds<3>(mesh, mesh.connectivity + 3 * candidate);
         if (bounds.lower > reach) continue;
         reach = lesser(reach, bounds.upper * (1 + 0x1p-21F));
@@ -118,8 +119,9 @@ struct FirstTriangle {
     const SegmentShear shear = SegmentShear::of(direction);
     float limit = probe.limit(best.fraction);
     for (; budget > 0; --budget) {
-      const Id candidate = walk.next(nodes, stack, probe.ray, limit);
-      if (candidate < 0) return true;
+      const Id candidate = walk.next(nodes, stack, probe.ray, limit, in_lockstep() ? 0 : 0);
+      if (candidate == TreeWalk::kEnd) return true;
+      if (candidate < 0) continue;
       const TriangleCrossing found =
           shear.cross(LocalTriangle::read(mesh, mesh.connectivity + 3 * candidate, segment.from));
       if (found.fraction == TriangleCrossing::kUnsure) {

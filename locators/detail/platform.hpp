@@ -1,13 +1,28 @@
 #pragma once
 
-// Four floats at once, for the boxes of a tree's node. Compilers do not vectorise the least and the
-// greatest of floats, and nvcc compiles this, so xsimd cannot serve.
+// The intrinsics that only searches need. The boxes of a tree's node are tested four at once; compilers do not vectorise the least and the greatest of floats, and nvcc compiles this, so xsimd cannot serve.
 
 #include <cstdint>
 
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite::internal {
+
+/// The most threads that a multiprocessor of the GPU being compiled for is sure to hold.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+inline constexpr int kMostResidentThreads = 1536;
+#else
+inline constexpr int kMostResidentThreads = 1024;
+#endif
+
+/// A quotient that need not be rounded well. A GPU has it in two instructions.
+VTKM_LITE_HD VTKM_LITE_INLINE float rough_quotient(float dividend, float divisor) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(dividend, divisor);
+#else
+  return dividend / divisor;
+#endif
+}
 
 template <class T>
 struct alignas(16) Foursome {
