@@ -1,6 +1,7 @@
 vtkm_lite_add_library(locators
   box_tree_builder.cu
   cell_locator.cpp
+  cell_records.cu
   cell_type.cpp
   mesh.cpp
   point_locator.cu
@@ -9,8 +10,8 @@ vtkm_lite_add_library(locators
   detail/mesh_checks.cu
   detail/mesh_snapshot.cu
   detail/resident_mesh.cpp
+  detail/batches/decide.cu
   detail/batches/evaluate.cu
-  detail/batches/exact.cu
   detail/batches/find.cu
   detail/batches/find_avx2.cpp
   detail/batches/find_avx512.cpp

@@ -132,8 +132,8 @@ struct TreeWalk {
   }
 
   /// The next item whose bound is at most `limit`, which is finite and may fall between calls; or
-  /// `kEnd`. With `most_nodes`, it gives `kNoItemYet` after opening that many, so that the rest of a
-  /// warp need not wait for this thread before testing their items.
+  /// `kEnd`. With `most_nodes`, it gives `kNoItemYet` after opening that many, so that the rest of
+  /// a warp need not wait for this thread before testing their items.
   template <class Probe>
   VTKM_LITE_HD VTKM_LITE_INLINE Id next(const BoxNode* nodes, TreeStack& stack, const Probe& probe,
                                         float limit, int most_nodes = 0) {

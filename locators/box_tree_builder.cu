@@ -238,7 +238,8 @@ struct StoreBoxCentres {
 
 Buffer<Vec3<float>> centres_of(const Device& device, Span<const FloatBox> boxes) {
   Buffer<Vec3<float>> centres(device, boxes.size());
-  launch(device, "place the boxes", static_cast<Id>(boxes.size()), StoreBoxCentres{boxes, centres.span()});
+  launch(device, "place the boxes", static_cast<Id>(boxes.size()),
+         StoreBoxCentres{boxes, centres.span()});
   return centres;
 }
 

@@ -14,7 +14,8 @@ namespace {
 bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
   if (shapes != Shapes::linear_solids) return locators_detail::has_only(view, shapes);
-  return !locators_detail::has_type(mesh, [](CellType type) {
+  return !internal::has_curved_cells(mesh) && !locators_detail::has_type(mesh, [](CellType given) {
+    const CellType type = internal::shape_of(given).linear;
     return type != CellType::empty && (type < CellType::tetrahedron || type > CellType::pyramid);
   });
 }
@@ -39,7 +40,8 @@ const Device& CellLocator::device() const { return storage_->device; }
 const Mesh& CellLocator::mesh() const { return storage_->mesh.get(); }
 
 std::size_t CellLocator::size_bytes() const {
-  return storage_->builder->size_bytes() + storage_->tree_bytes() + storage_->state.size_bytes();
+  return storage_->builder->size_bytes() + storage_->tree_bytes() + storage_->records.size_bytes() +
+         storage_->state.size_bytes();
 }
 
 void CellLocator::rebuild(const Mesh& moved) { storage_->rebuild(moved); }

@@ -172,7 +172,7 @@ class CellLocatorView {
   [[nodiscard]] VTKM_LITE_HD Vec3<double> gradient(const Hit<Real>& hit, const Field& field) const {
     if (!hit) return internal::no_point<double>();
     Vec3<double> sum{};
-    locators_detail::for_each_gradient_weight(
+    locators_detail::for_each_gradient_weight<kCurved>(
         state_->mesh, widened(hit), [&](Id point, const Vec3<double>& weight, double slope) {
           const auto value = static_cast<double>(field[point]);
           sum = sum +
@@ -184,7 +184,7 @@ class CellLocatorView {
   /// The point of a hit's cell that is nearest to it, or -1 at a miss.
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD Id nearest_node(const Hit<Real>& hit) const {
-    return hit ? locators_detail::nearest_node_to(state_->mesh, widened(hit)) : -1;
+    return hit ? locators_detail::nearest_node_to<kCurved>(state_->mesh, widened(hit)) : -1;
   }
 
  private:
@@ -195,7 +195,8 @@ class CellLocatorView {
   explicit CellLocatorView(const locators_detail::LocatorState* state) : state_(state) {}
 
   template <class Real>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(const locators_detail::Bins& bins, const Vec3<Real>& point) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(
+      const locators_detail::Bins& bins, const Vec3<Real>& point) const {
     using locators_detail::CellReader;
     using locators_detail::quick_find;
     const internal::MeshView& mesh = state_->mesh;
@@ -210,7 +211,9 @@ class CellLocatorView {
       hit = quick_find<CellReader<Shapes::tetrahedra, float>>(mesh, bins, point);
     }
     const bool missed = hit.cell == locators_detail::kUndecided &&
-        locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point, std::is_same_v<Real, float>);
+                        locators_detail::suspect_of(hit) < 0 &&
+                        locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point,
+                                                                  std::is_same_v<Real, float>);
     return missed ? internal::no_hit<Real>() : hit;
   }
 

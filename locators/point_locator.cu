@@ -209,19 +209,25 @@ void PointLocator::nearest(Span<const Vec3<double>> points, Span<Neighbor> neigh
 }
 
 Matches<Neighbor> PointLocator::within(Span<const Vec3<float>> points, double radius) const {
-  return locators_detail::lists_on_host<Neighbor>(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+  return locators_detail::lists_on_host<Neighbor>(
+      storage_->device(), points, locators_detail::points_lister(*storage_, radius));
 }
 
-void PointLocator::within(Span<const Vec3<float>> points, double radius, DeviceMatches<Neighbor>& matches) const {
-  matches = locators_detail::lists_on_device(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+void PointLocator::within(Span<const Vec3<float>> points, double radius,
+                          DeviceMatches<Neighbor>& matches) const {
+  matches = locators_detail::lists_on_device(storage_->device(), points,
+                                             locators_detail::points_lister(*storage_, radius));
 }
 
 Matches<Neighbor> PointLocator::within(Span<const Vec3<double>> points, double radius) const {
-  return locators_detail::lists_on_host<Neighbor>(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+  return locators_detail::lists_on_host<Neighbor>(
+      storage_->device(), points, locators_detail::points_lister(*storage_, radius));
 }
 
-void PointLocator::within(Span<const Vec3<double>> points, double radius, DeviceMatches<Neighbor>& matches) const {
-  matches = locators_detail::lists_on_device(storage_->device(), points, locators_detail::points_lister(*storage_, radius));
+void PointLocator::within(Span<const Vec3<double>> points, double radius,
+                          DeviceMatches<Neighbor>& matches) const {
+  matches = locators_detail::lists_on_device(storage_->device(), points,
+                                             locators_detail::points_lister(*storage_, radius));
 }
 
 }  // namespace vtkm_lite

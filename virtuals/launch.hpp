@@ -22,8 +22,8 @@ VTKM_LITE_HD constexpr int block_size_of() {
   }
 }
 
-/// A kernel gets the registers of its largest callee, however rarely that runs. A member with such a
-/// callee declares `kResidentThreads`, for which each multiprocessor should have room.
+/// A kernel gets the registers of its largest callee, however rarely that runs. A member with such
+/// a callee declares `kResidentThreads`, for which each multiprocessor should have room.
 template <class Member>
 VTKM_LITE_HD constexpr int resident_threads_of() {
   if constexpr (requires { Member::kResidentThreads; }) {
@@ -41,7 +41,8 @@ VTKM_LITE_HD constexpr int most_resident_threads(Types<Members...>) {
 }
 
 template <class F>
-concept HasKnownMembers = (ListsMembers<F> || std::is_aggregate_v<F>) && !std::is_empty_v<F> && kVerdict<F> == Verdict::portable;
+concept HasKnownMembers = (ListsMembers<F> || std::is_aggregate_v<F>)&&!std::is_empty_v<F> &&
+                          kVerdict<F> == Verdict::portable;
 
 /// Zero leaves the number of registers to the compiler.
 template <class F>

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "benchmarks/harness/meshes.hpp"
+#include "benchmarks/harness/shapes.hpp"
 
 namespace harness {
 
@@ -45,10 +46,10 @@ class Search {
 /// How else a batch can be put.
 enum class Form : std::uint8_t {
   doubles,
-  hinted,     ///< Each query first tries the cell of the one before.
-  host,       ///< Queries and answers in ordinary host memory.
-  copy_only,  ///< A kernel that reads the queries and writes them as answers.
-  narrow_view,  ///< A user's kernel, compiled for the mesh's cells.
+  hinted,        ///< Each query first tries the cell of the one before.
+  host,          ///< Queries and answers in ordinary host memory.
+  copy_only,     ///< A kernel that reads the queries and writes them as answers.
+  narrow_view,   ///< A user's kernel, compiled for the mesh's cells.
   general_view,  ///< A user's kernel, compiled for any mesh.
 };
 
@@ -96,6 +97,12 @@ class ProximitySearch : public Search {
   virtual void ask(const Questions& questions, Timer& time, Values<double>& answers) = 0;
 };
 
+/// Finds points in a `ShapedMesh` and interpolates its field there, or gives NaN.
+class Probe : public Search {
+ public:
+  virtual void sample(const Values<Point>& queries, Timer& time, Values<float>& values) = 0;
+};
+
 /// Classical RK4 on a point field.
 struct Flow {
   Values<Point> velocity;
@@ -134,6 +141,10 @@ class Contender {
   }
   /// `surface` outlives the search.
   virtual std::unique_ptr<ProximitySearch> proximity_search(const Surface&) { return {}; }
+
+  virtual std::unique_ptr<Probe> probe(const ShapedMesh&, const std::string& /*locator*/) {
+    return {};
+  }
 
   /// The locator is built before the timing.
   virtual void advect(const Mesh&, const Flow&, Timer&, Values<Point>& /*ends*/) {}

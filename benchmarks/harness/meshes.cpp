@@ -58,12 +58,14 @@ void add_lattice_cells(Mesh& mesh, std::size_t side) {
   });
 }
 
-/// A boundary layer round a cylinder of radius 0.5: 512 x 64 x 32 hexahedra in five tetrahedra each,
-/// a thousand times as long as thick at the wall, and growing by 1.15.
+/// A boundary layer round a cylinder of radius 0.5: 512 x 64 x 32 hexahedra in five tetrahedra
+/// each, a thousand times as long as thick at the wall, and growing by 1.15.
 void make_layer(Mesh& mesh) {
   constexpr std::size_t kAround = 512, kOut = 64, kAlong = 32;
   constexpr double kLength = kPi / kAround;
-  const auto radius = [](std::size_t j) { return 0.5 + kLength / 1000 * (std::pow(1.15, j) - 1) / 0.15; };
+  const auto radius = [](std::size_t j) {
+    return 0.5 + kLength / 1000 * (std::pow(1.15, j) - 1) / 0.15;
+  };
   generate(mesh.points, kAround * (kOut + 1) * (kAlong + 1), [&](std::size_t point) {
     const double angle = 2 * kPi * static_cast<double>(point % kAround) / kAround;
     const double r = radius(point / kAround % (kOut + 1));
@@ -75,7 +77,8 @@ void make_layer(Mesh& mesh) {
     const std::size_t i = cube % kAround, j = cube / kAround % kOut, k = cube / kAround / kOut;
     const std::size_t mirror = (i + j + k) % 2;
     const std::size_t c = kFiveTetrahedra[id % 4 < 2 ? id ^ mirror : id] ^ mirror;
-    return static_cast<std::int32_t>((i + c % 2) % kAround + kAround * (j + c / 2 % 2 + (kOut + 1) * (k + c / 4)));
+    return static_cast<std::int32_t>((i + c % 2) % kAround +
+                                     kAround * (j + c / 2 % 2 + (kOut + 1) * (k + c / 4)));
   });
   mesh.corners = 4;
   mesh.fills_box = false;

@@ -32,7 +32,8 @@ struct Mesh {
 double grade(double t);
 
 /// `hex`, `tet`, `graded`, `slabs`, `uniform` or `rectilinear`, on a lattice of `side`^3 cubes; or
-/// `layer`. Any other name is the file `folder`/`name`.mesh, refined until it has at least `side`^3 cells.
+/// `layer`. Any other name is the file `folder`/`name`.mesh, refined until it has at least `side`^3
+/// cells.
 Mesh make_mesh(const std::string& name, int side, const std::string& folder);
 
 }  // namespace harness

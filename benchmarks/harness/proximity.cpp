@@ -37,7 +37,8 @@ Surface make_torus() {
   for (int i = 0; i < kAround; ++i) {
     for (int j = 0; j < kAcross; ++j) {
       for (const int corner : {0, 1, 3, 0, 3, 2}) {
-        torus.triangles.push_back((i + corner % 2) % kAround * kAcross + (j + corner / 2) % kAcross);
+        torus.triangles.push_back((i + corner % 2) % kAround * kAcross +
+                                  (j + corner / 2) % kAcross);
       }
     }
   }
@@ -48,21 +49,23 @@ using Corners = std::array<Place, 3>;
 
 Corners corners_of(const Surface& surface, std::size_t triangle) {
   const std::int32_t* ids = &surface.triangles[3 * triangle];
-  return {widen(surface.points[ids[0]]), widen(surface.points[ids[1]]), widen(surface.points[ids[2]])};
+  return {widen(surface.points[ids[0]]), widen(surface.points[ids[1]]),
+          widen(surface.points[ids[2]])};
 }
 
 /// The faces that one cell has and no other, as triangles.
 Surface boundary_of(const Mesh& mesh) {
   using Face = std::array<std::int32_t, 4>;
   const std::vector<Face> table =
-      mesh.corners == 4
-          ? std::vector<Face>{{0, 1, 3, 3}, {1, 2, 3, 3}, {2, 0, 3, 3}, {0, 2, 1, 1}}
-          : std::vector<Face>{{0, 4, 7, 3}, {1, 2, 6, 5}, {0, 1, 5, 4}, {3, 7, 6, 2}, {0, 3, 2, 1}, {4, 5, 6, 7}};
+      mesh.corners == 4 ? std::vector<Face>{{0, 1, 3, 3}, {1, 2, 3, 3}, {2, 0, 3, 3}, {0, 2, 1, 1}}
+                        : std::vector<Face>{{0, 4, 7, 3}, {1, 2, 6, 5}, {0, 1, 5, 4},
+                                            {3, 7, 6, 2}, {0, 3, 2, 1}, {4, 5, 6, 7}};
   std::vector<std::pair<Place, Face>> faces;
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
     for (Face face : table) {
       Place sum{};  // A sum of a few floats is exact, so a shared face has one key.
-      for (int k = 0; k < (mesh.corners == 4 ? 3 : 4); ++k) sum = sum + widen(mesh.corner(cell, face[k]));
+      for (int k = 0; k < (mesh.corners == 4 ? 3 : 4); ++k)
+        sum = sum + widen(mesh.corner(cell, face[k]));
       for (std::int32_t& node : face) node = mesh.connectivity[cell * mesh.corners + node];
       faces.emplace_back(sum, face);
     }
@@ -85,7 +88,8 @@ Surface boundary_of(const Mesh& mesh) {
 Place on_surface(const Surface& surface, std::size_t index, std::uint64_t stream) {
   const auto [pick, r, s] = in_unit_cube(index, stream);
   const std::size_t triangles = surface.triangles.size() / 3;
-  const auto [a, b, c] = corners_of(surface, static_cast<std::size_t>(pick * static_cast<double>(triangles)));
+  const auto [a, b, c] =
+      corners_of(surface, static_cast<std::size_t>(pick * static_cast<double>(triangles)));
   return r + s < 1 ? a + (b - a) * r + (c - a) * s : a + (b - a) * (1 - r) + (c - a) * (1 - s);
 }
 
@@ -96,7 +100,8 @@ double distance_to(const Corners& t, const Place& p) {
   for (int k = 0; k < 3; ++k) {
     const Place edge = t[(k + 1) % 3] - t[k];
     over = over && dot(cross(edge, p - t[k]), normal) >= 0;
-    least = std::fmin(least, norm(t[k] + edge * std::clamp(dot(p - t[k], edge) / dot(edge, edge), 0.0, 1.0) - p));
+    least = std::fmin(
+        least, norm(t[k] + edge * std::clamp(dot(p - t[k], edge) / dot(edge, edge), 0.0, 1.0) - p));
   }
   return over ? std::abs(dot(p - t[0], normal)) / norm(normal) : least;
 }
@@ -119,7 +124,8 @@ bool box_meets(const Corners& t, const Place& low, const Place& high) {
 }
 
 bool takes_two_points(Question kind) {
-  return kind == Question::first_crossing || kind == Question::crossings || kind == Question::overlapping;
+  return kind == Question::first_crossing || kind == Question::crossings ||
+         kind == Question::overlapping;
 }
 
 /// By a loop over all triangles or points.
@@ -143,7 +149,8 @@ double true_answer(const Surface& surface, const Questions& asked, std::size_t q
   }
   if (asked.radius > 0 || (pair && asked.kind != Question::first_crossing)) {
     const double limit = pair ? 1 : asked.radius;
-    return static_cast<double>(std::count_if(values.begin(), values.end(), [&](double value) { return value <= limit; }));
+    return static_cast<double>(
+        std::count_if(values.begin(), values.end(), [&](double value) { return value <= limit; }));
   }
   std::nth_element(values.begin(), values.begin() + asked.k - 1, values.end());
   return values[asked.k - 1] * (inside ? -1 : 1);
@@ -171,7 +178,9 @@ class ProximityCase {
     const auto shake = [&](std::size_t i, std::uint64_t stream) {
       return (in_unit_cube(i, stream) * 2 - Place{1, 1, 1}) * size_;
     };
-    const auto nearby = [&](std::size_t i) { return on_surface(surface_, i, 1) + shake(i, 2) * 0.005; };
+    const auto nearby = [&](std::size_t i) {
+      return on_surface(surface_, i, 1) + shake(i, 2) * 0.005;
+    };
     const auto anywhere = [&](std::size_t i) {
       const Place at = in_unit_cube(i, 3);
       const Place box = high_ - low_;
@@ -223,7 +232,8 @@ class ProximityCase {
   }
 
   void print(const std::string& measure, double value, const char* unit) const {
-    std::printf("%-18s %-14s %-16s %10.5g %-6s", name_.c_str(), "auto", measure.c_str(), value, unit);
+    std::printf("%-18s %-14s %-16s %10.5g %-6s", name_.c_str(), "auto", measure.c_str(), value,
+                unit);
   }
 
   bool build(std::size_t items) {
@@ -248,15 +258,17 @@ class ProximityCase {
     search_->ask(asked, time, answers);
     if (time.seconds() == 0) return;
     // The peers compute in float.
-    const double allowed = 1e-4 * (takes_two_points(asked.kind) || asked.radius > 0 ? 10 : 0.01 * size_);
+    const double allowed =
+        1e-4 * (takes_two_points(asked.kind) || asked.radius > 0 ? 10 : 0.01 * size_);
     const std::size_t wrong = parallel_sum(kChecked, [&](std::size_t k) {
       const std::size_t query = mix(k + 1) % answers.size();
       return !(std::abs(answers[query] - true_answer(surface_, asked, query)) <= allowed);
     });
     all_right_ = all_right_ && wrong == 0;
     print(measure, static_cast<double>(answers.size()) / time.seconds() / 1e6, "M/s");
-    std::printf(" wrong=%zu missed=0 outside=0 checked=%zu input=%06x\n", wrong, kChecked,
-                static_cast<unsigned>(mix(surface_.points.size() + asked.points.size()) & 0xffffff));
+    std::printf(
+        " wrong=%zu missed=0 outside=0 checked=%zu input=%06x\n", wrong, kChecked,
+        static_cast<unsigned>(mix(surface_.points.size() + asked.points.size()) & 0xffffff));
     std::fflush(stdout);
   }
 
@@ -279,7 +291,8 @@ bool run_proximity(const std::string& work, const std::string& name, Contender& 
   const bool even = work == "cloud" && name == "even";
   Surface surface;
   if (!even) {
-    surface = name == "torus" ? make_torus() : boundary_of(make_mesh(name, settings.side, settings.meshes));
+    surface = name == "torus" ? make_torus()
+                              : boundary_of(make_mesh(name, settings.side, settings.meshes));
   }
   if (work == "triangles") {
     return ProximityCase(work + ":" + name, std::move(surface), contender, settings).triangles();

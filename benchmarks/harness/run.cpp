@@ -17,6 +17,8 @@ Cases, each with an optional :SIDE at its end. Without any: %s
   points:even  points:clustered
   triangles:torus  cloud:even  cloud:torus, or with the boundary of a MESH for the torus
 MESH is hex, tet, graded, layer, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
+  shape:SHAPE  finds and interpolates in about SIDE^3 cells: at random, at nodes and on faces
+SHAPE is mixed, polyhedra, tet4, tet10, hex8, hex20, hex27 or hex125.
 
 An option applies to the cases after it.
   --device=cpu|cuda  --threads=N   (these two: to all cases)

@@ -4,6 +4,7 @@
 
 #include "benchmarks/locators/on_device.hpp"
 #include "benchmarks/locators/proximity.hpp"
+#include "benchmarks/locators/shapes.hpp"
 #include "locators/cell_locator_view.hpp"
 #include "locators/point_locator.hpp"
 #include "virtuals/launch.hpp"
@@ -105,7 +106,8 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
   }
 
   template <class View>
-  void find_in_kernel(View view, const Values<Point>& queries, Timer& time, Values<Found>& answers) {
+  void find_in_kernel(View view, const Values<Point>& queries, Timer& time,
+                      Values<Found>& answers) {
     const Buffer<Vec3<float>> points(device_, as_vectors(queries));
     Buffer<Hit<float>> hits(device_, queries.size());
     const FindInKernel<View> kernel{view, points.data(), hits.data()};
@@ -165,13 +167,19 @@ class Locators : public harness::Contender {
                                       LocatorOptions{kind_named(kind)});
   }
 
+  std::unique_ptr<harness::Probe> probe(const harness::ShapedMesh& mesh,
+                                        const std::string&) override {
+    return std::make_unique<OurProbe>(device_, mesh);
+  }
+
   std::unique_ptr<harness::PointSearch> point_search(const Values<Point>& points,
                                                      const std::string&) override {
     const Mesh cloud = Mesh::unstructured({as_floats(points)}, Cells{});
     return std::make_unique<OurPoints>(device_, cloud.on(device_));
   }
 
-  std::unique_ptr<harness::ProximitySearch> proximity_search(const harness::Surface& surface) override {
+  std::unique_ptr<harness::ProximitySearch> proximity_search(
+      const harness::Surface& surface) override {
     return make_proximity_search(device_, surface);
   }
 

@@ -40,11 +40,14 @@ class OurProximity : public harness::ProximitySearch {
   /// The tree alone is what the peers build. The queries then run on the default locator.
   void build(harness::Timer& time) override {
     if (mesh_.cell_count() == 0) {
-      time_on(device_, time, [&] { points_.emplace(device_, mesh_); }, [&] { points_.reset(); });
+      time_on(
+          device_, time, [&] { points_.emplace(device_, mesh_); }, [&] { points_.reset(); });
       bytes_ = points_->size_bytes();
       return;
     }
-    time_on(device_, time, [&] { cells_.emplace(device_, mesh_, LocatorOptions{LocatorKind::bih}); }, [&] { cells_.reset(); });
+    time_on(
+        device_, time, [&] { cells_.emplace(device_, mesh_, LocatorOptions{LocatorKind::bih}); },
+        [&] { cells_.reset(); });
     bytes_ = cells_->size_bytes();
     cells_.emplace(device_, mesh_);
   }
@@ -62,23 +65,29 @@ class OurProximity : public harness::ProximitySearch {
       Buffer<Result> results(device_, answers.size() * asked.k);
       time_on(device_, time, [&] { fill(results.span()); });
       const std::vector<Result> found = results.to_host();
-      for (std::size_t i = 0; i < answers.size(); ++i) answers[i] = number(found[(i + 1) * asked.k - 1]);
+      for (std::size_t i = 0; i < answers.size(); ++i)
+        answers[i] = number(found[(i + 1) * asked.k - 1]);
     };
     const auto listed = [&]<class Item>(Item, const auto& fill) {
       DeviceMatches<Item> lists;
-      time_on(device_, time, [&] { fill(lists); }, [&] { lists = {}; });
+      time_on(
+          device_, time, [&] { fill(lists); }, [&] { lists = {}; });
       const std::vector<std::uint64_t> offsets = lists.offsets.to_host();
-      for (std::size_t i = 0; i < answers.size(); ++i) answers[i] = static_cast<double>(offsets[i + 1] - offsets[i]);
+      for (std::size_t i = 0; i < answers.size(); ++i)
+        answers[i] = static_cast<double>(offsets[i + 1] - offsets[i]);
     };
     const auto distance = [](const auto& found) { return found.distance; };
     switch (asked.kind) {
       case Question::closest:
-        return fixed(ClosestCell{}, [&](auto out) { cells_->closest(points, out, asked.k); }, distance);
+        return fixed(
+            ClosestCell{}, [&](auto out) { cells_->closest(points, out, asked.k); }, distance);
       case Question::signed_distance:
-        return fixed(0.0, [&](auto out) { cells_->signed_distance(points, out); }, std::identity{});
+        return fixed(
+            0.0, [&](auto out) { cells_->signed_distance(points, out); }, std::identity{});
       case Question::first_crossing:
-        return fixed(Crossing{}, [&](auto out) { cells_->first_crossing(segments, out); },
-                     [](const Crossing& found) { return found ? found.fraction : 2; });
+        return fixed(
+            Crossing{}, [&](auto out) { cells_->first_crossing(segments, out); },
+            [](const Crossing& found) { return found ? found.fraction : 2; });
       case Question::crossings:
         return listed(Crossing{}, [&](auto& out) { cells_->crossings(segments, out); });
       case Question::overlapping: {
@@ -86,12 +95,16 @@ class OurProximity : public harness::ProximitySearch {
         return listed(Id{}, [&](auto& out) { cells_->overlapping(boxes.span(), out); });
       }
       case Question::nearest:
-        return fixed(Neighbor{}, [&](auto out) { points_->nearest(points, out, asked.k); }, distance);
+        return fixed(
+            Neighbor{}, [&](auto out) { points_->nearest(points, out, asked.k); }, distance);
       case Question::within:
-        if (cells_) return listed(ClosestCell{}, [&](auto& out) { cells_->within(points, asked.radius, out); });
+        if (cells_)
+          return listed(ClosestCell{},
+                        [&](auto& out) { cells_->within(points, asked.radius, out); });
         return listed(Neighbor{}, [&](auto& out) { points_->within(points, asked.radius, out); });
       case Question::count_within:
-        return fixed(0.0, [&](auto out) { count(points, asked.radius, out); }, std::identity{});
+        return fixed(
+            0.0, [&](auto out) { count(points, asked.radius, out); }, std::identity{});
     }
   }
 

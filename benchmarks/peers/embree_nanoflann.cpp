@@ -98,7 +98,8 @@ class EmbreeSearch : public harness::ProximitySearch {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     const Point along = to - from;
-    RTCRayHit ray{{from[0], from[1], from[2], 0, along[0], along[1], along[2], 0, 1, ~0U, 0, 0}, {}};
+    RTCRayHit ray{{from[0], from[1], from[2], 0, along[0], along[1], along[2], 0, 1, ~0U, 0, 0},
+                  {}};
     ray.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     rtcIntersect1(scene_.get(), &context, &ray);
     return ray.hit.geomID == RTC_INVALID_GEOMETRY_ID ? 2 : ray.ray.tfar;
@@ -110,9 +111,9 @@ class EmbreeSearch : public harness::ProximitySearch {
       RTCPointQuery& query = *call->query;
       const Point origin{query.x, query.y, query.z};
       const std::int32_t* ids = &surface.triangles[std::size_t{3} * call->primID];
-      const float distance2 = distance_to({surface.points[ids[0]] - origin,
-                                           surface.points[ids[1]] - origin,
-                                           surface.points[ids[2]] - origin});
+      const float distance2 =
+          distance_to({surface.points[ids[0]] - origin, surface.points[ids[1]] - origin,
+                       surface.points[ids[2]] - origin});
       if (!(distance2 < query.radius * query.radius)) return false;
       query.radius = std::sqrt(distance2);
       return true;
@@ -143,7 +144,8 @@ class NanoflannSearch : public harness::ProximitySearch {
       Values<std::uint32_t> ids(answers.size() * asked.k);
       Values<float> distances(ids.size());
       answer_all(threads_, time, answers, [&](std::size_t i) {
-        tree_->knnSearch(asked.points[i].data(), asked.k, &ids[i * asked.k], &distances[i * asked.k]);
+        tree_->knnSearch(asked.points[i].data(), asked.k, &ids[i * asked.k],
+                         &distances[i * asked.k]);
         return std::sqrt(distances[(i + 1) * asked.k - 1]);
       });
     } else if (asked.kind == Question::within) {
@@ -160,7 +162,9 @@ class NanoflannSearch : public harness::ProximitySearch {
     const Values<Point>& points;
 
     [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
-    [[nodiscard]] float kdtree_get_pt(std::size_t i, std::size_t axis) const { return points[i][axis]; }
+    [[nodiscard]] float kdtree_get_pt(std::size_t i, std::size_t axis) const {
+      return points[i][axis];
+    }
     template <class Box>
     bool kdtree_get_bbox(Box&) const {
       return false;
@@ -169,7 +173,9 @@ class NanoflannSearch : public harness::ProximitySearch {
 
   Cloud cloud_;
   int threads_;
-  std::optional<nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3>> tree_;
+  std::optional<
+      nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3>>
+      tree_;
 };
 
 class EmbreeAndNanoflann : public harness::Contender {

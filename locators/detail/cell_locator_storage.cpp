@@ -9,10 +9,11 @@
 namespace vtkm_lite::locators_detail {
 
 CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
-                                                        const LocatorOptions& options)
+                                       const LocatorOptions& options)
     : device(std::move(where)),
       mesh(device, source),
-      view(view_of(mesh.get())),
+      records(device, mesh.get()),
+      view(records.view_of(mesh.get())),
       tolerance(Tolerance::of(source, options)),
       kind(options.kind),
       has_solids(has_type(source, [](CellType type) { return shape_of(type).dimension == 3; })),
@@ -54,7 +55,8 @@ CellLocatorStorage::CellLocatorStorage(Device where, const Mesh& source,
 void CellLocatorStorage::rebuild(const Mesh& moved) {
   if (kind == LocatorKind::uniform) require_spacing(view_of(moved));
   mesh.move_to(moved);
-  view = view_of(mesh.get());
+  records.update(mesh.get());
+  view = records.view_of(mesh.get());
   is_closed_ = false;
   if (tree_) {
     tree_->refit(device, view);
@@ -105,9 +107,7 @@ void CellLocatorStorage::keep_new_tree() {
   device.synchronize();
 }
 
-std::size_t CellLocatorStorage::tree_bytes() const {
-  return has_tree_ ? tree_->size_bytes() : 0;
-}
+std::size_t CellLocatorStorage::tree_bytes() const { return has_tree_ ? tree_->size_bytes() : 0; }
 
 void CellLocatorStorage::require_closed() {
   const std::lock_guard lock(mutex_);

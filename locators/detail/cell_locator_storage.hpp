@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "locators/cell_locator.hpp"
+#include "locators/cell_records.hpp"
 #include "locators/detail/resident_mesh.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_tree_builder.hpp"
@@ -25,8 +26,8 @@ class CellLocatorStorage {
   void rebuild(const Mesh& moved);
 
   /// The tree for a batch of so many distances or segments. Bins can answer those too, but slowly,
-  /// so they get a tree once the queries so far would have paid for it. Null until then, for a grid,
-  /// and if none can be built now.
+  /// so they get a tree once the queries so far would have paid for it. Null until then, for a
+  /// grid, and if none can be built now.
   [[nodiscard]] std::shared_ptr<const CellTreeStorage> tree_for(std::size_t queries);
   /// Gives bins their tree now, if they may keep one.
   void prepare_tree();
@@ -37,6 +38,7 @@ class CellLocatorStorage {
 
   Device device;
   ResidentMesh mesh;
+  CellRecords records;
   MeshView view;
   Tolerance tolerance;
   LocatorKind kind;

@@ -106,9 +106,10 @@ void require_surface_cells(const Mesh& mesh) {
   has_type(mesh, [](CellType type) {
     const int dimension = shape_of(type).dimension;
     if (type == CellType::empty || (dimension == 2 && !is_curved(type))) return false;
-    throw Error(std::string("a signed distance needs a closed surface of linear cells, but the mesh "
-                            "has cells of type ") +
-                cell_type_name(type) + (dimension == 3 ? "; take its external faces first" : ""));
+    throw Error(
+        std::string("a signed distance needs a closed surface of linear cells, but the mesh "
+                    "has cells of type ") +
+        cell_type_name(type) + (dimension == 3 ? "; take its external faces first" : ""));
   });
 }
 
@@ -133,7 +134,8 @@ void require_closed_surface(const Device& device, const Mesh& mesh) {
   Buffer<std::uint64_t> starts(device, static_cast<std::size_t>(view.cell_count) + 1);
   launch(device, "count the edges", view.cell_count, ListSurfaceEdges{view, starts.span(), {}, {}});
   const std::uint64_t count = counts_to_offsets(device, starts);
-  if (count == 0) throw Error("a signed distance needs a closed surface, but the mesh has no faces");
+  if (count == 0)
+    throw Error("a signed distance needs a closed surface, but the mesh has no faces");
   if (count > INT32_MAX) throw Error("the surface has too many edges to check that it is closed");
 
   Buffer<std::uint64_t> hash_storage(device, 2 * count);

@@ -1,4 +1,5 @@
-// The box tree's shape on inputs that defeat a plain Morton curve, judged by the nodes a search opens.
+// The box tree's shape on inputs that defeat a plain Morton curve, judged by the nodes a search
+// opens.
 
 #include <cmath>
 
@@ -45,7 +46,9 @@ TEST(BoxTree, SeparatesItemsAtEveryScale) {
       [&](int) { return random.point(); },
       [&](int k) { return k % 3 == 0 ? random.point() * 1e15 : random.point(); },
       [&](int k) { return random.point(1, 2) * std::pow(2.0, k % 30 - 15); },
-      [&](int) { return Point{random.number(), 0, 0}; }};
+      [&](int) {
+        return Point{random.number(), 0, 0};
+      }};
   for (const auto& cloud : clouds) {
     Centres centres;
     for (int k = 0; k < kCount; ++k) centres.push_back(vec_cast<float>(cloud(k)));

@@ -23,7 +23,8 @@ TEST_P(LongLists, OfPointsAreInOrderForAnyCount) {
   Points hollow;
   Points repeated;
   while (hollow.size() < kPoints) {
-    if (const Point p = random.point(); length(p - Point{0.5, 0.5, 0.5}) > 0.45) hollow.push_back(p);
+    if (const Point p = random.point(); length(p - Point{0.5, 0.5, 0.5}) > 0.45)
+      hollow.push_back(p);
   }
   for (int k = 0; k < kPoints; ++k) repeated.push_back(hollow[k % 7 == 0 ? k : random.index(3)]);
   for (const Points& cloud : {hollow, repeated}) {

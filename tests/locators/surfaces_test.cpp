@@ -55,13 +55,21 @@ std::vector<double> signed_distances(const CellLocator& locator, const Points& p
 TEST_P(Surfaces, ClosestTrianglesAreThoseOfALoopOverAll) {
   Random random(41);
   const Soup ring = ring_of_triangles(12, 6);
-  const std::pair<Map, bool> cases[] = {
-      {[](Point p) { return p; }, true},
-      {[](Point p) { return p * 1e-25; }, true},
-      {[](Point p) { return turn(p) + Point{300, -7, 0}; }, true},
-      {[](Point p) { return turn(p) * 1e40; }, false},
-      {[](Point p) { return turn(p) + Point{5e6, 4e5, 0}; }, false},
-      {[](Point p) { return turn({p.x, p.y, p.z * 1e-3}); }, false}};
+  const std::pair<Map, bool> cases[] = {{[](Point p) { return p; }, true},
+                                        {[](Point p) { return p * 1e-25; }, true},
+                                        {[](Point p) {
+                                           return turn(p) + Point{300, -7, 0};
+                                         },
+                                         true},
+                                        {[](Point p) { return turn(p) * 1e40; }, false},
+                                        {[](Point p) {
+                                           return turn(p) + Point{5e6, 4e5, 0};
+                                         },
+                                         false},
+                                        {[](Point p) {
+                                           return turn({p.x, p.y, p.z * 1e-3});
+                                         },
+                                         false}};
   for (const auto& [map, floats] : cases) {
     Soup soup = ring.mapped(map);
     const double size = length(map({1, 0, 0}) - map({}));
@@ -86,7 +94,9 @@ TEST_P(Surfaces, ClosestTrianglesAreThoseOfALoopOverAll) {
       }
       const double least = *std::min_element(distances.begin(), distances.end());
       const auto ties = [&](double distance) { return distance <= least + 4e-15 * (0.2 + least); };
-      ASSERT_EQ(one[query].cell, std::find_if(distances.begin(), distances.end(), ties) - distances.begin()) << size << " " << query;
+      ASSERT_EQ(one[query].cell,
+                std::find_if(distances.begin(), distances.end(), ties) - distances.begin())
+          << size << " " << query;
       ASSERT_NEAR(one[query].distance / size, least, 1e-12);
       ASSERT_EQ(three[3 * query].cell, one[query].cell);
       std::sort(distances.begin(), distances.end());
@@ -105,7 +115,8 @@ TEST_P(Surfaces, DistantPointsAndSliversAgreeWithTheGeneralTest) {
     const Point a = random.point();
     const Point b = random.point();
     const double height = k % 5 == 0 ? 0 : std::pow(10.0, -(k % 16));
-    soup.add(CellType::triangle, {a, k == 7 ? a : b, a + (b - a) * random.number(-1, 2) + random.point() * height});
+    soup.add(CellType::triangle,
+             {a, k == 7 ? a : b, a + (b - a) * random.number(-1, 2) + random.point() * height});
   }
   Points points;
   for (Id cell = 0; cell < soup.size(); ++cell) {
@@ -200,7 +211,8 @@ Soup cube_of(CellType type) {
       }
       if (type == CellType::triangle_strip) std::swap(nodes[2], nodes[3]);
       for (int k = 0; k < 4 && type == CellType::polygon; ++k) {
-        nodes.insert(nodes.begin() + 2 * k + 1, (nodes[2 * k] + nodes[(2 * k + 1) % nodes.size()]) * 0.5);
+        nodes.insert(nodes.begin() + 2 * k + 1,
+                     (nodes[2 * k] + nodes[(2 * k + 1) % nodes.size()]) * 0.5);
       }
       cube.add(type, nodes);
     }
@@ -248,7 +260,12 @@ TEST_P(Surfaces, SignedDistancesFollowARingWhicheverWayItsFacesPoint) {
 
 TEST_P(Surfaces, SignedDistanceRefusesWhatHasNoInside) {
   const auto refuses = [](const CellLocator& locator, const char* reason) {
-    return fails_with([&] { signed_distances(locator, {{0.5, 0.5, 0.5}}); }, {reason}) && fails_with([&] { (void)locator.closed_surface(); }, {reason});
+    return fails_with(
+               [&] {
+                 signed_distances(locator, {{0.5, 0.5, 0.5}});
+               },
+               {reason}) &&
+           fails_with([&] { (void)locator.closed_surface(); }, {reason});
   };
   Soup cube = cube_of(CellType::quad);
   CellLocator locator(device(), cube.mesh());

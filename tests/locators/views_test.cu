@@ -149,7 +149,8 @@ TEST_P(Views, OfASurfaceAnswerAsBatchesDo) {
   cells.first_crossing(segments, first);
   for (std::size_t k = 0; k < points.size(); ++k) {
     EXPECT_EQ(answers[k], (Point{distances[k], 1.0 * closest[k].cell, 1.0 * first[k].cell}));
-    EXPECT_EQ(distances[k] < 0, std::abs(points[k].x) + std::abs(points[k].y) + std::abs(points[k].z) < 1);
+    EXPECT_EQ(distances[k] < 0,
+              std::abs(points[k].x) + std::abs(points[k].y) + std::abs(points[k].z) < 1);
   }
 }
 

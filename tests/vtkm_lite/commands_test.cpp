@@ -200,11 +200,13 @@ TEST_P(Commands, NearestGivesManyAnswersWhereARadiusHoldsThem) {
 }
 
 TEST_P(Commands, NearestSignsTheDistancesToAClosedSurface) {
-  const std::string surface = scratch_.put("surface.vtk",
-      "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n"
-      "0 0 0 4 0 0 0 4 0 0 0 4\nPOLYGONS 4 16\n3 0 1 2\n3 0 1 3\n3 0 2 3\n3 1 2 3\n");
+  const std::string surface =
+      scratch_.put("surface.vtk",
+                   "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n"
+                   "0 0 0 4 0 0 0 4 0 0 0 4\nPOLYGONS 4 16\n3 0 1 2\n3 0 1 3\n3 0 2 3\n3 1 2 3\n");
   const std::string queries = scratch_.put("q.csv", "1,1,0.5\n0,0,-2\n1,1,0\n");
-  EXPECT_EQ(Csv(print({"nearest", surface, "--points", queries, "--to", "cells", "--signed"})).column("distance"),
+  EXPECT_EQ(Csv(print({"nearest", surface, "--points", queries, "--to", "cells", "--signed"}))
+                .column("distance"),
             (Doubles{-0.5, 2, 0}));
 }
 
@@ -244,7 +246,7 @@ TEST_F(CommandLine, WrongUsageHasStatusTwo) {
       {{}, "a command is needed"},
       {{"sample", mesh_}, "'sample' is not a command; the commands are info, probe"},
       {{"probe"}, "INPUT is required"},
-      {{"probe", mesh_}, "exactly one of --points, --line and --grid"},
+      {{"probe", mesh_}, "exactly one of --points, --line, --grid and --plane"},
       {{"probe", mesh_, "--grid", "2,2,2", "--points", points_}, "exactly one of"},
       {{"probe", mesh_, "--grid", "2,2,2", "--colour"}, "--colour"},
       {{"probe", mesh_, "--grid", "2,2,2", "--grid", "3,3,3"}, "--grid"},

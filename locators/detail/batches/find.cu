@@ -1,5 +1,5 @@
 // The first kernel of a batch of finds. It runs only the floating-point filters, so it is small and
-// can be specialised for the mesh. What they cannot settle is left to exact.cu.
+// can be specialised for the mesh. What they cannot settle is left to decide.cu.
 
 #include "locators/detail/batches/find.hpp"
 
@@ -12,14 +12,19 @@ namespace vtkm_lite {
 namespace locators_detail {
 namespace {
 
-template <class Reader, class Structure, class Real>
+template <class Reader>
+constexpr bool kIsTetrahedra = false;
+template <class Coordinate>
+constexpr bool kIsTetrahedra<CellReader<Shapes::tetrahedra, Coordinate>> = true;
+
+/// Proving misses costs a kernel 3% of its speed, so only those for a mesh of one shape that leaves
+/// gaps in its box do. The second kernel proves the others'.
+template <class Reader, class Structure, class Real, bool kProveMisses>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
   static constexpr int kMinBlocks =
-      !Reader::kOneShape ? 0
-      : Reader::kCorners == 8 ? (sizeof(Real) == 4 ? 6 : 4)
-      : (sizeof(Real) == 4 && kMostResidentThreads >= 10 * kBlockSize ? 10 : 0);
+      kIsGrid<Structure> || kIsTetrahedra<Reader> ? 0 : (sizeof(Real) == 4 ? 6 : 4);
 
   MeshView mesh;
   FindBatch<Real> batch;
@@ -43,9 +48,11 @@ struct QuickFind {
         hit = quick_find<Reader>(mesh, batch.state->structure.template unsafe_get<Structure>(),
                                  point);
       }
-      if constexpr (std::is_same_v<Structure, Bins>) {
-        if (hit.cell == kUndecided &&
-            is_surely_missed<Reader>(*batch.state, mesh, batch.state->structure.template unsafe_get<Bins>(), point, std::is_same_v<Real, float>)) {
+      if constexpr (kProveMisses) {
+        if (hit.cell == kUndecided && suspect_of(hit) < 0 &&
+            is_surely_missed<Reader>(*batch.state, mesh,
+                                     batch.state->structure.template unsafe_get<Bins>(), point,
+                                     std::is_same_v<Real, float>)) {
           hit = no_hit<Real>();
         }
       }
@@ -62,25 +69,53 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
   const QuerySorter sorter(storage, hints.empty() ? AnyPoints::of(batch.points) : AnyPoints{});
   if (hints.empty() && find_in_lanes(storage, batch, sorter.order())) return;
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {
-    launch(storage.device, "find cells", static_cast<Id>(batch.points.size()),
-           QuickFind<Reader, Structure, Real>{mesh, batch, hints, sorter.order()});
+    const auto count = static_cast<Id>(batch.points.size());
+    if constexpr (std::is_same_v<Structure, Bins> && Reader::kOneShape) {
+      if (storage.builder->has_gaps()) {
+        return launch(storage.device, "find cells", count,
+                      QuickFind<Reader, Bins, Real, true>{mesh, batch, hints, sorter.order()});
+      }
+    }
+    launch(storage.device, "find cells", count,
+           QuickFind<Reader, Structure, Real, false>{mesh, batch, hints, sorter.order()});
   };
   const Bins* const bins = nullptr;
   const auto run_one_shape = [&]<Shapes kShape>(std::integral_constant<Shapes, kShape>) {
     mesh.doubles ? run(CellReader<kShape, double>{}, bins) : run(CellReader<kShape, float>{}, bins);
   };
   if (storage.kind == LocatorKind::uniform) {
-    run(AnyCell{}, static_cast<const UniformGrid*>(nullptr));
+    run(StraightCell<void>{}, static_cast<const UniformGrid*>(nullptr));
   } else if (storage.kind == LocatorKind::rectilinear) {
-    run(AnyCell{}, static_cast<const RectilinearGrid*>(nullptr));
+    run(StraightCell<void>{}, static_cast<const RectilinearGrid*>(nullptr));
   } else if (storage.kind == LocatorKind::bih) {
     run(AnyCell{}, static_cast<const Bih*>(nullptr));
   } else if (has_only(mesh, Shapes::tetrahedra)) {
     run_one_shape(std::integral_constant<Shapes, Shapes::tetrahedra>{});
   } else if (has_only(mesh, Shapes::hexahedra)) {
     run_one_shape(std::integral_constant<Shapes, Shapes::hexahedra>{});
-  } else {
+  } else if (is_all_curved(storage.mesh.get())) {
+    run(CurvedCells{}, bins);
+  } else if (mesh.records != nullptr || mesh.kind == MeshKind::image ||
+             mesh.kind == MeshKind::rectilinear) {
     run(AnyCell{}, bins);
+  } else {
+    mesh.doubles ? run(StraightCell<double>{}, bins) : run(StraightCell<float>{}, bins);
+  }
+}
+
+/// Room to list the undecided points. A CPU does better without, as its threads would contend for
+/// the count, and a small batch would not repay clearing it. The debug device tests it.
+Buffer<Id> undecided_list(const Device& device, std::size_t points) {
+  constexpr std::size_t kFewestPoints = 1 << 16;
+  const bool pays = device.kind() == DeviceKind::cuda ? points >= kFewestPoints
+                                                      : device.kind() == DeviceKind::debug;
+  if (!pays || device.is_recording()) return {};
+  try {
+    Buffer<Id> list(device, points + 1);
+    fill_bytes(device, list.span().subspan(0, 1), 0);
+    return list;
+  } catch (const OutOfMemory&) {
+    return {};
   }
 }
 
@@ -92,8 +127,13 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
   const Device& device = storage.device;
   const auto find_part = [&](Id, Span<const Vec3<Real>> in, Span<Hit<Real>> out,
                              Span<const Id> hinted) {
-    const FindBatch<Real> batch{storage.state.data(), in, out, storage.last_undecided.data(),
-                                ++storage.batches};
+    Buffer<Id> undecided = undecided_list(device, in.size());
+    const FindBatch<Real> batch{storage.state.data(),
+                                in,
+                                out,
+                                storage.last_undecided.data(),
+                                ++storage.batches,
+                                undecided.empty() ? nullptr : undecided.data()};
     find_quickly(storage, batch, hinted);
     decide_the_rest(device, batch);
   };

@@ -81,7 +81,8 @@ struct StepListItems {
 /// The items that a step makes of these. Each has a thread, so one long list is no slower than
 /// many short ones.
 template <class Result, class Item, class Step>
-Buffer<Result> step_items(const Device& device, const DeviceMatches<Item>& lists, const Step& step) {
+Buffer<Result> step_items(const Device& device, const DeviceMatches<Item>& lists,
+                          const Step& step) {
   constexpr std::size_t kItemsInALaunch = std::size_t{1} << 30;
   Buffer<Result> results(device, lists.items.size());
   for (std::size_t first = 0; first < results.size(); first += kItemsInALaunch) {
@@ -102,7 +103,8 @@ struct MergePass {
   std::uint64_t run;  ///< Zero in the first pass.
 
   template <class Item>
-  VTKM_LITE_HD void operator()(Span<const Item> list, std::uint64_t index, Span<Item> sorted) const {
+  VTKM_LITE_HD void operator()(Span<const Item> list, std::uint64_t index,
+                               Span<Item> sorted) const {
     const Item item = list[index];
     const std::uint64_t size = list.size();
     const std::uint64_t own = index & ~((run == 0 ? kFirstRun : run) - 1);
@@ -115,8 +117,9 @@ struct MergePass {
     } else {
       const std::uint64_t other = own ^ run;
       const std::uint64_t count = other < size ? lesser(run, size - other) : 0;
-      place = (own & other) + (index - own) +
-              count_before(count, [&](std::uint64_t k) { return Precedes{}(list[other + k], item); });
+      place = (own & other) + (index - own) + count_before(count, [&](std::uint64_t k) {
+                return Precedes{}(list[other + k], item);
+              });
     }
     sorted[place] = item;
   }

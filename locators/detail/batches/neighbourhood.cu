@@ -1,5 +1,5 @@
-// The batches of distances, boxes and segments. Every kernel that contains the deciding test is slow
-// to compile, so these queries share one kernel and are told apart at run time.
+// The batches of distances, boxes and segments. Every kernel that contains the deciding test is
+// slow to compile, so these queries share one kernel and are told apart at run time.
 
 #include "locators/detail/batches/neighbourhood.hpp"
 
@@ -45,7 +45,8 @@ struct SearchCells {
   VTKM_LITE_HD void start(Id position, Progress& progress) const {
     const Id index = progress.index = order[position];
     Traversal& traversal = progress.traversal;
-    if (only_undecided && (k > 0 ? closest[index].cell : first_crossings[index].cell) != kUndecided) {
+    if (only_undecided &&
+        (k > 0 ? closest[index].cell : first_crossings[index].cell) != kUndecided) {
       progress.index = -1;
     } else if (k > 0) {
       progress.closest.start(*state, tree, traversal, points[index], radius, closest_of(index));
@@ -266,15 +267,18 @@ void find_closest_cells(const CellLocatorStorage& storage, const TreeBatch& batc
 using locators_detail::lists_on_device;
 using locators_detail::lists_on_host;
 
-void CellLocator::closest(Span<const Vec3<float>> points, Span<ClosestCell> cells, int k, double radius) const {
+void CellLocator::closest(Span<const Vec3<float>> points, Span<ClosestCell> cells, int k,
+                          double radius) const {
   locators_detail::closest_in_parts(*storage_, points, cells, k, radius);
 }
 
-void CellLocator::closest(Span<const Vec3<double>> points, Span<ClosestCell> cells, int k, double radius) const {
+void CellLocator::closest(Span<const Vec3<double>> points, Span<ClosestCell> cells, int k,
+                          double radius) const {
   locators_detail::closest_in_parts(*storage_, points, cells, k, radius);
 }
 
-void CellLocator::first_crossing(Span<const FloatSegment> segments, Span<Crossing> crossings) const {
+void CellLocator::first_crossing(Span<const FloatSegment> segments,
+                                 Span<Crossing> crossings) const {
   locators_detail::cross_in_parts(*storage_, segments, crossings);
 }
 
@@ -283,26 +287,32 @@ void CellLocator::first_crossing(Span<const Segment> segments, Span<Crossing> cr
 }
 
 Matches<ClosestCell> CellLocator::within(Span<const Vec3<float>> points, double radius) const {
-  return lists_on_host<ClosestCell>(device(), points, locators_detail::within_lister(*storage_, radius));
+  return lists_on_host<ClosestCell>(device(), points,
+                                    locators_detail::within_lister(*storage_, radius));
 }
 
-void CellLocator::within(Span<const Vec3<float>> points, double radius, DeviceMatches<ClosestCell>& matches) const {
+void CellLocator::within(Span<const Vec3<float>> points, double radius,
+                         DeviceMatches<ClosestCell>& matches) const {
   matches = lists_on_device(device(), points, locators_detail::within_lister(*storage_, radius));
 }
 
 Matches<ClosestCell> CellLocator::within(Span<const Vec3<double>> points, double radius) const {
-  return lists_on_host<ClosestCell>(device(), points, locators_detail::within_lister(*storage_, radius));
+  return lists_on_host<ClosestCell>(device(), points,
+                                    locators_detail::within_lister(*storage_, radius));
 }
 
-void CellLocator::within(Span<const Vec3<double>> points, double radius, DeviceMatches<ClosestCell>& matches) const {
+void CellLocator::within(Span<const Vec3<double>> points, double radius,
+                         DeviceMatches<ClosestCell>& matches) const {
   matches = lists_on_device(device(), points, locators_detail::within_lister(*storage_, radius));
 }
 
 Matches<Hit<double>> CellLocator::containing(Span<const Vec3<double>> points) const {
-  return lists_on_host<Hit<double>>(device(), points, locators_detail::containing_lister(*storage_));
+  return lists_on_host<Hit<double>>(device(), points,
+                                    locators_detail::containing_lister(*storage_));
 }
 
-void CellLocator::containing(Span<const Vec3<double>> points, DeviceMatches<Hit<double>>& matches) const {
+void CellLocator::containing(Span<const Vec3<double>> points,
+                             DeviceMatches<Hit<double>>& matches) const {
   matches = lists_on_device(device(), points, locators_detail::containing_lister(*storage_));
 }
 
@@ -318,7 +328,8 @@ Matches<Crossing> CellLocator::crossings(Span<const FloatSegment> segments) cons
   return lists_on_host<Crossing>(device(), segments, locators_detail::crossings_lister(*storage_));
 }
 
-void CellLocator::crossings(Span<const FloatSegment> segments, DeviceMatches<Crossing>& matches) const {
+void CellLocator::crossings(Span<const FloatSegment> segments,
+                            DeviceMatches<Crossing>& matches) const {
   matches = lists_on_device(device(), segments, locators_detail::crossings_lister(*storage_));
 }
 

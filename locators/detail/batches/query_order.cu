@@ -14,7 +14,9 @@ struct QueryPlaces {
   AnyPoints points;
   int width = 1;
 
-  [[nodiscard]] VTKM_LITE_HD Id size() const { return width == 1 ? points.size() : points.size() / 2; }
+  [[nodiscard]] VTKM_LITE_HD Id size() const {
+    return width == 1 ? points.size() : points.size() / 2;
+  }
 
   VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> operator[](Id index) const {
     return width == 1 ? points[index] : points[2 * index] * 0.75 + points[2 * index + 1] * 0.25;
@@ -177,10 +179,12 @@ QuerySorter::QuerySorter(const CellLocatorStorage& storage, const AnyPoints& poi
        leaf_bits(storage.device, points.size(), bins, storage.builder->size_bytes()));
 }
 
-QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points, bool several) {
+QuerySorter::QuerySorter(const PointLocatorStorage& storage, const AnyPoints& points,
+                         bool several) {
   const auto leaves = static_cast<std::uint32_t>(storage.leaf_count());
   sort(storage.device(), {nullptr, storage.search(), nullptr, {points}, 0}, leaves,
-       leaf_bits(storage.device(), points.size(), several ? leaves / 8 + 1 : leaves, storage.size_bytes()));
+       leaf_bits(storage.device(), points.size(), several ? leaves / 8 + 1 : leaves,
+                 storage.size_bytes()));
 }
 
 // Even a tree that fits in the cache gains, because neighbouring queries take the same branches.

@@ -52,7 +52,8 @@ void sign_in_parts(CellLocatorStorage& storage, Span<const Vec3<Real>> points,
     const TreeBatch batch(storage, in, 1);
     Buffer<ClosestCell> closest(device, count);
     find_closest_cells(storage, batch, in, 1, kUnlimited, closest.span());
-    launch_resumable(device, "sign the distances", count,
+    launch_resumable(
+        device, "sign the distances", count,
         SignDistances{storage.state.data(), batch.tree(), in, batch.order(), closest.span(), out});
   };
   // In pieces, because the closest cells take eight times the memory of the distances.

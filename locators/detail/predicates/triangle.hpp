@@ -4,7 +4,7 @@
 // enough to inline in a search, and the general ones serve whatever they leave in doubt.
 // docs/exactness.md derives the bounds.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 #include "locators/detail/platform.hpp"
 #include "locators/mesh_view.hpp"
 #include "locators/results.hpp"
@@ -23,9 +23,9 @@ struct DistanceBounds {
   float upper;
 };
 
-/// Bounds in float the distance to a triangle or a quad. The lower bound is that of a plane with all
-/// corners behind it, and the upper is that of a point of the cell. Any plane and any point give
-/// valid bounds, so rounding in their choice can only make the bounds wider.
+/// Bounds in float the distance to a triangle or a quad. The lower bound is that of a plane with
+/// all corners behind it, and the upper is that of a point of the cell. Any plane and any point
+/// give valid bounds, so rounding in their choice can only make the bounds wider.
 class DistanceFilter {
  public:
   /// `scale` is a power of two that brings the mesh's size near one.
@@ -56,7 +56,8 @@ class DistanceFilter {
     }
     if (!(size < 0x1p28F)) return {0, kEndless};
 
-    const Vec3<float> normal = cross(corners[2] - corners[0], corners[kCount == 3 ? 0 : 3] - corners[1]);
+    const Vec3<float> normal =
+        cross(corners[2] - corners[0], corners[kCount == 3 ? 0 : 3] - corners[1]);
     Vec3<float> nearest = corners[0];
     float nearest2 = kEndless;
     float areas[kCount];  // Of each edge and the query's projection. All are positive within.
@@ -64,7 +65,8 @@ class DistanceFilter {
     VTKM_LITE_UNROLL
     for (int k = 0; k < kCount; ++k) {
       const Vec3<float> edge = corners[(k + 1) % kCount] - corners[k];
-      const float along = clamped(rough_quotient(-dot(corners[k], edge), dot(edge, edge)), 0.0F, 1.0F);
+      const float along =
+          clamped(rough_quotient(-dot(corners[k], edge), dot(edge, edge)), 0.0F, 1.0F);
       const Vec3<float> point = corners[k] + edge * along;
       nearest = choose_point(dot(point, point) < nearest2, point, nearest);
       nearest2 = lesser(nearest2, dot(point, point));
@@ -75,8 +77,8 @@ class DistanceFilter {
       nearest = normal * std::copysign(1.0F, dot(normal, corners[0]));
       if constexpr (kCount == 3) {
         const float share = 1 / (areas[0] + areas[1] + areas[2]);
-        const Vec3<float> point = corners[0] * (areas[1] * share) + corners[1] * (areas[2] * share) +
-                                  corners[2] * (areas[0] * share);
+        const Vec3<float> point = corners[0] * (areas[1] * share) +
+                                  corners[1] * (areas[2] * share) + corners[2] * (areas[0] * share);
         nearest2 = dot(point, point);
       }
     }
@@ -202,8 +204,8 @@ struct SegmentShear {
   }
 
   /// The margins exceed the slack, so where this is sure, the general test would agree.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE TriangleCrossing cross(
-      const LocalTriangle& triangle) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE TriangleCrossing
+  cross(const LocalTriangle& triangle) const {
     constexpr TriangleCrossing kMiss{kInfinity, 0, 0};
     constexpr TriangleCrossing kDoubt{TriangleCrossing::kUnsure, 0, 0};
     const Local a = (*this)(triangle.a);
@@ -226,8 +228,9 @@ struct SegmentShear {
     const Strict r = inverse * areas.y;
     const Strict s = inverse * areas.z;
     const Strict fraction = a.z + r * (b.z - a.z) + s * (c.z - a.z);
-    const Strict doubt = absolute(inverse * (4 * error)) * (absolute(b.z - a.z) + absolute(c.z - a.z)) +
-                         absolute(slopes.z * margin);
+    const Strict doubt =
+        absolute(inverse * (4 * error)) * (absolute(b.z - a.z) + absolute(c.z - a.z)) +
+        absolute(slopes.z * margin);
     if (fraction < -doubt || fraction > 1.0 + doubt) return kMiss;
     if (!(fraction > doubt && fraction < 1.0 - doubt)) return kDoubt;
     return {fraction.value, r.value, s.value};
@@ -237,7 +240,8 @@ struct SegmentShear {
 VTKM_LITE_HD VTKM_LITE_INLINE Crossing crossing_at(Id cell, const TriangleCrossing& at,
                                                    const Vec3<double>& from,
                                                    const Vec3<double>& direction) {
-  return {cell, at.fraction, from + plain(strict(direction) * Strict(at.fraction)), {at.r, at.s, 0}};
+  return {
+      cell, at.fraction, from + plain(strict(direction) * Strict(at.fraction)), {at.r, at.s, 0}};
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -14,7 +14,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_surely_missed(const LocatorState& state, c
                                                     const Bins& bins, const Vec3<Real>& point,
                                                     bool float_query) {
   // More than any cell's default tolerance, and than the rounding of the window's corners.
-  const double step = (kToleranceSteps + 1) * (float_query || !mesh.doubles ? kFloatStep : kDoubleStep);
+  const double step =
+      (kToleranceSteps + 1) * (float_query || !mesh.doubles ? kFloatStep : kDoubleStep);
   const double reach = greater(state.tolerance, state.surface_tolerance) * (1 + 0x1p-20) +
                        step * largest_coordinate(state.bounds);
   const Vec3<double> wide = vec_cast<double>(point);

@@ -70,9 +70,10 @@ struct FewNearestPoints {
       for (int slot = kMost - 1; slot >= 0; --slot) {
         const int above = greater(0, slot - 1);
         const bool wins_tie = id < ids[above];
-        const bool next_moves =
-            slot > 0 && choose(distance2 == distances2[above], wins_tie, distance2 < distances2[above]);
-        distances2[slot] = choose(next_moves, distances2[above], choose(moves, distance2, distances2[slot]));
+        const bool next_moves = slot > 0 && choose(distance2 == distances2[above], wins_tie,
+                                                   distance2 < distances2[above]);
+        distances2[slot] =
+            choose(next_moves, distances2[above], choose(moves, distance2, distances2[slot]));
         ids[slot] = choose(next_moves, ids[above], choose(moves, id, ids[slot]));
         moves = next_moves;
       }
@@ -185,7 +186,8 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool advance_within(PointQuery& query, const Struc
   const double surely = query.from.skipped == 0 && limit > 1e-290 ? limit * (1 - 0x1p-45) : -1;
   auto filter = [&](Id point, double distance2) {
     bool inside = distance2 <= surely;
-    if (inside != (distance2 <= limit)) inside = query.neighbor(point, distance2, radius).point >= 0;
+    if (inside != (distance2 <= limit))
+      inside = query.neighbor(point, distance2, radius).point >= 0;
     if (inside) take(Neighbor{point, std::sqrt(distance2) + query.from.skipped});
   };
   return limit < 0 ||

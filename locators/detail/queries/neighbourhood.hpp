@@ -38,7 +38,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE MeasuredCell measure_cell(const MeshView& mesh,
       if (!(found.distance <= radius) || found.distance == kInfinity) return miss;
       return {closest_cell(cell, triangle, found, query), kSlack * triangle.size()};
     }
-    if (type == CellType::quad && filter.bounds<4>(mesh, stored_corners<4>(mesh, cell)).lower > reach) {
+    if (type == CellType::quad &&
+        filter.bounds<4>(mesh, stored_corners<4>(mesh, cell)).lower > reach) {
       return miss;
     }
   }
@@ -153,8 +154,9 @@ template <bool kCurved>
 VTKM_LITE_HD VTKM_LITE_NOINLINE Crossing cross_cell(const MeshView& mesh, Id cell,
                                                     const SearchRegion& region) {
   if (kCurved && mesh.type(cell) == CellType::triangle) {
-    const TriangleCrossing found = SegmentShear::of(region.direction)
-        .cross(LocalTriangle::read(mesh, stored_corners<3>(mesh, cell), region.origin));
+    const TriangleCrossing found =
+        SegmentShear::of(region.direction)
+            .cross(LocalTriangle::read(mesh, stored_corners<3>(mesh, cell), region.origin));
     if (found.fraction != TriangleCrossing::kUnsure) {
       return crossing_at(cell, found, region.origin, region.direction);
     }

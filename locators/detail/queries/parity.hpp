@@ -1,8 +1,8 @@
 #pragma once
 
 // Whether a point is inside a closed surface: whether a ray from it along +z crosses the surface an
-// odd number of times. That needs no normals, and predicates/parity.hpp counts a ray through an edge
-// or a corner exactly once.
+// odd number of times. That needs no normals, and predicates/parity.hpp counts a ray through an
+// edge or a corner exactly once.
 
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/predicates/closest.hpp"

@@ -20,6 +20,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_closer(double distance, Id cell, double ot
 /// Searches in float, and then measures in double the few triangles that may be the closest.
 struct ClosestTriangle {
   static constexpr int kMostPending = 16;
+  static constexpr int kNodesInARound = 2;
 
   TreeWalk walk;
   Id cell;
@@ -54,7 +55,8 @@ struct ClosestTriangle {
       float least_lower = reach;
       int count = 0;
       for (; count < kMostPending && budget > 0; --budget) {
-        const Id candidate = walk.next(nodes, stack, probe, reach * reach, in_lockstep() ? 2 : 0);
+        const Id candidate =
+            walk.next(nodes, stack, probe, reach * reach, in_lockstep() ? kNodesInARound : 0);
         done = candidate == TreeWalk::kEnd;
         if (done) break;
         if (candidate < 0) continue;
@@ -81,7 +83,8 @@ struct ClosestTriangle {
     const auto triangle = LocalTriangle::read(mesh, mesh.connectivity + 3 * candidate, query);
     const TrianglePoint found = closest_point(triangle);
     if (!(found.distance <= radius) || found.distance == kInfinity) return;
-    if (cell < 0 || is_closer(found.distance, candidate, best.distance, cell, kSlack * triangle.size())) {
+    if (cell < 0 ||
+        is_closer(found.distance, candidate, best.distance, cell, kSlack * triangle.size())) {
       cell = candidate;
       best = found;
     }
@@ -100,6 +103,8 @@ struct ClosestTriangle {
 };
 
 struct FirstTriangle {
+  static constexpr int kNodesInARound = 3;
+
   TreeWalk walk;
   Id cell;
   TriangleCrossing best;
@@ -119,7 +124,8 @@ struct FirstTriangle {
     const SegmentShear shear = SegmentShear::of(direction);
     float limit = probe.limit(best.fraction);
     for (; budget > 0; --budget) {
-      const Id candidate = walk.next(nodes, stack, probe.ray, limit, in_lockstep() ? 0 : 0);
+      const Id candidate =
+          walk.next(nodes, stack, probe.ray, limit, in_lockstep() ? kNodesInARound : 0);
       if (candidate == TreeWalk::kEnd) return true;
       if (candidate < 0) continue;
       const TriangleCrossing found =

@@ -70,7 +70,8 @@ struct Bins {
     return place;
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t leaf_of(const Vec3<double>& point) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t leaf_of(
+      const Vec3<double>& point) const {
     return leaf_place(point).bin;
   }
 

@@ -47,6 +47,16 @@ Vec3<Id> root_counts(const BoxStatistics& statistics, Id cells, double coarsenes
   return vec_cast<Id>(counts + splat(0.25));
 }
 
+struct IsEmptyRoot {
+  const std::uint32_t* starts;
+  const Split* splits;  ///< Null if no bin divides.
+
+  VTKM_LITE_HD EntryCount operator()(Id root) const {
+    const bool divided = splits != nullptr && splits[root].word != 0;
+    return {!divided && starts[root] == starts[root + 1] ? 1U : 0U};
+  }
+};
+
 class BinsBuilder final : public SearchBuilder {
  public:
   /// Null if `may_decline`, and the cells meet too many bins even at twice the usual width.
@@ -85,6 +95,7 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   [[nodiscard]] std::uint32_t bin_count() const override { return bin_count_; }
+  [[nodiscard]] bool has_gaps() const override { return has_gaps_; }
 
  private:
   static void measure(const BuildTarget& target, Span<BoxStatistics> scratch) {
@@ -128,6 +139,11 @@ class BinsBuilder final : public SearchBuilder {
         Bins::kGroup * divide_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
     codes_ = Buffer<std::uint32_t>(device, capacity);
     cells_ = Buffer<Id>(device, capacity);
+    const auto roots = static_cast<Id>(root_count());
+    const Span<EntryCount> empty = scratch_in<EntryCount>(codes_, roots);
+    reduce(device, "count the empty bins", roots, IsEmptyRoot{starts_.data() + 1, splits_.data()},
+           EntryCount{0}, empty);
+    has_gaps_ = read_back(device, empty.data()).count > root_count() / 100;
     publish(target, measured);
     write(target);
     return true;
@@ -287,6 +303,7 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   double headroom_ = 0;
+  bool has_gaps_ = false;
   bool in_a_graph_ = false;
   Vec3<Id> size_{};
   std::uint32_t bin_count_ = 0;

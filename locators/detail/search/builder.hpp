@@ -28,6 +28,8 @@ class SearchBuilder {
   [[nodiscard]] virtual std::size_t size_bytes() const = 0;
   /// The number of bins on all levels, or zero for another structure.
   [[nodiscard]] virtual std::uint32_t bin_count() const { return 0; }
+  /// Whether the mesh, as it was first built, leaves much of its box empty. Only bins know.
+  [[nodiscard]] virtual bool has_gaps() const { return false; }
 };
 
 /// Null if the image's spacing is zero along an axis that has cells.

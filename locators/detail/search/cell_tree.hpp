@@ -123,8 +123,7 @@ struct SegmentProbe {
     const Vec3<double> origin = offset + unit * (enter * length);
     const Vec3<double> extent = absolute(origin) + absolute(unit) * ((leave - enter) * length);
     const Vec3<double> padding = extent * 0x1p-21 + splat(0x1p-44 * reach + 0x1p-100);
-    return {Ray::along(vec_cast<float>(origin), vec_cast<float>(unit),
-                            vec_cast<float>(padding), 0),
+    return {Ray::along(vec_cast<float>(origin), vec_cast<float>(unit), vec_cast<float>(padding), 0),
             enter, leave, length};
   }
 

@@ -4,7 +4,7 @@
 // point within a `Cutoff`, which `take` may lower, and for some beyond it. A search returns whether
 // it is done. It pauses in its cursor after `budget` rows of bins or leaves.
 
-#include "locators/detail/predicates/strict.hpp"
+#include "locators/detail/elements/strict.hpp"
 #include "locators/detail/search/bin_grid.hpp"
 #include "locators/detail/search/far_query.hpp"
 #include "locators/detail/search/kd_tree.hpp"
@@ -85,7 +85,8 @@ struct PointGrid {
   /// For a cutoff that stays.
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE bool search_ball(const Vec3<double>& query, const Cutoff& cutoff,
-                                                 Take& take, PointCursor& cursor, int budget) const {
+                                                 Take& take, PointCursor& cursor,
+                                                 int budget) const {
     cursor.outer = kMostRootsAlongAxis;
     return search_cubes(query, cutoff.distance2, take, cursor, budget);
   }
@@ -242,7 +243,8 @@ struct ClipPlanes {
   VTKM_LITE_HD static ClipPlanes between(const Box& lower, const Box& upper) {
     constexpr double kLargestFloat = 0x1p127;
     // Among coincident points the lower child has the lower ids, and this sends searches there.
-    if (lower.low == upper.high && lower.high == upper.low) return {kInfinity, -static_cast<float>(kInfinity), 0};
+    if (lower.low == upper.high && lower.high == upper.low)
+      return {kInfinity, -static_cast<float>(kInfinity), 0};
     const int axis = largest_axis(upper.low - lower.high);
     const double start = lower.high[axis];
     const double exact = upper.low[axis] - start;
@@ -261,7 +263,7 @@ struct ClipPlanes {
 struct PointTree {
   KdTree tree;
   const ClipPlanes* clip_planes;  ///< For each inner node, by `HeapNode::index`.
-  const Id* lowest_ids;  ///< For each node.
+  const Id* lowest_ids;           ///< For each node.
   const StoredPoint* stored_points;
 
   VTKM_LITE_HD static VTKM_LITE_INLINE double along(const Vec3<double>& query, int axis) {
@@ -311,7 +313,8 @@ struct PointTree {
 
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE bool search_ball(const Vec3<double>& query, const Cutoff& cutoff,
-                                                 Take& take, PointCursor& cursor, int budget) const {
+                                                 Take& take, PointCursor& cursor,
+                                                 int budget) const {
     return search(query, cutoff, take, cursor, budget);
   }
 

@@ -199,8 +199,8 @@ void PointLocatorStorage::rebuild(const Mesh& moved) {
 
 std::size_t PointLocatorStorage::size_bytes() const {
   return search_.size_bytes() + stored_points_.size_bytes() + bounds_.size_bytes() +
-         starts_.size_bytes() + scan_scratch_.size_bytes() + clip_planes_.size_bytes() + lowest_ids_.size_bytes() +
-         (tree_ ? tree_->size_bytes() : 0);
+         starts_.size_bytes() + scan_scratch_.size_bytes() + clip_planes_.size_bytes() +
+         lowest_ids_.size_bytes() + (tree_ ? tree_->size_bytes() : 0);
 }
 
 void PointLocatorStorage::measure(const MeshView& points) {
@@ -231,9 +231,10 @@ void PointLocatorStorage::fit_tree(const MeshView& points, KdTreeStorage& tree) 
   launch(device_, "divide the nodes", tree.leaf_count() - 1,
          FitClipPlanes{tree.tree(), clip_planes_.span()});
   launch(device_, "construct a point locator", 1,
-         ConstructSearch<PointTree>{search_.data(),
-                                    {tree.tree(), clip_planes_.data(), lowest_ids_.data(), stored_points_.data()},
-                                    tree.tree().boxes + tree.tree().root().index});
+         ConstructSearch<PointTree>{
+             search_.data(),
+             {tree.tree(), clip_planes_.data(), lowest_ids_.data(), stored_points_.data()},
+             tree.tree().boxes + tree.tree().root().index});
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -20,7 +20,7 @@ void run_nearest(Invocation& call) {
   call.require_output(".csv");
 
   const DataSet queries = call.read_points("--points");
-  const DataSet source = call.read_input();
+  const DataSet source = call.read_at_time();
   call.progress().stage("searching");
   const Nearest found = nearest(call.device(), source.mesh(), queries.mesh(), options);
   const Span<const double> triples(reinterpret_cast<const double*>(found.points.data()),
@@ -49,7 +49,8 @@ Command nearest_command() {
                       {"-k", "K|all", "The most answers for each point; the default is 1"},
                       {"--radius", "R", "The greatest distance of an answer"},
                       {"--to", kTargets, "What to look for"},
- {"--signed", "", "Make distances negative inside a closed surface of cells"}},
+                      {"--signed", "", "Make distances negative inside a closed surface of cells"},
+                      time_option()},
           .locates_cells = true};
 }
 

@@ -67,17 +67,20 @@ FacetBvh FacetBvhBuilder::build(const Device& device) && {
   const LocalFrame frame{bounds_.low * 0.5 + bounds_.high * 0.5,
                          {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
   std::vector<FloatBox> boxes(facets_.size(), FloatBox::empty());
-  for_each_range(host_of(device), boxes.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      for_each_corner(facets_[i], [&](const Vec3<double>& corner) {
-        const Vec3<float> local = vec_cast<float>(frame(corner));
-        boxes[i] = {lesser(boxes[i].low, local), greater(boxes[i].high, local)};
-      });
-    }
-  }, std::size_t{1} << 13);
-  const auto tree = std::make_shared<const BoxTree>(device, Array<FloatBox>(boxes).on(device).span());
-  return {frame, Array<BoxNode>(tree->nodes(), tree),
-          Array<Facet>(std::move(facets_)).on(device),
+  for_each_range(
+      host_of(device), boxes.size(),
+      [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          for_each_corner(facets_[i], [&](const Vec3<double>& corner) {
+            const Vec3<float> local = vec_cast<float>(frame(corner));
+            boxes[i] = {lesser(boxes[i].low, local), greater(boxes[i].high, local)};
+          });
+        }
+      },
+      std::size_t{1} << 13);
+  const auto tree =
+      std::make_shared<const BoxTree>(device, Array<FloatBox>(boxes).on(device).span());
+  return {frame, Array<BoxNode>(tree->nodes(), tree), Array<Facet>(std::move(facets_)).on(device),
           Array<Id>(std::move(polygon_ids_)).on(device)};
 }
 

@@ -34,12 +34,14 @@ struct FacetTree {
   VTKM_LITE_HD VTKM_LITE_INLINE void search(const Ray& ray, float nearest, const float& farthest,
                                             Visit& visit) const {
     if (nodes.empty()) return;
-    const auto probe = RayProbe<true>::along(from_view.point({ray.x, ray.y, 0}),
-                                             from_view.vector(ray.direction()), splat(padding), nearest);
+    const auto probe =
+        RayProbe<true>::along(from_view.point({ray.x, ray.y, 0}), from_view.vector(ray.direction()),
+                              splat(padding), nearest);
     TreeStack stack;
     TreeWalk walk{};
     walk.start(stack);
-    for (Id facet = 0; (facet = walk.next(nodes.data(), stack, probe, farthest)) >= 0;) visit(facet);
+    for (Id facet = 0; (facet = walk.next(nodes.data(), stack, probe, farthest)) >= 0;)
+      visit(facet);
   }
 
   /// The crossing of a facet that surrounds the ray, which is how a cell's faces are tested.

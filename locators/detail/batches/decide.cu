@@ -1,21 +1,44 @@
-// The second kernel of a batch of finds, which has the deciding test of predicates/closest.hpp.
+// The second kernel of a batch of finds, for the points that the first left undecided.
 
 #include "locators/detail/batches/find.hpp"
 #include "locators/detail/predicates/touching.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 #include "virtuals/resumable.hpp"
 
 namespace vtkm_lite::locators_detail {
 namespace {
 
-/// Tries again in double, with the shortcuts for points exactly on a boundary. That settles most of
-/// what the first kernel leaves, in a tenth of the time of the deciding test.
-VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry(const LocatorState& state, Vec3<double> point) {
+/// Tries again in double, with the shortcuts for points on a boundary: first the suspect, and if
+/// that is ruled out, the cells that rank after it.
+template <class Reader, class Structure>
+VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry_with(const MeshView& mesh,
+                                                       const Structure& search, Vec3<double> point,
+                                                       Id suspect) {
+  QuickOwner<Reader, double> owner{mesh, point};
+  if (suspect < 0) return owner.hit;
+  owner(suspect);
+  if (owner.hit || suspect_of(owner.hit) >= 0) return owner.hit;
+  owner.first = Reader::rank(mesh, suspect) + 1;
+  search.for_each_at(point, owner);
+  return owner.hit;
+}
+
+/// This settles most of what the first kernel leaves, in a small part of the deciding test's time.
+VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry(const LocatorState& state, Vec3<double> point,
+                                                  Hit<double> first, bool float_query) {
+  if (state.structure.holds<Bins>() && suspect_of(first) < 0 &&
+      is_surely_missed<CompactCellReader<Shapes::all, void>>(
+          state, state.mesh, state.structure.unsafe_get<Bins>(), point, float_query)) {
+    return no_hit<double>();
+  }
   return state.structure.visit([&](const auto& search) -> Hit<double> {
     if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
       return {kUndecided, {}};
+    } else if (state.mesh.only_type == CellType::tetrahedron) {
+      return retry_with<TouchingTetrahedron>(state.mesh, search, point, suspect_of(first));
     } else {
-      return quick_find<TouchingCell>(state.mesh, search, point);
+      return retry_with<TouchingCell>(state.mesh, search, point, suspect_of(first));
     }
   });
 }
@@ -51,11 +74,16 @@ struct DecideTheRest {
     const LocatorState& state = wide ? *doubles.state : *floats.state;
     OwnerSearch& search = progress.search;
     for (; progress.undecided != 0 && budget > 0; --budget) {
-      const Id index = index_of(thread, lowest_bit(progress.undecided));
+      const Id* list = wide ? doubles.undecided : floats.undecided;
+      Id index = index_of(thread, lowest_bit(progress.undecided));
+      if (list != nullptr) index = list[1 + index];
       if (!progress.searching) {
         const Vec3<double> point =
             wide ? doubles.points[index] : vec_cast<double>(floats.points[index]);
-        search.hit = retry(state, point);
+        search.hit = retry(state, point,
+                           {kUndecided, wide ? doubles.hits[index].parametric
+                                             : vec_cast<double>(floats.hits[index].parametric)},
+                           !wide);
         progress.searching = search.hit.cell == kUndecided;
         if (progress.searching) search.start(state, point, !wide);
       }
@@ -81,6 +109,11 @@ struct DecideTheRest {
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD std::uint32_t undecided(const FindBatch<Real>& batch,
                                                      Id thread) const {
+    if (batch.undecided != nullptr) {
+      std::uint32_t listed = 0;
+      for (int k = 0; k < share && index_of(thread, k) < *batch.undecided; ++k) listed |= 1U << k;
+      return listed;
+    }
     if (atomic_load(batch.last_undecided) < batch.number) return 0;
     const auto count = static_cast<Id>(batch.points.size());
     std::uint32_t bits = 0;
