@@ -17,6 +17,9 @@ constexpr bool kIsTetrahedra = false;
 template <class Coordinate>
 constexpr bool kIsTetrahedra<CellReader<Shapes::tetrahedra, Coordinate>> = true;
 
+template <class Reader>
+concept OfOneShape = Reader::kOneShape;
+
 /// Proving misses costs a kernel 3% of its speed, so only those for a mesh of one shape that leaves
 /// gaps in its box do. The second kernel proves the others'.
 template <class Reader, class Structure, class Real, bool kProveMisses>
@@ -70,7 +73,7 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
   if (hints.empty() && find_in_lanes(storage, batch, sorter.order())) return;
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {
     const auto count = static_cast<Id>(batch.points.size());
-    if constexpr (std::is_same_v<Structure, Bins> && Reader::kOneShape) {
+    if constexpr (std::is_same_v<Structure, Bins> && OfOneShape<Reader>) {
       if (storage.builder->has_gaps()) {
         return launch(storage.device, "find cells", count,
                       QuickFind<Reader, Bins, Real, true>{mesh, batch, hints, sorter.order()});
