@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "virtuals/host_loop.hpp"
+#include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/meshes.hpp"
 #include "vtkm_lite/rendering/detail/actor_data.hpp"
 #include "vtkm_lite/rendering/detail/linear_parts.hpp"
