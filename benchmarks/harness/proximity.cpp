@@ -12,7 +12,7 @@ Place operator-(const Place& a, const Place& b) { return {a[0] - b[0], a[1] - b[
 Place operator*(const Place& a, double by) { return {a[0] * by, a[1] * by, a[2] * by}; }
 double dot(const Place& a, const Place& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 double norm(const Place& a) { return std::sqrt(dot(a, a)); }
-Place cross(const Place& a, const Place& b) {
+Place cross_product(const Place& a, const Place& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
@@ -94,12 +94,12 @@ Place on_surface(const Surface& surface, std::size_t index, std::uint64_t stream
 }
 
 double distance_to(const Corners& t, const Place& p) {
-  const Place normal = cross(t[1] - t[0], t[2] - t[0]);
+  const Place normal = cross_product(t[1] - t[0], t[2] - t[0]);
   double least = INFINITY;
   bool over = norm(normal) > 0;
   for (int k = 0; k < 3; ++k) {
     const Place edge = t[(k + 1) % 3] - t[k];
-    over = over && dot(cross(edge, p - t[k]), normal) >= 0;
+    over = over && dot(cross_product(edge, p - t[k]), normal) >= 0;
     least = std::fmin(
         least, norm(t[k] + edge * std::clamp(dot(p - t[k], edge) / dot(edge, edge), 0.0, 1.0) - p));
   }
@@ -109,8 +109,9 @@ double distance_to(const Corners& t, const Place& p) {
 /// 2 for a miss.
 double fraction_at(const Corners& t, const Place& from, const Place& to) {
   int left = 0;
-  for (int k = 0; k < 3; ++k) left += dot(cross(t[k] - from, t[(k + 1) % 3] - from), to - from) > 0;
-  const Place normal = cross(t[1] - t[0], t[2] - t[0]);
+  for (int k = 0; k < 3; ++k)
+    left += dot(cross_product(t[k] - from, t[(k + 1) % 3] - from), to - from) > 0;
+  const Place normal = cross_product(t[1] - t[0], t[2] - t[0]);
   const double fraction = dot(t[0] - from, normal) / dot(to - from, normal);
   return left % 3 == 0 && fraction >= 0 && fraction <= 1 ? fraction : 2;
 }
