@@ -7,7 +7,9 @@
 #include "locators/cell_locator.hpp"
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
+#include "locators/detail/queries/parity.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -42,6 +44,9 @@ class CellLocatorView {
   static constexpr bool kCurved = Reader::kCurved;
 
  public:
+  /// `launch` limits the registers of a functor that holds a view, so that this many threads fit.
+  static constexpr int kResidentThreads = 1024;
+
   /// A view that may only be assigned to.
   CellLocatorView() = default;
 
@@ -52,12 +57,16 @@ class CellLocatorView {
                   "vtkm_lite: a query is a Vec3 of float or double.");
     const locators_detail::LocatorState& state = *state_;
     if (!locators_detail::may_hit(state, point)) return internal::no_hit<Real>();
-    const Hit<Real> hit = state.structure.visit([&](const auto& search) {
-      if constexpr (!locators_detail::kIsGrid<std::remove_cvref_t<decltype(search)>>) {
+    const Hit<Real> hit = state.structure.visit([&]<class Structure>(const Structure& search) {
+      if constexpr (!locators_detail::kIsGrid<Structure>) {
         if (const auto hinted = locators_detail::try_hint<Filter>(state.mesh, point, hint))
           return hinted;
       }
-      return locators_detail::quick_find<Filter>(state.mesh, search, point);
+      if constexpr (std::is_same_v<Structure, locators_detail::Bins>) {
+        return find_in_bins(search, point);
+      } else {
+        return locators_detail::quick_find<Filter>(state.mesh, search, point);
+      }
     });
     return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kCurved>(state, point)
                                                    : hit;
@@ -71,29 +80,39 @@ class CellLocatorView {
     });
   }
 
-  [[nodiscard]] VTKM_LITE_HD ClosestCell closest(const Vec3<double>& point,
+  template <class Real = double>
+  [[nodiscard]] VTKM_LITE_HD ClosestCell closest(const Vec3<Real>& point,
                                                  double radius = kUnlimited) const {
+    if (const locators_detail::CellTree* const tree = tree_of_triangles()) {
+      const Vec3<double> query = vec_cast<double>(point);
+      internal::TreeStack stack;
+      locators_detail::ClosestTriangle search{};
+      search.start(*tree, stack, query, radius);
+      search.advance(state_->mesh, *tree, stack, query, radius, locators_detail::kNoBudget);
+      if (search.cell != locators_detail::kUndecided) return search.result(state_->mesh, query);
+    }
     ClosestCell best[1] = {};
     closest(point, best, radius);
     return best[0];
   }
 
   /// Fills `cells` with the closest within `radius`, nearest first, then misses.
-  VTKM_LITE_HD void closest(const Vec3<double>& point, Span<ClosestCell> cells,
+  template <class Real = double>
+  VTKM_LITE_HD void closest(const Vec3<Real>& point, Span<ClosestCell> cells,
                             double radius = kUnlimited) const {
     locators_detail::Traversal traversal;
     locators_detail::ClosestSearch search;
-    search.start(*state_, traversal, point, radius, cells);
+    search.start(*state_, state_->tree, traversal, vec_cast<double>(point), radius, cells);
     while (search.advance<kCurved>(*state_, traversal, cells)) {
     }
   }
 
   /// Calls `take(ClosestCell)` for each cell within `radius`.
-  template <class Take>
-  VTKM_LITE_HD void within(const Vec3<double>& point, double radius, Take&& take) const {
+  template <class Take, class Real = double>
+  VTKM_LITE_HD void within(const Vec3<Real>& point, double radius, Take&& take) const {
     locators_detail::Traversal traversal;
     locators_detail::RadiusSearch search;
-    search.start(*state_, traversal, point, radius);
+    search.start(*state_, state_->tree, traversal, vec_cast<double>(point), radius);
     while (search.advance<kCurved>(*state_, traversal, take)) {
     }
   }
@@ -102,12 +121,19 @@ class CellLocatorView {
   template <class Take>
   VTKM_LITE_HD void overlapping(const Box& box, Take&& take) const {
     locators_detail::Traversal traversal;
-    traversal.start(locators_detail::SearchRegion::in_box(box));
+    traversal.start(locators_detail::SearchRegion::in_box(box), state_->tree);
     while (locators_detail::advance_in_box(*state_, traversal, take)) {
     }
   }
 
   [[nodiscard]] VTKM_LITE_HD Crossing first_crossing(const Segment& segment) const {
+    if (const locators_detail::CellTree* const tree = tree_of_triangles()) {
+      internal::TreeStack stack;
+      locators_detail::FirstTriangle search{};
+      search.start(stack);
+      search.advance(state_->mesh, *tree, stack, segment, locators_detail::kNoBudget);
+      if (search.cell != locators_detail::kUndecided) return search.result(segment);
+    }
     return next_crossing(segment, 0, -1);
   }
 
@@ -168,11 +194,39 @@ class CellLocatorView {
 
   explicit CellLocatorView(const locators_detail::LocatorState* state) : state_(state) {}
 
+  template <class Real>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(
+      const locators_detail::Bins& bins, const Vec3<Real>& point) const {
+    using locators_detail::CellReader;
+    using locators_detail::quick_find;
+    const internal::MeshView& mesh = state_->mesh;
+    // Tetrahedra are common, and their filter is too short to be worth a call for each candidate.
+    const bool tetrahedra = !Reader::kOneShape && mesh.only_type == CellType::tetrahedron;
+    Hit<Real> hit{};
+    if (!tetrahedra) {
+      hit = quick_find<Filter>(mesh, bins, point);
+    } else if (mesh.doubles) {
+      hit = quick_find<CellReader<Shapes::tetrahedra, double>>(mesh, bins, point);
+    } else {
+      hit = quick_find<CellReader<Shapes::tetrahedra, float>>(mesh, bins, point);
+    }
+    const bool missed = hit.cell == locators_detail::kUndecided &&
+                        locators_detail::suspect_of(hit) < 0 &&
+                        locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point,
+                                                                  std::is_same_v<Real, float>);
+    return missed ? internal::no_hit<Real>() : hit;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD const locators_detail::CellTree* tree_of_triangles() const {
+    const bool suits = kShapes == Shapes::all && state_->mesh.only_type == CellType::triangle;
+    return suits ? state_->tree : nullptr;
+  }
+
   [[nodiscard]] VTKM_LITE_HD Crossing next_crossing(const Segment& segment, double fraction,
                                                     Id after) const {
     locators_detail::Traversal traversal;
     locators_detail::SegmentSearch search;
-    search.start(traversal, segment, fraction, after);
+    search.start(state_->tree, traversal, segment, fraction, after);
     while (search.advance<kCurved>(*state_, traversal)) {
     }
     return search.best;
@@ -184,6 +238,37 @@ class CellLocatorView {
   }
 
   const locators_detail::LocatorState* state_ = nullptr;
+};
+
+/// The inside of a closed surface, for a kernel. It is valid while the locator lives.
+class ClosedSurfaceView {
+ public:
+  static constexpr int kResidentThreads = CellLocatorView<>::kResidentThreads;
+
+  /// A view that may only be assigned to.
+  ClosedSurfaceView() = default;
+
+  /// Negative inside, zero on the surface, and NaN for a point that is not finite.
+  template <class Real = double>
+  [[nodiscard]] VTKM_LITE_HD double signed_distance(const Vec3<Real>& point) const {
+    const double distance = cells_.closest(point).distance;
+    if (!(distance > 0)) return distance;
+    const locators_detail::LocatorState& state = locators_detail::LocatorState::of(cells_);
+    locators_detail::Traversal traversal;
+    locators_detail::ParitySearch search{};
+    search.start(state.tree, traversal, vec_cast<double>(point));
+    while (search.advance(state, traversal)) {
+    }
+    return search.inside ? -distance : distance;
+  }
+
+ private:
+  friend class CellLocator;
+  VTKM_LITE_MEMBERS(cells_)
+
+  explicit ClosedSurfaceView(CellLocatorView<> cells) : cells_(cells) {}
+
+  CellLocatorView<> cells_;
 };
 
 }  // namespace vtkm_lite

@@ -28,6 +28,7 @@ CASES = {
     "shapes": " ".join(f"shape:{name}" for name in SHAPES),
     "grids": "cells:uniform cells:rectilinear",
     "points": "points:even points:clustered",
+    "proximity": "triangles:torus cloud:even cloud:torus",
     "flow": "advect:uniform advect:tet advect:hex faces:tet faces:hex",
     "render": "surface:tet surface:hex volume:tet volume:hex",
 }
@@ -66,6 +67,10 @@ class Runner:
         return shutil.which(name, path=self.peers / "bin") if self.peers else None
 
     def peer_programs(self, device: str, topic: str) -> Iterator[tuple[str, list[str]]]:
+        if topic == "proximity":
+            if device == "cpu" and (program := self.peer_program("embree_nanoflann")):
+                yield "Embree or nanoflann", [program]
+            return
         for name in ("VTK", "Viskores"):
             path = self.peer_program(f"{name.lower()}_{device}")
             if path and (name, topic) not in (("VTK", "render"), ("Viskores", "shapes")):
@@ -99,6 +104,8 @@ class Runner:
             return [*common, *sizes]
         side = (16 if self.quick else 128) // (2 if topic == "render" else 1)
         sizes = SIZES["quick" if self.quick else device].split()
+        if topic == "proximity":
+            sizes = [f"--points={2000 if self.quick else 200_000 if device == 'cpu' else 1 << 20}"]
         return [*common, *sizes, f"--side={side}", f"--meshes={self.build}"]
 
     def export_meshes(self) -> bool:
@@ -117,6 +124,8 @@ class Runner:
         cases = CASES[topic].split()
         if (device, topic) == ("cpu", "flow"):
             cases += ["--only=points", "regions:slabs", "--only=edges", EDGE_REGIONS]
+        if topic == "proximity" and self.export_meshes():
+            cases += [f"triangles:{name}" for name in REAL_MESHES]
         if topic == "shapes" and not self.quick:
             cases.insert(-1, "--side=46")
         arguments = self.arguments(device, topic)

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "benchmarks/harness/checks.hpp"
+#include "benchmarks/harness/proximity.hpp"
 #include "benchmarks/harness/queries.hpp"
 
 namespace harness {
@@ -267,6 +268,10 @@ class Case {
     });
     if (repeats > found_.size() / 10) also(Form::hinted, "hinted");
     if (!small && (mesh.name == "tet" || mesh.name == "hex")) also(Form::doubles, "double");
+    if (!small && mesh.name == "tet") {
+      also(Form::narrow_view, "narrow");
+      also(Form::general_view, "general");
+    }
     if (small || (mesh.name == "tet" && !sample.coherent)) also(Form::host, "host");
     if (small || mesh.structure != Structure::unstructured) also(Form::copy_only, "copy");
   }
@@ -290,6 +295,8 @@ bool run_case(const std::string& name, Contender& contender, const Settings& set
   };
   require(parts.size() == 2 || parts.size() == 3);
   const std::string& work = parts[0];
+  if (work == "triangles" || work == "cloud")
+    return run_proximity(work, parts[1], contender, settings);
   Case one(name, contender, settings);
   if (work == "points") {
     require(parts[1] == "even" || parts[1] == "clustered");

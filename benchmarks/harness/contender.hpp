@@ -46,9 +46,11 @@ class Search {
 /// How else a batch can be put.
 enum class Form : std::uint8_t {
   doubles,
-  hinted,     ///< Each query first tries the cell of the one before.
-  host,       ///< Queries and answers in ordinary host memory.
-  copy_only,  ///< A kernel that reads the queries and writes them as answers.
+  hinted,        ///< Each query first tries the cell of the one before.
+  host,          ///< Queries and answers in ordinary host memory.
+  copy_only,     ///< A kernel that reads the queries and writes them as answers.
+  narrow_view,   ///< A user's kernel, compiled for the mesh's cells.
+  general_view,  ///< A user's kernel, compiled for any mesh.
 };
 
 /// How else particles can be traced.
@@ -72,6 +74,37 @@ class PointSearch : public Search {
  public:
   virtual void nearest(const Values<Point>& queries, Timer& time,
                        Values<std::int32_t>& answers) = 0;
+};
+
+/// Triangles, or a cloud if there are none.
+struct Surface {
+  Values<Point> points;
+  Values<std::int32_t> triangles;
+};
+
+/// Each question is answered by one number, so that every library can be checked alike.
+enum class Question : std::uint8_t {
+  closest,          ///< The distance to the k-th closest triangle.
+  signed_distance,  ///< Negative inside.
+  first_crossing,   ///< The fraction, or 2 for a miss. A query is two points.
+  crossings,        ///< How many are listed.
+  overlapping,      ///< How many triangles' boxes meet that between two points.
+  nearest,          ///< The distance to the k-th nearest point.
+  within,           ///< How many triangles or points are listed, in order, within the radius.
+  count_within,     ///< The same, but counted in a kernel.
+};
+
+struct Questions {
+  Question kind;
+  const Values<Point>& points;
+  int k = 1;
+  double radius = 0;
+};
+
+class ProximitySearch : public Search {
+ public:
+  /// `answers` already has its size. A library declines a question by leaving `time` unused.
+  virtual void ask(const Questions& questions, Timer& time, Values<double>& answers) = 0;
 };
 
 /// Finds points in a `ShapedMesh` and interpolates its field there, or gives NaN.
@@ -116,6 +149,8 @@ class Contender {
   virtual std::unique_ptr<PointSearch> point_search(const Values<Point>&, const std::string&) {
     return {};
   }
+  /// `surface` outlives the search.
+  virtual std::unique_ptr<ProximitySearch> proximity_search(const Surface&) { return {}; }
 
   virtual std::unique_ptr<Probe> probe(const ShapedMesh&, const std::string& /*locator*/) {
     return {};

@@ -15,7 +15,8 @@ constexpr const char* kUsage = R"(Usage: %s [--OPTION=VALUE ...] [CASE ...]
 Cases, each with an optional :SIDE at its end. Without any: %s
   cells:MESH  advect:MESH  faces:MESH  regions:MESH  surface:MESH  volume:MESH
   points:even  points:clustered
-MESH is hex, tet, graded, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
+  triangles:torus  cloud:even  cloud:torus, or with the boundary of a MESH for the torus
+MESH is hex, tet, graded, layer, slabs, uniform, rectilinear, or the NAME of a file NAME.mesh.
   shape:SHAPE  finds and interpolates in about SIDE^3 cells: at random, at nodes and on faces
 SHAPE is mixed, polyhedra, tet4, tet10, hex8, hex20, hex27 or hex125.
 
@@ -25,8 +26,9 @@ An option applies to the cases after it.
   --meshes=FOLDER    where the .mesh files are
   --locators=A,B     in place of the usual ones, such as bins,bih
   --only=A,B         measures: rebuild, random, coherent, dense-random, dense-coherent, small,
-                     and their forms double, hinted, host, copy; points, edges; lines,
-                     host-lines, euler, rk45, pathlines, mixed
+                     and their forms double, hinted, host, copy, narrow, general; points, edges;
+                     lines, host-lines, euler, rk45, pathlines, mixed;
+                     and those that the cases of triangles and clouds print
 
 The status is 3 if an answer was wrong or missed.
 )";

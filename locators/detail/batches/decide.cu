@@ -3,6 +3,7 @@
 #include "locators/detail/batches/find.hpp"
 #include "locators/detail/predicates/touching.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 #include "virtuals/resumable.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -25,7 +26,12 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry_with(const MeshView& mesh,
 
 /// This settles most of what the first kernel leaves, in a small part of the deciding test's time.
 VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry(const LocatorState& state, Vec3<double> point,
-                                                  Hit<double> first) {
+                                                  Hit<double> first, bool float_query) {
+  if (state.structure.holds<Bins>() && suspect_of(first) < 0 &&
+      is_surely_missed<CompactCellReader<Shapes::all, void>>(
+          state, state.mesh, state.structure.unsafe_get<Bins>(), point, float_query)) {
+    return no_hit<double>();
+  }
   return state.structure.visit([&](const auto& search) -> Hit<double> {
     if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
       return {kUndecided, {}};
@@ -76,7 +82,8 @@ struct DecideTheRest {
             wide ? doubles.points[index] : vec_cast<double>(floats.points[index]);
         search.hit = retry(state, point,
                            {kUndecided, wide ? doubles.hits[index].parametric
-                                             : vec_cast<double>(floats.hits[index].parametric)});
+                                             : vec_cast<double>(floats.hits[index].parametric)},
+                           !wide);
         progress.searching = search.hit.cell == kUndecided;
         if (progress.searching) search.start(state, point, !wide);
       }

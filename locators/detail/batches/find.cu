@@ -6,6 +6,7 @@
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/batches/staging.hpp"
 #include "locators/detail/queries/find.hpp"
+#include "locators/detail/queries/miss.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -16,7 +17,12 @@ constexpr bool kIsTetrahedra = false;
 template <class Coordinate>
 constexpr bool kIsTetrahedra<CellReader<Shapes::tetrahedra, Coordinate>> = true;
 
-template <class Reader, class Structure, class Real>
+template <class Reader>
+concept OfOneShape = Reader::kOneShape;
+
+/// Proving misses costs a kernel 3% of its speed, so only those for a mesh of one shape that leaves
+/// gaps in its box do. The second kernel proves the others'.
+template <class Reader, class Structure, class Real, bool kProveMisses>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
@@ -45,6 +51,14 @@ struct QuickFind {
         hit = quick_find<Reader>(mesh, batch.state->structure.template unsafe_get<Structure>(),
                                  point);
       }
+      if constexpr (kProveMisses) {
+        if (hit.cell == kUndecided && suspect_of(hit) < 0 &&
+            is_surely_missed<Reader>(*batch.state, mesh,
+                                     batch.state->structure.template unsafe_get<Bins>(), point,
+                                     std::is_same_v<Real, float>)) {
+          hit = no_hit<Real>();
+        }
+      }
     }
     batch.store(index, hit);
   }
@@ -58,8 +72,15 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
   const QuerySorter sorter(storage, hints.empty() ? AnyPoints::of(batch.points) : AnyPoints{});
   if (hints.empty() && find_in_lanes(storage, batch, sorter.order())) return;
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {
-    launch(storage.device, "find cells", static_cast<Id>(batch.points.size()),
-           QuickFind<Reader, Structure, Real>{mesh, batch, hints, sorter.order()});
+    const auto count = static_cast<Id>(batch.points.size());
+    if constexpr (std::is_same_v<Structure, Bins> && OfOneShape<Reader>) {
+      if (storage.builder->has_gaps()) {
+        return launch(storage.device, "find cells", count,
+                      QuickFind<Reader, Bins, Real, true>{mesh, batch, hints, sorter.order()});
+      }
+    }
+    launch(storage.device, "find cells", count,
+           QuickFind<Reader, Structure, Real, false>{mesh, batch, hints, sorter.order()});
   };
   const Bins* const bins = nullptr;
   const auto run_one_shape = [&]<Shapes kShape>(std::integral_constant<Shapes, kShape>) {

@@ -16,6 +16,7 @@ struct BuildTarget {
   MeshView mesh;
   Tolerance tolerance;
   LocatorState* state;
+  const CellTree* tree;  ///< Null if the locator has none.
 };
 
 class SearchBuilder {
@@ -27,6 +28,8 @@ class SearchBuilder {
   [[nodiscard]] virtual std::size_t size_bytes() const = 0;
   /// The number of bins on all levels, or zero for another structure.
   [[nodiscard]] virtual std::uint32_t bin_count() const { return 0; }
+  /// Whether the mesh, as it was first built, leaves much of its box empty. Only bins know.
+  [[nodiscard]] virtual bool has_gaps() const { return false; }
 };
 
 /// Null if the image's spacing is zero along an axis that has cells.
@@ -48,6 +51,7 @@ struct ConstructState {
   Structure structure;
   const Box* cell_bounds;            ///< Null for a grid, whose corners give them.
   const Vec3<double>* largest_cell;  ///< Null if it is not known. It only shortens searches.
+  const CellTree* tree;
 
   VTKM_LITE_HD void operator()(Id) const {
     Box bounds = empty_box();
@@ -71,7 +75,7 @@ struct ConstructState {
       bounds = {greater(bounds.low, splat(-kLargest)), lesser(bounds.high, splat(kLargest))};
     }
     ::new (static_cast<void*>(state))
-        LocatorState{mesh, bounds, horizon, tolerance.given, off_surfaces, fitted};
+        LocatorState{mesh, bounds, horizon, tolerance.given, off_surfaces, fitted, tree};
   }
 };
 
@@ -80,7 +84,7 @@ void construct_state(const BuildTarget& target, const Structure& structure,
                      const Box* cell_bounds = nullptr, const Vec3<double>* largest_cell = nullptr) {
   launch(target.device, "construct a cell locator", 1,
          ConstructState<Structure>{target.state, target.mesh, target.tolerance, structure,
-                                   cell_bounds, largest_cell});
+                                   cell_bounds, largest_cell, target.tree});
 }
 
 }  // namespace vtkm_lite::locators_detail
