@@ -58,6 +58,7 @@ struct Element : Lattice {
 
   /// For a curved `type`. `degrees` is null, or the cell's three.
   VTKM_LITE_HD static Element of(CellType type, int count, const std::uint8_t* degrees) {
+    if (type == CellType::lagrange_triangle && count == 7) type = CellType::biquadratic_triangle;
     const Shape shape = shape_of(type);
     const Vec3<int> axes{1, shape.dimension > 1 ? 1 : 0, shape.dimension > 2 ? 1 : 0};
     Element element{{axes * 2, simplex_axes(shape.linear)}, type, shape.linear, count};

@@ -16,7 +16,7 @@ template <class Structure>
 struct FindNearestPoint {
   static constexpr int kBlockSize = 128;
   static constexpr int kMinBlocks = std::is_same_v<Structure, PointGrid> ? 8 : 0;
-  static constexpr bool kCompileTwice = true;
+  [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 256;
 
   struct Progress {
@@ -52,7 +52,7 @@ struct FindNearestPoint {
 template <class Nearest, class Structure>
 struct FindNearestPoints {
   static constexpr int kBlockSize = 64;
-  static constexpr bool kCompileTwice = true;
+  [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 64;
 
   using Progress = Nearest;
@@ -82,7 +82,7 @@ struct FindNearestPoints {
 template <bool kWrite>
 struct FindPointsWithin {
   static constexpr int kBlockSize = 128;
-  static constexpr bool kCompileTwice = true;
+  [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 64;
 
   struct Progress {

@@ -118,10 +118,9 @@ struct CheckCells {
   /// If the cell is curved, sets `coefficients` to the room that its polynomial needs.
   VTKM_LITE_HD Fault curved_fault(Id cell, CellType type, int nodes, Hash& hash,
                                   int& coefficients) const {
-    if (type == CellType::lagrange_triangle && nodes == 7) type = CellType::biquadratic_triangle;
     const std::uint8_t* given = degrees.empty() ? nullptr : &degrees[3 * std::size_t{1} * cell];
     const Element element = Element::of(type, nodes, given);
-    if (is_lagrange(type) && !element.is_valid()) return Fault::order;
+    if (is_lagrange(element.type) && !element.is_valid()) return Fault::order;
     for (int axis = 0; axis < 3; ++axis) hash.add(element.order[axis]);
     if (nodes > shape_of(element.linear).nodes) {
       coefficients = element.polynomial().box_size();

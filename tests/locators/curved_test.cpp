@@ -254,6 +254,37 @@ TEST_P(CurvedCells, APyramidHasVtksWeightsAndNoHoles) {
   }
 }
 
+// Each of these has a line of parametric points that are all equally near.
+TEST_P(CurvedCells, PointsJustOffACollapsedEdgeOrFaceAreMeasured) {
+  const Layer layer{1, 0.3};
+  const auto to_apex = [](Point p) { return Point{p.x * (1 - p.z), p.y * (1 - p.z), p.z}; };
+  const auto to_ridge = [](Point p) { return Point{p.x * (1 - p.z), p.y, p.z}; };
+  const auto to_corner = [](Point p) { return Point{p.x * (1 - p.z * (1 - p.y)), p.y, p.z}; };
+  const auto cell = [](CellType type, const Map& map) {
+    Soup soup;
+    soup.add(type, node_places(type));
+    return soup.mapped(map);
+  };
+  for (const Soup& soup : {cell(CellType::quadratic_pyramid, to_apex),
+                           cell(CellType::triquadratic_hexahedron, to_apex),
+                           cell(CellType::triquadratic_hexahedron, to_ridge),
+                           cell(CellType::triquadratic_hexahedron, to_corner),
+                           cell(CellType::triquadratic_hexahedron, [](Point) {
+                             return Point{0, 0, 1};
+                           })}) {
+    const CellLocator locator(device(), soup.mapped(layer).mesh(), {.tolerance = 0});
+    const std::vector<double> heights{1e-9, 1e-6, 1e-3};
+    const Point away = turn({-0.64, -0.6, 0.48});
+    Points points;
+    for (const double height : heights) points.push_back(layer({0, 0, 1}) + away * height);
+    EXPECT_EQ(cells_at(locator, points), std::vector<Id>(3, -1));
+    std::vector<ClosestCell> closest(points.size());
+    locator.closest(points, closest);
+    for (std::size_t k = 0; k < points.size(); ++k)
+      EXPECT_NEAR(closest[k].distance, heights[k], 1e-13);
+  }
+}
+
 TEST_P(CurvedCells, APyramidMeetsATetrahedronAlongACurvedFace) {
   Random random(5);
   Soup straight;

@@ -89,6 +89,19 @@ TEST(LagrangeFiles, CellsThatAreNotSupportedCanStillBeATarget) {
   EXPECT_TRUE(contains(written.err, "the shapes of the BezierCurve cells"));
 }
 
+TEST(LagrangeFiles, ATargetKeepsATriangleOfSevenNodes) {
+  const Scratch scratch;
+  write(box_image(1), scratch.path("source.vti"));
+  write(DataSet(one_cell(CellType::lagrange_triangle, {0, 0,   0,   1, 0, 0,   0, 1,   0,   0.5, 0,
+                                                       0, 0.5, 0.5, 0, 0, 0.5, 0, 0.3, 0.3, 0})),
+        scratch.path("target.vtu"));
+  EXPECT_EQ(run({"probe", scratch.argument("source.vti"), "--points",
+                 scratch.argument("target.vtu"), "-o", scratch.argument("out.vtu")})
+                .status,
+            0);
+  EXPECT_EQ(read(scratch.path("out.vtu")).mesh().cell_type(0), CellType::lagrange_triangle);
+}
+
 TEST_P(Lagrange, FacesHaveTheirSolidsNodesInTheirOwnOrder) {
   const std::vector<std::pair<CellType, Vec3<std::uint8_t>>> kinds{
       {CellType::lagrange_tetrahedron, {5, 5, 5}},
@@ -117,6 +130,26 @@ TEST_P(Lagrange, FacesHaveTheirSolidsNodesInTheirOwnOrder) {
         });
       }
     }
+  }
+}
+
+TEST_P(Lagrange, FacesOfAThinCurvedCellFaceOutwards) {
+  // The fourth corner is below the plane of the others, though the cell is above its base.
+  for (const double mirror : {1, -1}) {
+    const Mesh solid = lagrange_cell(CellType::lagrange_tetrahedron, {2, 2, 2}, [mirror](Point p) {
+      const double x = p.x + 0.3 * p.z;
+      const double y = p.y + 0.3 * p.z;
+      return Point{mirror * x, y, 1e-3 * p.z + 0.2 * (x * x + y * y)};
+    });
+    const Mesh faces = external_faces(device(), DataSet(solid)).on(Device::cpu()).mesh();
+    int downwards = 0;
+    for (Id id = 0; id < faces.cell_count(); ++id) {
+      const std::vector<Id> nodes = corners_of(faces, id);
+      const Point first = faces.point(nodes[0]);
+      downwards +=
+          cross(faces.point(nodes[1]) - first, faces.point(nodes[2]) - first).z < 0 ? 1 : 0;
+    }
+    EXPECT_EQ(downwards, 1);
   }
 }
 

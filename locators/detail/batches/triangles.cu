@@ -12,7 +12,7 @@ namespace {
 struct FindClosestTriangles {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;
-  static constexpr bool kCompileTwice = true;
+  [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 
   struct Progress {
@@ -53,7 +53,7 @@ struct FindClosestTriangles {
 struct FindFirstTriangles {
   static constexpr int kBlockSize = 64;
   static constexpr int kMinBlocks = 8;
-  static constexpr bool kCompileTwice = true;
+  [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 
   struct Progress {

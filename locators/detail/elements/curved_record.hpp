@@ -32,6 +32,8 @@ class CurvedRecordWriter {
     const Local extent = sample(first);
     if (!is_finite(extent)) return write_empty(record);
     const Strict size = largest(extent);
+    if (size == 0.0) conversion_error_ = 0.0;
+    if (lattice_.simplex == 0) record.collapsed = collapsed_lines();
     record.scale = size > 1e-300 ? 1 / size.value : 1;
     for (int axis = 0; axis < 3; ++axis) {
       if (extent[axis] == 0.0) record.flat_axes |= static_cast<std::uint8_t>(1 << axis);
@@ -92,6 +94,36 @@ class CurvedRecordWriter {
       check = check + (map_[place].x + map_[place].y + map_[place].z);
     });
     return extent + splat(check * 0.0);
+  }
+
+  /// Call it while `map_` holds positions.
+  [[nodiscard]] VTKM_LITE_HD std::uint32_t collapsed_lines() const {
+    const Vec3<int> order = lattice_.order;
+    // Nearly every cell is settled by its corners.
+    bool any_edge = false;
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vec3<int> at{(corner & 1) * order.x, (corner >> 1 & 1) * order.y, corner / 4 * order.z};
+      any_edge = any_edge || (at.x > 0 && map_[at] == map_[{0, at.y, at.z}]) ||
+                 (at.y > 0 && map_[at] == map_[{at.x, 0, at.z}]) ||
+                 (at.z > 0 && map_[at] == map_[{at.x, at.y, 0}]);
+    }
+    std::uint32_t bits = 0;
+    VTKM_LITE_NO_UNROLL
+    for (int set = 0; any_edge && set < 3 * LineSet::kPerAxis; ++set) {
+      const LineSet lines{set / LineSet::kPerAxis, set % LineSet::kPerAxis};
+      bool still = order[lines.axis] > 0;
+      lattice_.for_each_place([&](const Vec3<int>& place) {
+        for (int k = 0; k < 2; ++k) {
+          const int other = lines.other_axis(k);
+          if (lines.end(k) != LineSet::kFree && place[other] != lines.end(k) * order[other]) return;
+        }
+        Vec3<int> first = place;
+        first[lines.axis] = 0;
+        still = still && map_[place] == map_[first];
+      });
+      if (still) bits |= lines.bit();
+    }
+    return bits;
   }
 
   /// Gives a serendipity quad or hexahedron the centres that it lacks. Each follows from the square

@@ -10,6 +10,20 @@ namespace vtkm_lite::locators_detail {
 /// The position of the second derivative by axes a <= b among the six.
 VTKM_LITE_HD constexpr int axis_pair(int a, int b) { return a + b * (b + 1) / 2; }
 
+/// Parallel lines of the parametric cube: an edge, or all those in a face. Each of the other two
+/// coordinates is fixed at 0 or 1, or is `kFree`.
+struct LineSet {
+  static constexpr int kFree = 2;
+  static constexpr int kPerAxis = 8;
+
+  int axis;
+  int number;
+
+  [[nodiscard]] VTKM_LITE_HD int other_axis(int k) const { return (axis + 1 + k) % 3; }
+  [[nodiscard]] VTKM_LITE_HD int end(int k) const { return k == 0 ? number % 3 : number / 3; }
+  [[nodiscard]] VTKM_LITE_HD std::uint32_t bit() const { return 1U << (kPerAxis * axis + number); }
+};
+
 /// A curved cell's map, as an affine part and a polynomial for the rest, with true bounds on that
 /// polynomial and its derivatives. docs/exactness.md derives them.
 ///
@@ -36,6 +50,8 @@ struct alignas(16) CurvedRecord {
   Vec3<float> low;         ///< The cell's box, as `(position - origin) * scale`.
   Vec3<float> high;
   Vec3<float> curvature[6];  ///< Bounds each second derivative by the frame's coordinates.
+  /// For each axis, a bit for each `LineSet` along which the cell does not move, as at an apex.
+  std::uint32_t collapsed;
 
   /// They follow the record, in the order of `Lattice::for_each_place`. The basis is Bernstein's in
   /// a simplex, with its multinomial factors multiplied in, and Chebyshev's along other axes.

@@ -188,7 +188,10 @@ class CurvedClosest {
           longest[axis] = greater(longest[axis], max_norm(edge));
         }
       }
-      piece.remainder = cell_.remainder(reach);
+      piece.remainder = cell_.remainder(piece.centre, reach);
+      for (int axis = 0; axis < 3; ++axis) {
+        longest[axis] = longest[axis] * cell_.pinch(piece.centre, reach, axis, axis);
+      }
 
       // The normals of the parametric planes, of the simplex's last face, and of the cell's frame.
       const auto& [a, b, c] = piece.here.along;

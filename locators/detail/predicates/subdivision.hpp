@@ -77,16 +77,49 @@ class CurvedCell {
     return curved_tangents(local.mesh, local.cell, local.origin, parametric);
   }
 
-  /// Taylor's remainder, for parametric moves of up to `reach` along each axis of the frame.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local remainder(const Local& reach) const {
+  /// Taylor's remainder, for parametric moves from `centre` of up to `reach` along each axis of
+  /// the frame.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Local remainder(const Local& centre,
+                                                                const Local& reach) const {
     Local sum{};
     for (int b = 0; b < 3; ++b) {
       for (int a = 0; a <= b; ++a) {
         const Local bound = strict(vec_cast<double>(record.curvature[axis_pair(a, b)]));
-        sum = sum + bound * (reach[a] * reach[b] * (a == b ? 0.5 : 1.0));
+        const Strict share = lesser(pinch(centre, reach, a, b), pinch(centre, reach, b, a));
+        sum = sum + bound * (reach[a] * reach[b] * share * (a == b ? 0.5 : 1.0));
       }
     }
     return sum;
+  }
+
+  /// The share of its bound that the derivative along `axis` and then `second` can reach in a
+  /// piece. It is zero where the cell has collapsed along `axis`, and Markov's inequality limits
+  /// its rise from there. Without this, an apex would be divided as finely as a whole face.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_NOINLINE Strict pinch(const Local& centre,
+                                                             const Local& reach, int axis,
+                                                             int second) const {
+    Strict least = 1.0;
+    for (LineSet lines{axis, 0}; record.collapsed != 0 && lines.number < LineSet::kPerAxis;
+         ++lines.number) {
+      if ((record.collapsed & lines.bit()) == 0) continue;
+      Strict share = 0.0;
+      for (int k = 0; k < 2; ++k) {
+        if (lines.end(k) == LineSet::kFree) continue;
+        const int other = lines.other_axis(k);
+        const Strict farthest = absolute(centre[other] - Strict(lines.end(k))) + reach[other];
+        const int degree = record.degrees[other];
+        share = share + (other == second ? Strict(1.0) : farthest * Strict(2 * degree * degree));
+      }
+      least = lesser(least, share);
+    }
+    return least;
+  }
+
+  /// The length of a parametric move, which counts for less where the cell has nearly collapsed.
+  [[nodiscard]] VTKM_LITE_HD Strict stride(const Local& centre, const Local& reach,
+                                           const Local& move) const {
+    const int axis = largest_axis(absolute(move));
+    return max_norm(move) * pinch(centre, reach, axis, axis);
   }
 
   /// The most that a remainder adds to the dot product with `direction`.
@@ -124,8 +157,15 @@ class CurvedCell {
     const Local u = half(domain.b - domain.a, domain.c - domain.d);
     const Local v = half(domain.d - domain.a, domain.c - domain.b);
     const Strict two = 2.0;
-    const int axis = length(remainder(u + v * two)) <= length(remainder(u * two + v)) ? 0 : 1;
-    return {domain, linearised(at(centre), centre, domain), remainder(u + v), axis};
+    const Local reach = u + v;
+    const Strict u_stride = stride(centre, reach, u);
+    const Strict v_stride = stride(centre, reach, v);
+    const bool pinched = u_stride < max_norm(u) || v_stride < max_norm(v);
+    const bool along_u =
+        pinched ? u_stride >= v_stride
+                : length(remainder(centre, u + v * two)) <= length(remainder(centre, u * two + v));
+    return {domain, linearised(at(centre), centre, domain), remainder(centre, reach),
+            along_u ? 0 : 1};
   }
 
   /// Where the tangents at the parametric point `centre` put some parametric corners.

@@ -24,7 +24,7 @@ std::optional<Element> lagrange_element(const Cells& cells, std::size_t cell) {
   const Element element =
       Element::of(type, offsets[cell + 1] - offsets[cell],
                   cells.degrees.empty() ? nullptr : cells.degrees.data() + 3 * cell);
-  return element.is_valid() ? std::optional(element) : std::nullopt;
+  return !is_lagrange(element.type) || element.is_valid() ? std::optional(element) : std::nullopt;
 }
 
 bool has_cell_of(const Cells& cells, CellType type) {

@@ -4,6 +4,7 @@
 
 #include "locators/element.hpp"
 #include "locators/face_winding.hpp"
+#include "locators/orientation.hpp"
 #include "vtkm_lite/filters/detail/topology/sides.hpp"
 
 namespace vtkm_lite::detail {
@@ -23,6 +24,7 @@ VTKM_LITE_HD inline double hexahedron_volume(const MeshView& mesh, const Cell& c
 VTKM_LITE_HD inline bool is_inside_out(const MeshView& mesh, const Cell& cell,
                                        const std::uint8_t* marks) {
   if (cell.type == CellType::hexahedron) return hexahedron_volume(mesh, cell) < 0;
+  if (is_curved(cell.type)) return is_mirrored(mesh, cell);
   const Vec3<double> origin = mesh.point(cell.point_id(0));
   double volume = 0;
   for (int index = 0; index < face_count(mesh, cell); ++index) {
