@@ -11,6 +11,7 @@ vtkm_lite_add_library(locators
   detail/mesh_snapshot.cu
   detail/resident_mesh.cpp
   detail/batches/decide.cu
+  detail/batches/deposit.cu
   detail/batches/evaluate.cu
   detail/batches/find.cu
   detail/batches/find_avx2.cpp
@@ -20,6 +21,7 @@ vtkm_lite_add_library(locators
   detail/batches/query_order.cu
   detail/batches/signed_distance.cu
   detail/batches/triangles.cu
+  detail/batches/weight_matrix.cu
   detail/search/bins_builder.cu
   detail/search/cell_tree_builder.cu
   detail/search/grids_builder.cu

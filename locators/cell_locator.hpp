@@ -2,6 +2,7 @@
 
 // The cell locator and its batch queries. docs/locators.md has the contract.
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -61,6 +62,25 @@ struct Numbers {
   }
 };
 
+/// An array of `Hit`, `ClosestCell` or `Crossing`. Each of these starts with its cell.
+struct AnyHits {
+  const std::byte* data;
+  std::size_t size;
+  std::uint8_t stride;
+  std::uint8_t parametric_offset;
+  bool doubles;
+
+  template <class Range>
+  static AnyHits of(const Range& hits) {
+    using T = std::remove_const_t<internal::RangeElement<const Range>>;
+    static_assert(std::is_same_v<T, Hit<float>> || std::is_same_v<T, Hit<double>> ||
+                      std::is_same_v<T, ClosestCell> || std::is_same_v<T, Crossing>,
+                  "vtkm_lite: hits are what find, closest or first_crossing writes.");
+    return {reinterpret_cast<const std::byte*>(hits.data()), hits.size(), sizeof(T),
+            offsetof(T, parametric), !std::is_same_v<T, Hit<float>>};
+  }
+};
+
 }  // namespace locators_detail
 
 /// Finds the cells of a mesh, as docs/locators.md defines. Many threads may query one locator.
@@ -70,6 +90,9 @@ struct Numbers {
 /// return. Calls that give lists always are: they return `Matches`, or replace `DeviceMatches`. A
 /// large batch borrows memory to sort its queries, except while a graph is recorded.
 class CellLocator {
+  using AnyHits = locators_detail::AnyHits;
+  using Numbers = locators_detail::Numbers;
+
  public:
   /// Views the arrays that `device` can read, which must outlive the locator, and copies the rest.
   CellLocator(const Device& device, const Mesh& mesh, const LocatorOptions& options = {});
@@ -130,6 +153,8 @@ class CellLocator {
   void crossings(Span<const FloatSegment> segments, DeviceMatches<Crossing>& matches) const;
   void crossings(Span<const Segment> segments, DeviceMatches<Crossing>& matches) const;
 
+  // The calls below take as hits an array of `Hit`, `ClosestCell` or `Crossing`.
+
   /// Writes `components` values of a point field for each hit, or NaN for a miss. They are double,
   /// or float if both the hits and the field are.
   template <class Hits, class Field, class Values>
@@ -138,7 +163,9 @@ class CellLocator {
     using Value = internal::RangeElement<Values>;
     static_assert(std::is_same_v<Value, double> || std::is_same_v<T, float>,
                   "vtkm_lite: only a float field is interpolated to float. Use double values.");
-    evaluate(hits, locators_detail::Numbers::of<T>(field), components, Span<Value>(values));
+    static_assert(std::is_same_v<Value, double> || internal::RangeOf<const Hits, const Hit<float>>,
+                  "vtkm_lite: only float hits are interpolated to float. Use double values.");
+    evaluate(AnyHits::of(hits), Numbers::of<T>(field), components, Span<Value>(values));
   }
 
   /// Writes the gradient of each of a point field's `components` for each hit.
@@ -146,12 +173,30 @@ class CellLocator {
   void gradient(const Hits& hits, const Field& field, int components,
                 Span<Vec3<double>> gradients) const {
     using T = std::remove_const_t<internal::RangeElement<const Field>>;
-    differentiate(hits, locators_detail::Numbers::of<T>(field), components, gradients);
+    differentiate(AnyHits::of(hits), Numbers::of<T>(field), components, gradients);
   }
 
   /// The point of each hit's cell that is nearest to it, for fields whose values must not be mixed.
-  void nearest_node(Span<const Hit<float>> hits, Span<Id> points) const;
-  void nearest_node(Span<const Hit<double>> hits, Span<Id> points) const;
+  template <class Hits>
+  void nearest_node(const Hits& hits, Span<Id> points) const {
+    find_nodes(AnyHits::of(hits), points);
+  }
+
+  /// The interpolation as a sparse matrix, with a row for each hit and a column for each point of
+  /// the mesh. It is complete on return, and in host memory unless only the device can read `hits`.
+  template <class Hits>
+  [[nodiscard]] Weights weights(const Hits& hits) const {
+    return weigh(AnyHits::of(hits));
+  }
+
+  /// The transpose of `interpolate`: shares out each hit's `components` values among the points of
+  /// its cell, and writes the sums at all the points of the mesh. Misses are left out. The sums are
+  /// the same on every run, and complete on return.
+  template <class Hits, class Values>
+  void deposit(const Hits& hits, const Values& values, int components, Span<double> sums) const {
+    using T = std::remove_const_t<internal::RangeElement<const Values>>;
+    spread(AnyHits::of(hits), Numbers::of<T>(values), components, sums);
+  }
 
   /// For a kernel; include locators/cell_locator_view.hpp. A narrower view is quicker to compile
   /// and to run, and throws here if the mesh has other shapes or another type of coordinate.
@@ -169,13 +214,12 @@ class CellLocator {
 
   [[nodiscard]] const locators_detail::LocatorState* state(Shapes shapes, bool floats,
                                                            bool doubles) const;
-  void evaluate(Span<const Hit<float>>, const locators_detail::Numbers&, int, Span<float>) const;
-  void evaluate(Span<const Hit<float>>, const locators_detail::Numbers&, int, Span<double>) const;
-  void evaluate(Span<const Hit<double>>, const locators_detail::Numbers&, int, Span<double>) const;
-  void differentiate(Span<const Hit<float>>, const locators_detail::Numbers&, int,
-                     Span<Vec3<double>>) const;
-  void differentiate(Span<const Hit<double>>, const locators_detail::Numbers&, int,
-                     Span<Vec3<double>>) const;
+  void evaluate(const AnyHits&, const Numbers&, int, Span<float>) const;
+  void evaluate(const AnyHits&, const Numbers&, int, Span<double>) const;
+  void differentiate(const AnyHits&, const Numbers&, int, Span<Vec3<double>>) const;
+  void find_nodes(const AnyHits&, Span<Id>) const;
+  [[nodiscard]] Weights weigh(const AnyHits&) const;
+  void spread(const AnyHits&, const Numbers&, int, Span<double>) const;
 
   std::shared_ptr<locators_detail::CellLocatorStorage> storage_;
 };

@@ -15,9 +15,10 @@ namespace vtkm_lite::internal {
 using LocatorCrossingTypes = boost::mp11::mp_list<
     Vec3<float>, Box, Hit<float>, Hit<double>, ClosestCell, Segment, FloatSegment, Crossing,
     BoxNode, locators_detail::CellTree, ClosedSurfaceView, Neighbor, locators_detail::Numbers,
-    MeshView, locators_detail::UniformGrid, locators_detail::RectilinearGrid, locators_detail::Bins,
-    locators_detail::Bih, locators_detail::LocatorState, CellLocatorView<>,
-    locators_detail::StoredPoint, locators_detail::ClipPlanes, locators_detail::PointGrid,
-    locators_detail::PointTree, locators_detail::PointSearch, PointLocatorView>;
+    locators_detail::AnyHits, MeshView, locators_detail::UniformGrid,
+    locators_detail::RectilinearGrid, locators_detail::Bins, locators_detail::Bih,
+    locators_detail::LocatorState, CellLocatorView<>, locators_detail::StoredPoint,
+    locators_detail::ClipPlanes, locators_detail::PointGrid, locators_detail::PointTree,
+    locators_detail::PointSearch, PointLocatorView>;
 
 }  // namespace vtkm_lite::internal

@@ -2,11 +2,13 @@
 
 #include "locators/point_locator.hpp"
 
+#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/batches/lists.hpp"
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/point_locator_storage.hpp"
 #include "locators/point_locator_view.hpp"
 #include "virtuals/resumable.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -181,7 +183,7 @@ void find_nearest(const PointLocatorStorage& storage, Span<const Vec3<Real>> poi
       launch_nearest<PointGrid>(storage, AnyPoints::of(part), k, radius, out);
     }
   };
-  in_parts(device, points.size(), run, Staged(device, points), Staged(device, neighbors, k));
+  in_parts(device, points.size(), run, Staged(points), Staged(neighbors, k));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "locators/vec.hpp"
-#include "virtuals/buffer.hpp"
+#include "virtuals/array.hpp"
 
 namespace vtkm_lite {
 
@@ -74,6 +74,14 @@ template <class T>
 struct DeviceMatches {
   Buffer<std::uint64_t> offsets;
   Buffer<T> items;
+};
+
+/// A matrix in compressed sparse rows. Row i has the entries from `offsets[i]` up to
+/// `offsets[i + 1]`, by increasing point and without zeros. The row of a miss is empty.
+struct Weights {
+  Array<std::uint64_t> offsets;
+  Array<Id> points;
+  Array<double> values;
 };
 
 namespace internal {

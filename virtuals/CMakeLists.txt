@@ -9,7 +9,8 @@ if(VTKM_LITE_CUDA)
     detail/cuda/cuda_graph.cpp
     detail/cuda/cuda_host_parts.cpp
     detail/cuda/cuda_memory.cpp
-    detail/cuda/cuda_probe.cu)
+    detail/cuda/cuda_probe.cu
+    detail/cuda/cuda_transfer.cpp)
 else()
   set(cuda_sources detail/cuda/no_cuda.cpp)
 endif()
@@ -19,6 +20,7 @@ vtkm_lite_add_library(virtuals
   graph.cpp
   host_loop.cpp
   interrupt.cpp
+  staging.cpp
   vector_width.cpp
   algorithms.cpp
   detail/backend.cpp

@@ -18,6 +18,7 @@ vtkm_lite_add_test(locators_test
     surfaces_test.cpp
     vector_width_test.cpp
     views_test.cu
+    weights_test.cpp
   LIBRARIES vtkm_lite::locators)
 
 foreach(bits 128 256 512)

@@ -1,5 +1,5 @@
 set(sources graph_test.cu launch_test.cu memory_test.cpp objects_test.cu resumable_test.cu
-  threads_test.cu)
+  staging_test.cu threads_test.cu)
 if(VTKM_LITE_CUDA)
   list(APPEND sources contexts_test.cu cuda_test.cu graph_cuda_test.cu)
 endif()

@@ -91,7 +91,7 @@ TEST(LagrangeFiles, CellsThatAreNotSupportedCanStillBeATarget) {
 
 TEST(LagrangeFiles, ATargetKeepsATriangleOfSevenNodes) {
   const Scratch scratch;
-  write(box_image(1), scratch.path("source.vti"));
+  write(DataSet(box_image(1)), scratch.path("source.vti"));
   write(DataSet(one_cell(CellType::lagrange_triangle, {0, 0,   0,   1, 0, 0,   0, 1,   0,   0.5, 0,
                                                        0, 0.5, 0.5, 0, 0, 0.5, 0, 0.3, 0.3, 0})),
         scratch.path("target.vtu"));

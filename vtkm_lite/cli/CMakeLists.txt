@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 vtkm_lite_add_library(cli
   arguments.cpp
   commands.cpp
+  device_chooser.cpp
   invocation.cpp
   misses.cpp
   plane_argument.cpp

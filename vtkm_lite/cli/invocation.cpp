@@ -18,9 +18,6 @@
 namespace vtkm_lite::cli {
 namespace {
 
-/// In the order of `kDeviceChoices`.
-enum class DeviceChoice : std::uint8_t { automatic, cpu, cuda, debug };
-
 std::string listed(std::vector<std::string> items) {
   constexpr std::size_t kMostNamed = 20;
   if (items.size() > kMostNamed) {
@@ -51,15 +48,8 @@ Invocation::Invocation(Given given, std::ostream& out, Progress& progress, Team&
     if (io_.blocks.empty() || std::ranges::count(io_.blocks, "") > 0)
       refuse("--blocks", "names or numbers A,B");
   }
-  switch (static_cast<DeviceChoice>(choice("--device", kDeviceChoices))) {
-    case DeviceChoice::automatic: break;
-    case DeviceChoice::cpu: device_ = Device::cpu(io_.threads); break;
-    case DeviceChoice::cuda:
-      team_.choose_gpu();
-      device_ = Device::cuda();
-      break;
-    case DeviceChoice::debug: device_ = Device::debug(); break;
-  }
+  devices_.emplace(static_cast<DeviceChoice>(choice("--device", kDeviceChoices)), io_.threads,
+                   team_);
 }
 
 std::filesystem::path Invocation::path(std::string_view option, std::size_t index) const {
@@ -68,23 +58,32 @@ std::filesystem::path Invocation::path(std::string_view option, std::size_t inde
 }
 
 const Device& Invocation::device() {
-  if (device_) return *device_;
-  try {
-    team_.choose_gpu();
-    device_ = Device::cuda();
-  } catch (const GpuUnusable& unusable) {
-    note(fmt::format("using the CPU, as there is {}", unusable.what()));
-    device_ = Device::cpu(io_.threads);
-  } catch (const Error&) {
-    device_ = Device::cpu(io_.threads);
-  }
-  return *device_;
+  const Device& chosen = devices_->get();
+  if (!devices_->complaint().empty()) note("using the CPU, as there is " + devices_->complaint());
+  return chosen;
+}
+
+void Invocation::start_reading(std::size_t index) {
+  progress_.stage("reading " + text("INPUT", index));
+  // Few files take more than this for a cell, and only the size is known so early.
+  constexpr double kBytesForACell = 32;
+  const std::string format = detail::extension_of(path("INPUT", index));
+  const bool is_grid = format == ".vti" || format == ".vtr";
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path("INPUT", index), error);
+  if (!error && !is_grid) expect({.cells = static_cast<double>(bytes) / kBytesForACell});
+}
+
+void Invocation::finish_reading(std::size_t index, const DataSet& data) {
+  note_ignored(text("INPUT", index), data);
+  expect(detail::Workload::of_building(data.mesh()));
+  if (devices_->requires_gpu()) static_cast<void>(device());  // Refuses, even if it is not used.
 }
 
 DataSet Invocation::read_input(std::size_t index) {
-  progress_.stage("reading " + text("INPUT", index));
+  start_reading(index);
   DataSet data = read(path("INPUT", index), io_);
-  note_ignored(text("INPUT", index), data);
+  finish_reading(index, data);
   return data;
 }
 
@@ -113,14 +112,14 @@ std::vector<DataSet> Invocation::read_inputs_at_time(std::string_view option) {
   std::vector<DataSet> inputs;
   std::size_t without_blocks = 0;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    progress_.stage("reading " + names[i]);
+    start_reading(i);
     try {
       inputs.push_back(read_one(i, io_));
     } catch (const detail::NoBlocks&) {
       if (++without_blocks == names.size()) throw;
       inputs.push_back(read_one(i, {io_.threads, io_.columns}));
     }
-    note_ignored(names[i], inputs.back());
+    finish_reading(i, inputs.back());
   }
   return inputs;
 }

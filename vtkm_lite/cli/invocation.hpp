@@ -7,6 +7,7 @@
 
 #include "locators/cell_locator.hpp"
 #include "vtkm_lite/cli/arguments.hpp"
+#include "vtkm_lite/cli/device_chooser.hpp"
 #include "vtkm_lite/cli/progress.hpp"
 #include "vtkm_lite/cli/source.hpp"
 #include "vtkm_lite/data_set.hpp"
@@ -15,7 +16,6 @@
 
 namespace vtkm_lite::cli {
 
-inline constexpr const char* kDeviceChoices = "auto|cpu|cuda|debug";
 /// In the order of `LocatorKind`.
 inline constexpr const char* kLocatorChoices = "auto|uniform|rectilinear|bins|bih";
 
@@ -27,7 +27,12 @@ class Invocation : public Arguments {
 
   /// The file that an option names; "INPUT" is the command's input.
   [[nodiscard]] std::filesystem::path path(std::string_view option, std::size_t index = 0) const;
-  /// Made at the first call, because starting CUDA takes time.
+  /// These tell `--device auto` what is to come. The input's own size is counted as it is read.
+  void expect(const detail::Workload& work) { devices_->expect(work); }
+  void prefer_gpu() { devices_->prefer_gpu(); }
+  /// For a command that only reads.
+  void forgo_gpu() { static_cast<void>(device()); }
+  /// The first call settles the choice.
   [[nodiscard]] const Device& device();
   /// The options for reading INPUT. They include `--columns` only if there is no file of queries
   /// for it to apply to.
@@ -80,6 +85,9 @@ class Invocation : public Arguments {
   void write_parts(const std::function<void(const std::function<void(const Table&)>&)>& produce);
 
  private:
+  void start_reading(std::size_t index);
+  void finish_reading(std::size_t index, const DataSet& data);
+
   std::ostream& out_;
   Progress& progress_;
   Team& team_;
@@ -87,7 +95,7 @@ class Invocation : public Arguments {
   std::vector<std::string> query_columns_;
   std::vector<std::string> notes_;
   LocatorOptions locator_;
-  std::optional<Device> device_;
+  std::optional<DeviceChooser> devices_;
 };
 
 /// The file in `--colors FILE.json[:NAME]` and the name after it. The file is empty for a preset.

@@ -18,6 +18,7 @@ class Ranks final : public Team {
  public:
   Ranks() { omp_set_num_threads(machine_.threads()); }
 
+  [[nodiscard]] bool is_alone() const override { return false; }
   [[nodiscard]] bool leads() const override { return world_.rank() == 0; }
   void choose_gpu() const override { machine_.choose_gpu(); }
   [[nodiscard]] std::unique_ptr<Source> open(Invocation& call) override;

@@ -31,6 +31,7 @@ class Team {
  public:
   virtual ~Team() = default;
 
+  [[nodiscard]] virtual bool is_alone() const { return true; }
   /// The leader reads the queries and writes the output.
   [[nodiscard]] virtual bool leads() const { return true; }
   /// Comes before the first use of CUDA.

@@ -49,6 +49,13 @@ template <class Real>
 [[nodiscard]] Array<Id> cells_of(const Device& device, Span<const Hit<Real>> hits);
 [[nodiscard]] Array<std::int8_t> are_cells(const Device& device, Span<const Id> cells);
 
+/// The points of a mesh from `first` on, and hits from their members. These too run on any device.
+template <class Real>
+void list_points(const Device& device, const Mesh& mesh, Id first, Span<Vec3<Real>> points);
+template <class Real>
+[[nodiscard]] Array<Hit<Real>> hits_of(const Device& device, Span<const Id> cells,
+                                       Span<const Vec3<Real>> parametric);
+
 /// The parts one after another, in their common type, or in double if their types differ.
 [[nodiscard]] Values concatenate(const Device& host, std::vector<Values> parts);
 

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "locators/mesh_view.hpp"
 #include "virtuals/gather.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 
@@ -18,6 +19,28 @@ struct TakeCell {
   Span<Id> cells;
 
   VTKM_LITE_HD void operator()(Id i) const { cells[i] = hits[i].cell; }
+};
+
+template <class Real>
+struct MakeHit {
+  static constexpr int kGrain = kCopiesWorthAThread;
+
+  Span<const Id> cells;
+  Span<const Vec3<Real>> parametric;
+  Span<Hit<Real>> hits;
+
+  VTKM_LITE_HD void operator()(Id i) const { hits[i] = {cells[i], parametric[i]}; }
+};
+
+template <class Real>
+struct TakePoint {
+  static constexpr int kGrain = kCopiesWorthAThread;
+
+  MeshView mesh;
+  Id first;
+  Span<Vec3<Real>> points;
+
+  VTKM_LITE_HD void operator()(Id i) const { points[i] = vec_cast<Real>(mesh.point(first + i)); }
 };
 
 struct MarkCell {
@@ -57,6 +80,27 @@ Array<Id> cells_of(const Device& device, Span<const Hit<Real>> hits) {
 
 template Array<Id> cells_of(const Device&, Span<const Hit<float>>);
 template Array<Id> cells_of(const Device&, Span<const Hit<double>>);
+
+template <class Real>
+void list_points(const Device& device, const Mesh& mesh, Id first, Span<Vec3<Real>> points) {
+  launch(device, "list the points", checked_id(points.size(), "points"),
+         TakePoint<Real>{view_of(mesh), first, points});
+}
+
+template void list_points(const Device&, const Mesh&, Id, Span<Vec3<float>>);
+template void list_points(const Device&, const Mesh&, Id, Span<Vec3<double>>);
+
+template <class Real>
+Array<Hit<Real>> hits_of(const Device& device, Span<const Id> cells,
+                         Span<const Vec3<Real>> parametric) {
+  Buffer<Hit<Real>> hits(device, cells.size());
+  launch(device, "make hits", checked_id(cells.size(), "hits"),
+         MakeHit<Real>{cells, parametric, hits.span()});
+  return Array<Hit<Real>>(std::move(hits));
+}
+
+template Array<Hit<float>> hits_of(const Device&, Span<const Id>, Span<const Vec3<float>>);
+template Array<Hit<double>> hits_of(const Device&, Span<const Id>, Span<const Vec3<double>>);
 
 Array<std::int8_t> are_cells(const Device& device, Span<const Id> cells) {
   Buffer<std::int8_t> marks(device, cells.size());

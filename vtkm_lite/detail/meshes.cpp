@@ -12,16 +12,10 @@ namespace vtkm_lite::detail {
 namespace {
 
 template <class Real>
-RealArray list_points(const Device& host, const Mesh& mesh) {
+RealArray all_points(const Device& host, const Mesh& mesh) {
   const auto count = static_cast<std::size_t>(mesh.point_count());
   Buffer<Real> triples(host, 3 * count);
-  for_each_range(host, count, [&](std::size_t begin, std::size_t end) {
-    Real* to = triples.data() + 3 * begin;
-    for (std::size_t i = begin; i < end; ++i) {
-      const Vec3<Real> point = vec_cast<Real>(mesh.point(static_cast<Id>(i)));
-      for (int axis = 0; axis < 3; ++axis) *to++ = point[axis];
-    }
-  });
+  list_points(host, mesh, 0, Span(reinterpret_cast<Vec3<Real>*>(triples.data()), count));
   return Array<Real>(std::move(triples));
 }
 
@@ -106,12 +100,14 @@ bool has_triples(const Mesh& mesh) {
          size(to_values(mesh.coordinates().y)) == 0;
 }
 
+bool has_float_points(const Mesh& mesh) {
+  return mesh.kind() != MeshKind::image &&
+         std::holds_alternative<Array<float>>(mesh.coordinates().x);
+}
+
 RealArray explicit_points(const Device& host, const Mesh& mesh) {
-  if (mesh.kind() == MeshKind::image) return list_points<double>(host, mesh);
-  const Coordinates& coordinates = mesh.coordinates();
-  if (has_triples(mesh)) return coordinates.x;
-  return std::holds_alternative<Array<float>>(coordinates.x) ? list_points<float>(host, mesh)
-                                                             : list_points<double>(host, mesh);
+  if (has_triples(mesh)) return mesh.coordinates().x;
+  return has_float_points(mesh) ? all_points<float>(host, mesh) : all_points<double>(host, mesh);
 }
 
 Cells explicit_cells(const Device& host, const Mesh& mesh) {

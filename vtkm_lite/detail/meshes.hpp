@@ -17,6 +17,8 @@ inline constexpr std::uint8_t kHiddenCell = 32;
 /// Whether the mesh keeps its points as one array of x, y, z triples.
 [[nodiscard]] bool has_triples(const Mesh& mesh);
 
+[[nodiscard]] bool has_float_points(const Mesh& mesh);
+
 /// The x, y, z triple of every point. It shares the mesh's array where that holds triples.
 [[nodiscard]] RealArray explicit_points(const Device& host, const Mesh& mesh);
 

@@ -66,7 +66,6 @@ class History {
         options_(options),
         reader_(series, fields_to_read(options)),
         target_(target.on(host_)),
-        points_(explicit_points(host_, target_)),
         one_time_(one_time) {
     add_field_names(names_, read(first));
     // A solver's first step often lacks the fields that it derives, such as averages.
@@ -126,7 +125,7 @@ class History {
       sampler_.reset();
       locator_.reset();
       mesh_ = mesh;
-      sampler_.emplace(locator_.emplace(device_, mesh, options_.locator), host_, points_);
+      sampler_.emplace(locator_.emplace(device_, mesh, options_.locator), host_, target_);
     }
     return *sampler_;
   }
@@ -171,7 +170,6 @@ class History {
   const ProbeOptions& options_;
   StepReader reader_;
   Mesh target_;
-  RealArray points_;
   bool one_time_;
   DataSet names_;
   std::vector<Request> wanted_;

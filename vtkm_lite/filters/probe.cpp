@@ -22,7 +22,7 @@ DataSet probe_requests(const CellLocator& locator, const DataSet& source,
   const Device& device = locator.device();
   const Device place = has_triples_on_gpu(device, target) ? device : host_of(device);
   const Mesh placed = target.on(place);
-  Sampler sampler(locator, place, explicit_points(place, placed));
+  Sampler sampler(locator, place, placed);
   return result_of(place, placed, sampler.sample(source, wanted), metadata_of(source, wanted));
 }
 

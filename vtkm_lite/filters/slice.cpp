@@ -20,7 +20,7 @@ Vec3<double> of_unit_length(const Vec3<double>& vector) {
 
 /// Two directions in the plane, and its normal. The first is the axis that lies closest to the
 /// plane, so a plane across an axis gets the other two, in their order.
-Vec3<Vec3<double>> directions_of(const SlicePlane& plane) {
+Vec3<Vec3<double>> axes_in(const SlicePlane& plane) {
   const Vec3<double> normal = of_unit_length(plane.normal);
   if (!is_finite(normal) || !is_finite(plane.point))
     fail("a plane needs a finite point, and a normal that is finite and not zero");
@@ -69,7 +69,7 @@ Mesh lattice_on(const SlicePlane& plane, const Box& box, Id resolution) {
   if (resolution < 2) detail::fail("a plane needs a resolution of 2 or more, not {}", resolution);
   if (internal::is_empty(box))
     throw Error("the mesh has no points, so a plane has no bounds to span");
-  const Vec3<Vec3<double>> directions = detail::directions_of(plane);
+  const Vec3<Vec3<double>> directions = detail::axes_in(plane);
   const Box section = detail::section_of(box, directions, dot(plane.point, directions.z));
   if (internal::is_empty(section)) {
     detail::fail("the plane misses the bounds, which are x {} to {}, y {} to {} and z {} to {}",

@@ -4,7 +4,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN vtkm_lite
-  data_sets.cpp filters.cpp locators.cpp module.cpp rendering.cpp tensor.cpp)
+  data_sets.cpp filters.cpp hits.cpp locators.cpp metadata.cpp module.cpp rendering.cpp tensor.cpp)
 target_link_libraries(_core PRIVATE vtkm_lite::vtkm_lite fmt::fmt)
 _vtkm_lite_configure(_core)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

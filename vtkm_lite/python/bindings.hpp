@@ -72,6 +72,7 @@ Triple<T> to_triple(const Vec3<T>& vec) {
 
 void bind_tensor(nb::module_& module);
 void bind_data_sets(nb::module_& module);
+void bind_metadata(nb::module_& module);
 void bind_locators(nb::module_& module);
 void bind_filters(nb::module_& module);
 void bind_rendering(nb::module_& module);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "vtkm_lite/detail/arrays.hpp"
+#include "vtkm_lite/detail/workload.hpp"
 #include "vtkm_lite/filters/advect.hpp"
 #include "vtkm_lite/filters/cell_to_point.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
@@ -18,6 +19,16 @@ namespace vtkm_lite::python {
 namespace {
 
 using Names = std::vector<std::string>;
+
+/// With `motion`, the points are seeds.
+bool suits_gpu(const Device& host, const DataSet* source, double points,
+               const AdvectOptions* motion) {
+  using detail::Workload;
+  Workload work =
+      motion != nullptr ? Workload::of_advecting(points, *motion) : Workload{.queries = points};
+  if (source != nullptr) work.cells = Workload::of_building(source->mesh()).cells;
+  return work.suits_gpu(host.threads());
+}
 
 DataSet probe_with(const Shared<CellLocator>& cells, const DataSet& source, const DataSet& target,
                    const Names& fields, const Names& categorical, bool smooth) {
@@ -109,6 +120,7 @@ std::pair<Tensor, Tensor> label_regions(const Device& device, const DataSet& dat
 }  // namespace
 
 void bind_filters(nb::module_& module) {
+  module.def("suits_gpu", suits_gpu, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none());
   module.def("probe", probe_with, Unlocked());
   module.def("probe_at", probe_at, Unlocked());
   module.def("cell_to_point", cell_to_point, Unlocked());

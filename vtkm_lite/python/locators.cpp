@@ -17,11 +17,7 @@ using Points = Shared<PointLocator>;
 using Tensors = std::vector<Tensor>;
 using Point = Vec3<double>;
 
-template <class Real>
-Tensors members(const Array<Hit<Real>>& hits) {
-  return {member<Id>(hits, offsetof(Hit<Real>, cell)),
-          member<Real>(hits, offsetof(Hit<Real>, parametric), 3)};
-}
+using python::members;
 
 /// Of a `ClosestCell` or a `Crossing`, which differ only in the name of their number.
 template <class Place>
@@ -55,60 +51,6 @@ Tensors members(DeviceMatches<T> matches) {
   tensors.insert(tensors.begin(),
                  member<std::int64_t>(Array<std::uint64_t>(std::move(matches.offsets)), 0));
   return tensors;
-}
-
-/// `count` results, which `fill(locator, span)` writes.
-template <class Result, class Locator, class Fill>
-Array<Result> answer(const Shared<Locator>& shared, const Device& home, std::size_t count,
-                     const Fill& fill) {
-  return shared.query([&](const Locator& locator) {
-    Buffer<Result> results(home, count);
-    fill(locator, results.span());
-    return Array<Result>(std::move(results));
-  });
-}
-
-struct Hits {
-  std::variant<Array<Hit<float>>, Array<Hit<double>>> records;
-  Device home;
-};
-
-Hits find(const Cells& cells, const Tensor& points, const std::optional<Tensor>& hints) {
-  const Array<Id> hinted = hints ? hints->as<Id>() : Array<Id>();
-  const Device home = points.home();
-  return std::visit(
-      [&]<class Real>(const Array<Real>& triples) {
-        const auto fill = [&](const CellLocator& locator, Span<Hit<Real>> hits) {
-          locator.find(as_records<Vec3<Real>>(triples), hits, hinted.span());
-        };
-        return Hits{answer<Hit<Real>>(cells, home, points.rows(), fill), home};
-      },
-      points.reals());
-}
-
-Tensor interpolate(const Cells& cells, const Hits& found, const Tensor& field) {
-  return std::visit(
-      [&]<class Real, class T>(const Array<Hit<Real>>& hits, const Array<T>& values) {
-        using Value = std::conditional_t<std::is_same_v<T, float>, Real, double>;
-        const auto fill = [&](const CellLocator& locator, Span<Value> samples) {
-          locator.interpolate(hits.span(), values.span(), field.components, samples);
-        };
-        return Tensor{answer<Value>(cells, found.home, hits.size() * field.components, fill),
-                      field.components};
-      },
-      found.records, field.values);
-}
-
-Tensor gradient(const Cells& cells, const Hits& found, const Tensor& field) {
-  return std::visit(
-      [&](const auto& hits, const auto& values) {
-        const auto fill = [&](const CellLocator& locator, Span<Point> gradients) {
-          locator.gradient(hits.span(), values.span(), field.components, gradients);
-        };
-        return member<double>(
-            answer<Point>(cells, found.home, hits.size() * field.components, fill), 0, 3);
-      },
-      found.records, field.values);
 }
 
 Tensors closest(const Cells& cells, const Tensor& points, int k, double radius) {
@@ -232,23 +174,18 @@ void bind_locators(nb::module_& module) {
             new (self) LocatorOptions{static_cast<LocatorKind>(kind), tolerance};
           },
           nb::arg(), nb::arg().none());
-  nb::class_<Hits>(module, "Hits").def("members", [](const Hits& hits) {
-    return std::visit([](const auto& records) { return members(records); }, hits.records);
-  });
 
   const auto build_cells = [](Cells* self, const Device& device, const DataSet& data,
                               const LocatorOptions& options) {
     new (self) Cells(device, data.mesh(), options);
   };
-  const auto kind = [](const Cells& cells) {
-    return cells.query([](const CellLocator& locator) { return static_cast<int>(locator.kind()); });
+  const auto kind = [](const Cells& self) {
+    return self.query([](const CellLocator& locator) { return static_cast<int>(locator.kind()); });
   };
-  bind_shared<CellLocator>(module, "CellLocator")
-      .def("__init__", build_cells, Unlocked())
+  nb::class_<Cells> cells = bind_shared<CellLocator>(module, "CellLocator");
+  bind_hits(module, cells);
+  cells.def("__init__", build_cells, Unlocked())
       .def("kind", kind, Unlocked())
-      .def("find", find, nb::arg(), nb::arg().none(), Unlocked())
-      .def("interpolate", interpolate, Unlocked())
-      .def("gradient", gradient, Unlocked())
       .def("closest", closest, Unlocked())
       .def("signed_distance", signed_distance, Unlocked())
       .def("first_crossing", first_crossing, Unlocked())

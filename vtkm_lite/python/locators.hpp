@@ -5,6 +5,8 @@
 
 #include "locators/cell_locator.hpp"
 #include "virtuals/interrupt.hpp"
+#include "vtkm_lite/python/bindings.hpp"
+#include "vtkm_lite/python/tensor.hpp"
 
 namespace vtkm_lite::python {
 
@@ -59,5 +61,25 @@ class Shared {
   mutable std::shared_ptr<void> kept_;
   mutable std::mutex kept_mutex_;
 };
+
+template <class Real>
+std::vector<Tensor> members(const Array<Hit<Real>>& hits) {
+  return {member<Id>(hits, offsetof(Hit<Real>, cell)),
+          member<Real>(hits, offsetof(Hit<Real>, parametric), 3)};
+}
+
+/// `count` results, which `fill(locator, span)` writes.
+template <class Result, class Locator, class Fill>
+Array<Result> answer(const Shared<Locator>& shared, const Device& home, std::size_t count,
+                     const Fill& fill) {
+  return shared.query([&](const Locator& locator) {
+    Buffer<Result> results(home, count);
+    fill(locator, results.span());
+    return Array<Result>(std::move(results));
+  });
+}
+
+/// Adds `find`, and the calls that take its hits.
+void bind_hits(nb::module_& module, nb::class_<Shared<CellLocator>>& cells);
 
 }  // namespace vtkm_lite::python

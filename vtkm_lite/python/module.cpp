@@ -58,6 +58,7 @@ NB_MODULE(_core, module) {
   python::bind_devices(module);
   python::bind_tensor(module);
   python::bind_data_sets(module);
+  python::bind_metadata(module);
   python::bind_locators(module);
   python::bind_filters(module);
   python::bind_rendering(module);

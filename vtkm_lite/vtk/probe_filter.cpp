@@ -9,8 +9,8 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <algorithm>
-#include <cstring>
 
+#include "vtkm_lite/detail/workload.hpp"
 #include "vtkm_lite/vtk/view.hpp"
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -28,8 +28,8 @@ vtkSmartPointer<vtkDataArray> array_of(const vtkm_lite::Field& field) {
         array->SetNumberOfComponents(field.components);
         if (!array->SetNumberOfValues(static_cast<vtkIdType>(values.size())))
           throw std::bad_alloc();
-        if (!values.empty())
-          std::memcpy(array->GetVoidPointer(0), values.data(), values.span().size_bytes());
+        vtkm_lite::copy<T>(vtkm_lite::Device::cpu(), values.span(),
+                           {static_cast<T*>(array->GetVoidPointer(0)), values.size()});
         return array;
       },
       field.values);
@@ -98,16 +98,24 @@ int vtkmLiteProbeFilter::RequestUpdateExtent(vtkInformation* /*request*/,
   return 1;
 }
 
-const vtkmLiteProbeFilter::Prepared& vtkmLiteProbeFilter::Prepare(vtkDataSet* source) {
+const vtkmLiteProbeFilter::Prepared& vtkmLiteProbeFilter::Prepare(vtkDataSet* source,
+                                                                  vtkIdType points) {
+  const vtkm_lite::Device host = vtkm_lite::Device::cpu();
+  const vtkm_lite::detail::Workload work{static_cast<double>(source->GetNumberOfCells()),
+                                         static_cast<double>(points)};
+  if (!device_ && work.suits_gpu(host.threads())) {
+    device_ = vtkm_lite::Device::best();
+    if (device_->kind() != host.kind()) prepared_.reset();
+  }
   const vtkMTimeType time = (std::max)(source->GetMTime(), source->GetMeshMTime());
   if (prepared_ != nullptr && prepared_->source == source && prepared_->source_time == time) {
     return *prepared_;
   }
   prepared_.reset();
-  if (!device_) device_ = vtkm_lite::Device::best();
-  const vtkm_lite::DataSet data = vtkm_lite::view_data_set(source).on(*device_);
+  const vtkm_lite::Device device = device_.value_or(host);
+  const vtkm_lite::DataSet data = vtkm_lite::view_data_set(source).on(device);
   prepared_ = std::make_unique<const Prepared>(
-      Prepared{time, source, data, {*device_, data.mesh(), options_.locator}});
+      Prepared{time, source, data, {device, data.mesh(), options_.locator}});
   return *prepared_;
 }
 
@@ -117,7 +125,7 @@ int vtkmLiteProbeFilter::RequestData(vtkInformation* /*request*/, vtkInformation
   vtkDataSet* source = vtkDataSet::GetData(inputs[1]);
   vtkDataSet* output = vtkDataSet::GetData(outputs);
   try {
-    const Prepared& prepared = Prepare(source);
+    const Prepared& prepared = Prepare(source, input->GetNumberOfPoints());
     const vtkm_lite::DataSet samples =
         vtkm_lite::probe(prepared.locator, prepared.data, vtkm_lite::view_points(input), options_);
     output->ShallowCopy(input);

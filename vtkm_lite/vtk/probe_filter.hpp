@@ -18,7 +18,7 @@ class vtkmLiteProbeFilter : public vtkDataSetAlgorithm {
   void SetSourceData(vtkDataObject* source) { SetInputDataInternal(1, source); }
   void SetSourceConnection(vtkAlgorithmOutput* source) { SetInputConnection(1, source); }
 
-  /// The default is `Device::best()`.
+  /// The default is `Device::best()`, once a job is large enough to repay starting CUDA.
   void SetDevice(const vtkm_lite::Device& device);
   void SetOptions(const vtkm_lite::ProbeOptions& options);
 
@@ -36,7 +36,7 @@ class vtkmLiteProbeFilter : public vtkDataSetAlgorithm {
  private:
   struct Prepared;
 
-  const Prepared& Prepare(vtkDataSet* source);
+  const Prepared& Prepare(vtkDataSet* source, vtkIdType points);
 
   std::optional<vtkm_lite::Device> device_;
   vtkm_lite::ProbeOptions options_;

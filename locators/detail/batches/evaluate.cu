@@ -1,10 +1,12 @@
 // Values, gradients and nearest nodes at a batch of hits.
 
-#include "locators/detail/batches/staging.hpp"
+#include "locators/detail/batches/any_arrays.hpp"
+#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/predicates/classify.hpp"
 #include "virtuals/array.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -12,47 +14,6 @@ namespace {
 
 /// How many components share one evaluation of the weights.
 constexpr int kChunk = 4;
-
-template <class Signed>
-VTKM_LITE_HD double integer_at(const Numbers& field, std::size_t index) {
-  if (field.is_signed) return static_cast<double>(static_cast<const Signed*>(field.data)[index]);
-  return static_cast<double>(static_cast<const std::make_unsigned_t<Signed>*>(field.data)[index]);
-}
-
-VTKM_LITE_HD VTKM_LITE_NOINLINE double number_at(const Numbers& field, std::size_t index) {
-  if (field.is_float) {
-    return field.bytes == 4 ? static_cast<const float*>(field.data)[index]
-                            : static_cast<const double*>(field.data)[index];
-  }
-  switch (field.bytes) {
-    case 1: return integer_at<std::int8_t>(field, index);
-    case 2: return integer_at<std::int16_t>(field, index);
-    case 4: return integer_at<std::int32_t>(field, index);
-    default: return integer_at<std::int64_t>(field, index);
-  }
-}
-
-/// Hits of either precision, so that one kernel serves both. One of the two spans is empty.
-struct AnyHits {
-  Span<const Hit<float>> floats{};
-  Span<const Hit<double>> doubles{};
-
-  static AnyHits of(Span<const Hit<float>> hits) { return {hits, {}}; }
-  static AnyHits of(Span<const Hit<double>> hits) { return {{}, hits}; }
-
-  template <class Real>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> at(const MeshView& mesh, Id index) const {
-    const Hit<Real> hit =
-        floats.empty() ? Hit<Real>{doubles[index].cell, vec_cast<Real>(doubles[index].parametric)}
-                       : Hit<Real>{floats[index].cell, vec_cast<Real>(floats[index].parametric)};
-    return hit.cell < mesh.cell_count ? hit : no_hit<Real>();
-  }
-
-  template <class T>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_negligible(T weight) const {
-    return absolute(weight) <= T(floats.empty() ? kNegligible<double> : kNegligible<float>);
-  }
-};
 
 /// `T` is the field's type, or void if that is known only at run time.
 template <class Reader, class T, class Value>
@@ -66,13 +27,13 @@ struct Interpolate {
   Span<Value> values;
 
   VTKM_LITE_HD VTKM_LITE_FLATTEN void operator()(Id index) const {
-    const Hit<Value> hit = hits.at<Value>(mesh, index);
+    const Hit<Value> hit = hit_at<Value>(mesh, hits, index);
     for (int first = 0; first < components; first += kChunk) {
       const int count = components - first;
       Value sums[kChunk] = {};
       const auto add = [&](Id point, Value weight) {
         const std::size_t at = static_cast<std::size_t>(point) * components + first;
-        const bool weightless = hits.is_negligible(weight);
+        const bool weightless = is_weightless(hits, weight);
         VTKM_LITE_UNROLL
         for (int k = 0; k < kChunk; ++k) {
           if (k < count) sums[k] += weight * unless_weightless(value(at + k), weightless);
@@ -110,7 +71,7 @@ struct GradientsOrNodes {
   Span<Vec3<double>> gradients{};
 
   VTKM_LITE_HD void operator()(Id index) const {
-    const Hit<double> hit = hits.at<double>(mesh, index);
+    const Hit<double> hit = hit_at<double>(mesh, hits, index);
     if (components == 0) {
       nodes[index] = hit ? nearest_node_to(mesh, hit) : -1;
       return;
@@ -125,7 +86,7 @@ struct GradientsOrNodes {
       for (int k = 0; k < components; ++k) {
         const double rise =
             number_at(field, at + k) - unless_weightless(number_at(field, base + k), true);
-        out[k] = out[k] + weight * unless_weightless(rise, hits.is_negligible(slope));
+        out[k] = out[k] + weight * unless_weightless(rise, is_weightless(hits, slope));
       }
     });
   }
@@ -139,8 +100,7 @@ class ResidentField {
     require_positive(components, "the number of components");
     require_size(field.size, static_cast<std::size_t>(storage.view.point_count) * components,
                  "values of the field");
-    const Span<const std::byte> bytes(static_cast<const std::byte*>(field.data),
-                                      field.size * field.bytes);
+    const Span<const std::byte> bytes = bytes_in(field);
     bytes_ = Array<std::byte>(bytes).on(device_);
     copied_ = bytes_.data() != bytes.data();
     numbers_.data = bytes_.data();
@@ -159,18 +119,18 @@ class ResidentField {
   bool copied_ = false;
 };
 
-template <class Real, class Value>
-void interpolate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> hits,
-                     const Numbers& source, int components, Span<Value> values) {
+template <class Value>
+void interpolate_all(const CellLocatorStorage& storage, const AnyHits& hits, const Numbers& source,
+                     int components, Span<Value> values) {
   const ResidentField resident(storage, source, components);
-  require_size(values.size(), hits.size() * components, "values");
+  require_size(values.size(), hits.size * components, "values");
   const Device& device = storage.device;
   const MeshView& mesh = storage.view;
   const Numbers& field = resident.numbers();
-  const auto run_part = [&](Id count, Span<const Hit<Real>> in, Span<Value> out) {
+  const auto run_part = [&](Id count, Span<const std::byte> in, Span<Value> out) {
     const auto run = [&]<class Reader, class T>(Reader, const T*) {
       launch(device, "interpolate", count,
-             Interpolate<Reader, T, Value>{mesh, AnyHits::of(in), field, components, out});
+             Interpolate<Reader, T, Value>{mesh, hits_like(hits, in), field, components, out});
     };
     const auto run_typed = [&](auto reader) {
       if (field.bytes == 4) return run(reader, static_cast<const float*>(nullptr));
@@ -189,69 +149,55 @@ void interpolate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> hi
       run(CellReader<Shapes::all, void>{}, static_cast<const void*>(nullptr));
     }
   };
-  in_parts(device, hits.size(), run_part, Staged(device, hits), Staged(device, values, components));
+  in_parts(device, hits.size, run_part, Staged(bytes_in(hits), hits.stride),
+           Staged(values, components));
   resident.finish();
 }
 
-template <class Real>
-void differentiate_all(const CellLocatorStorage& storage, Span<const Hit<Real>> hits,
+void differentiate_all(const CellLocatorStorage& storage, const AnyHits& hits,
                        const Numbers& source, int components, Span<Vec3<double>> gradients) {
   const ResidentField field(storage, source, components);
-  require_size(gradients.size(), hits.size() * components, "gradients");
+  require_size(gradients.size(), hits.size * components, "gradients");
   const Device& device = storage.device;
-  const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Vec3<double>> out) {
-    launch(device, "differentiate", count,
-           GradientsOrNodes{storage.view, AnyHits::of(in), {}, field.numbers(), components, out});
+  const auto run = [&](Id count, Span<const std::byte> in, Span<Vec3<double>> out) {
+    launch(
+        device, "differentiate", count,
+        GradientsOrNodes{storage.view, hits_like(hits, in), {}, field.numbers(), components, out});
   };
-  in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, gradients, components));
+  in_parts(device, hits.size, run, Staged(bytes_in(hits), hits.stride),
+           Staged(gradients, components));
   field.finish();
 }
 
-template <class Real>
-void find_nearest_nodes(const CellLocatorStorage& storage, Span<const Hit<Real>> hits,
-                        Span<Id> points) {
-  require_size(points.size(), hits.size(), "point ids");
+void find_nearest_nodes(const CellLocatorStorage& storage, const AnyHits& hits, Span<Id> points) {
+  require_size(points.size(), hits.size, "point ids");
   const Device& device = storage.device;
-  const auto run = [&](Id count, Span<const Hit<Real>> in, Span<Id> out) {
+  const auto run = [&](Id count, Span<const std::byte> in, Span<Id> out) {
     launch(device, "find the nearest nodes", count,
-           GradientsOrNodes{storage.view, AnyHits::of(in), out});
+           GradientsOrNodes{storage.view, hits_like(hits, in), out});
   };
-  in_parts(device, hits.size(), run, Staged(device, hits), Staged(device, points));
+  in_parts(device, hits.size, run, Staged(bytes_in(hits), hits.stride), Staged(points));
 }
 
 }  // namespace
 }  // namespace locators_detail
 
-void CellLocator::evaluate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
-                           int components, Span<float> values) const {
+void CellLocator::evaluate(const AnyHits& hits, const Numbers& field, int components,
+                           Span<float> values) const {
   locators_detail::interpolate_all(*storage_, hits, field, components, values);
 }
 
-void CellLocator::evaluate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
-                           int components, Span<double> values) const {
+void CellLocator::evaluate(const AnyHits& hits, const Numbers& field, int components,
+                           Span<double> values) const {
   locators_detail::interpolate_all(*storage_, hits, field, components, values);
 }
 
-void CellLocator::evaluate(Span<const Hit<double>> hits, const locators_detail::Numbers& field,
-                           int components, Span<double> values) const {
-  locators_detail::interpolate_all(*storage_, hits, field, components, values);
-}
-
-void CellLocator::differentiate(Span<const Hit<float>> hits, const locators_detail::Numbers& field,
-                                int components, Span<Vec3<double>> gradients) const {
+void CellLocator::differentiate(const AnyHits& hits, const Numbers& field, int components,
+                                Span<Vec3<double>> gradients) const {
   locators_detail::differentiate_all(*storage_, hits, field, components, gradients);
 }
 
-void CellLocator::differentiate(Span<const Hit<double>> hits, const locators_detail::Numbers& field,
-                                int components, Span<Vec3<double>> gradients) const {
-  locators_detail::differentiate_all(*storage_, hits, field, components, gradients);
-}
-
-void CellLocator::nearest_node(Span<const Hit<float>> hits, Span<Id> points) const {
-  locators_detail::find_nearest_nodes(*storage_, hits, points);
-}
-
-void CellLocator::nearest_node(Span<const Hit<double>> hits, Span<Id> points) const {
+void CellLocator::find_nodes(const AnyHits& hits, Span<Id> points) const {
   locators_detail::find_nearest_nodes(*storage_, hits, points);
 }
 

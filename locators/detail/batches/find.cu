@@ -3,10 +3,11 @@
 
 #include "locators/detail/batches/find.hpp"
 
+#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/batches/query_order.hpp"
-#include "locators/detail/batches/staging.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/miss.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -140,8 +141,7 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
     find_quickly(storage, batch, hinted);
     decide_the_rest(device, batch);
   };
-  in_parts(device, points.size(), find_part, Staged(device, points), Staged(device, hits),
-           Staged(device, hints));
+  in_parts(device, points.size(), find_part, Staged(points), Staged(hits), Staged(hints));
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
-#include "locators/detail/batches/staging.hpp"
+#include "virtuals/array.hpp"
+#include "virtuals/host_loop.hpp"
 #include "virtuals/reduce.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -171,8 +173,8 @@ void sort_lists(const Device& device, DeviceMatches<Item>& lists) {
 template <class Query, class List>
 auto lists_on_device(const Device& device, Span<const Query> queries, const List& list) {
   if (queries.size() > INT32_MAX / 2) throw Error("too many queries for lists on the device");
-  Staged staged(device, queries);
-  auto lists = list(staged.enter(0, queries.size()));
+  const Array<Query> resident = Array<Query>(queries).on(device);
+  auto lists = list(resident.span());
   device.synchronize();
   return lists;
 }
@@ -191,7 +193,7 @@ Matches<Item> lists_on_host(const Device& device, Span<const Query> queries, con
                Span<Item>(matches.items).subspan(before, lists.items.size()));
     device.synchronize();
   };
-  in_parts(device, queries.size(), append, Staged(device, queries));
+  in_parts(device, queries.size(), append, Staged(queries));
   return matches;
 }
 

@@ -3,9 +3,11 @@
 
 #include "locators/detail/batches/neighbourhood.hpp"
 
+#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/batches/lists.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
 #include "virtuals/resumable.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -151,7 +153,7 @@ void closest_in_parts(CellLocatorStorage& storage, Span<const Vec3<Real>> points
     find_closest_cells(storage, TreeBatch(storage, in, 1), in, k, radius, out);
   };
   const Device& device = storage.device;
-  in_parts(device, points.size(), run, Staged(device, points), Staged(device, cells, k));
+  in_parts(device, points.size(), run, Staged(points), Staged(cells, k));
 }
 
 template <class AnySegment>
@@ -172,7 +174,7 @@ void cross_in_parts(CellLocatorStorage& storage, Span<const AnySegment> segments
                                  .segments = in,
                                  .first_crossings = out});
   };
-  in_parts(device, segments.size(), run, Staged(device, segments), Staged(device, crossings));
+  in_parts(device, segments.size(), run, Staged(segments), Staged(crossings));
 }
 
 DeviceMatches<ClosestCell> list_within(CellLocatorStorage& storage, const AnyPoints& points,

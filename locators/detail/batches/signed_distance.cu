@@ -1,9 +1,10 @@
 // The batch of signed distances: the closest cells, and then a kernel that finds each sign.
 
+#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/batches/neighbourhood.hpp"
-#include "locators/detail/batches/staging.hpp"
 #include "locators/detail/queries/parity.hpp"
 #include "virtuals/resumable.hpp"
+#include "virtuals/staging.hpp"
 
 namespace vtkm_lite {
 namespace locators_detail {
@@ -60,8 +61,8 @@ void sign_in_parts(CellLocatorStorage& storage, Span<const Vec3<Real>> points,
   constexpr std::size_t kPiece = std::size_t{1} << 22;
   for (std::size_t first = 0; first < points.size(); first += kPiece) {
     const std::size_t count = lesser(kPiece, points.size() - first);
-    in_parts(device, count, run, Staged(device, points.subspan(first, count)),
-             Staged(device, distances.subspan(first, count)));
+    in_parts(device, count, run, Staged(points.subspan(first, count)),
+             Staged(distances.subspan(first, count)));
   }
 }
 

@@ -103,7 +103,7 @@ def test_mistakes_raise_ordinary_exceptions(block, tmp_path):
     (tmp_path / "cut.vtu").write_text("<VTKFile type=")
     build = vl.DataSet.unstructured
     for error, message, mistake in [
-        (ValueError, r"points .* \(n, 3\), not \(4, 2\)", lambda: cells.find(np.zeros((4, 2)))),
+        (ValueError, r"points .* \(n, 3\), not \(4, 4\)", lambda: cells.find(np.zeros((4, 4)))),
         (ValueError, r"not \(3,\)", lambda: cells.find([0, 0, 0])),
         (TypeError, "not complex128", lambda: cells.find(np.zeros((4, 3), complex))),
         (TypeError, "not float16", lambda: cells.find(np.zeros((4, 3), np.float16))),
@@ -113,8 +113,8 @@ def test_mistakes_raise_ordinary_exceptions(block, tmp_path):
         (ValueError, "k must be", lambda: cells.closest(block.points, k=0)),
         (ValueError, "radius", lambda: cells.within(block.points, float("nan"))),
         (ValueError, "this locator", lambda: cells.interpolate(other_hits, "f")),
-        (ValueError, "cell field", lambda: cells.interpolate(hits, "number")),
-        (ValueError, "125 points, not 5", lambda: cells.interpolate(hits, block.f[:5])),
+        (ValueError, "cell field", lambda: cells.gradient(hits, "number")),
+        (ValueError, "125 points or 64 cells, not 5", lambda: cells.interpolate(hits, block.f[:5])),
         (ValueError, "64 cells, not 125", lambda: data.add("g", block.f, on="cell")),
         (KeyError, "the fields are 'f'", lambda: data["g"]),
         (TypeError, "not str", lambda: vl.probe("mesh.vtu", block.points)),

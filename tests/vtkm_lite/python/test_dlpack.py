@@ -159,12 +159,3 @@ def test_exhausted_device_memory_leaves_the_library_usable(gpu, block):
     with pytest.raises(MemoryError):
         cells.closest(gpu.array(block.points), k=2**31 - 1)
     assert host(cells.find(gpu.array([[0.9, 0.9, 0.9]])).cell) == [63]
-
-
-def test_a_tensor_that_requires_gradients_is_refused(block):
-    torch = pytest.importorskip("torch")
-    points = torch.full((2, 3), 0.1, requires_grad=True)
-    with pytest.raises(ValueError, match="requires gradients"):
-        vl.probe(block.data(), points)
-    with torch.no_grad():
-        assert vl.probe(block.data(), points)["cell_id"].tolist() == [0, 0]

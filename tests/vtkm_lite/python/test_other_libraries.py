@@ -115,3 +115,23 @@ def test_a_locator_sees_the_fields_that_are_added_to_a_pyvista_mesh(block, rng):
     samples = vl.probe(cells, points)
     np.testing.assert_allclose(samples["later"], 2 * points @ block.gradient)
     np.testing.assert_allclose(samples["f"], 3 * points @ block.gradient)
+
+
+def test_pyvista_gets_back_its_own_kind(pv):
+    image = pv.ImageData(dimensions=(3, 4, 2), origin=(1, 2, 3), spacing=(0.5, 1, 2))
+    mixed = pv.PolyData(np.eye(4, 3), verts=[1, 3], lines=[2, 0, 3], faces=[3, 0, 1, 2])
+    for mesh in (
+        image.rotate_z(30),
+        image.cast_to_rectilinear_grid(),
+        image.cast_to_structured_grid(),
+        image.triangulate(),
+        mixed,
+        mixed.cast_to_unstructured_grid(),
+        pv.Sphere().strip(),
+    ):
+        mesh.cell_data["c"] = np.arange(mesh.n_cells)
+        back = vl.DataSet(mesh).to_pyvista()
+        assert type(back) is type(mesh)
+        assert_allclose(back.points, mesh.points, atol=1e-14)
+        assert_allclose(back.cell_centers().points, mesh.cell_centers().points, atol=1e-14)
+        assert_array_equal(back["c"], mesh["c"])

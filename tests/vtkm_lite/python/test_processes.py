@@ -8,6 +8,8 @@ import textwrap
 
 import pytest
 
+import vtkm_lite as vl
+
 PRELUDE = """
 import multiprocessing, signal, threading, time
 import numpy as np
@@ -91,3 +93,16 @@ def test_an_interrupt_ends_a_call_that_would_take_hours(device, call):
             print(error_of(device))
     """)
     assert float(printed) < 1e-12
+
+
+@pytest.mark.skipif(not vl.cuda_available(), reason="no CUDA device")
+def test_auto_starts_cuda_only_for_a_large_job():
+    program = """
+import numpy as np, vtkm_lite as vl
+vl.set_threads(1)
+for count in 1000, 2_000_000:
+    vl.probe(vl.DataSet.image((2, 2, 2)), np.zeros((count, 3)))
+    print(vl._core.cuda_has_started())
+"""
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert printed.stdout.split() == ["False", "True"]

@@ -14,6 +14,7 @@
 #include "virtuals/detail/cuda/cuda_calls.hpp"
 #include "virtuals/detail/cuda/cuda_context.hpp"
 #include "virtuals/detail/cuda/cuda_host_parts.hpp"
+#include "virtuals/detail/cuda/cuda_transfer.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::virtuals_detail {
@@ -208,7 +209,15 @@ class CudaBackend final : public Backend {
     const OnGpu on(gpu_);
     require_declared(from);
     require_declared(to);
-    check_work(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+    if (!is_large_transfer(from, to, bytes) || is_recording()) {
+      return check_work(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+    }
+    wait();  // As the driver's own copy of ordinary memory would.
+    copy_beside(from, to, bytes);
+  }
+
+  void copy_beside(const void* from, void* to, std::size_t bytes) override {
+    transfer(gpu_, from, to, bytes);
   }
 
   void fill(void* to, std::size_t bytes, std::uint8_t value) override {
@@ -284,7 +293,7 @@ class CudaBackend final : public Backend {
 
   /// A graph copies when it runs, by which time a task's local variables are gone.
   static void require_declared(const void* pointer) {
-    if (StreamTask::current() != nullptr && host_can_access(pointer) && !cuda_can_access(pointer)) {
+    if (StreamTask::current() != nullptr && is_ordinary(pointer)) {
       throw Error("a task cannot touch ordinary host memory: declare it with Graph::data");
     }
   }

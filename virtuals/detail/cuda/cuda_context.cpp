@@ -145,7 +145,7 @@ OnGpu::~OnGpu() {
 
 MemoryPlace place_of(const void* pointer) {
   using Kind = MemoryPlace::Kind;
-  const Driver* driver = Driver::get();
+  const Driver* driver = NoGpuMemory::is_promised() ? nullptr : Driver::get();
   if (driver == nullptr) return {Kind::ordinary, -1};
   if (GraphAllocations::hold(pointer)) return {Kind::device, current_number()};
 

@@ -1,19 +1,14 @@
-// Host nodes of CUDA graphs, pinned staging memory, and their deferred release.
+// Host nodes of CUDA graphs, and the deferred release of what they use.
 
 #include "virtuals/detail/cuda/cuda_host_parts.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <cstdlib>
 #include <cstring>
 #include <list>
-#include <map>
 #include <mutex>
 #include <utility>
 
 #include "virtuals/detail/cuda/cuda_calls.hpp"
-#include "virtuals/detail/cuda/cuda_context.hpp"
-#include "virtuals/pointer.hpp"
+#include "virtuals/detail/cuda/cuda_transfer.hpp"
 
 namespace vtkm_lite::virtuals_detail {
 namespace {
@@ -23,11 +18,6 @@ struct Retired {
   Owned<CUevent_st, cudaEventDestroy> done;
 };
 
-struct Pinned {
-  void* memory;
-  Gpu gpu;  ///< Whose context allocated it. Every GPU can use it.
-};
-
 /// Never destroyed, as a static graph may outlive any other static.
 struct Shared {
   static Shared& get() {
@@ -35,47 +25,11 @@ struct Shared {
     return *shared;
   }
 
-  Shared() { std::atexit(free_spares); }
-
-  /// Runs at exit, so that a leak checker shows only real leaks.
-  static void free_spares() {
-    const std::lock_guard lock(get().mutex);
-    for (const auto& [size, spare] : std::exchange(get().spare_staging, {})) {
-      const OnGpu on(spare.gpu);
-      cudaFreeHost(spare.memory);
-    }
-  }
-
   std::mutex mutex;
   std::list<Retired> retired;
-  std::multimap<std::size_t, Pinned> spare_staging;  ///< Freeing pinned memory would synchronise.
 };
 
-std::shared_ptr<void> take_staging(std::size_t bytes) {
-  const std::size_t size = std::bit_ceil((std::max)(bytes, std::size_t{4096}));
-  Shared& shared = Shared::get();
-  Pinned pinned{};
-  {
-    const std::lock_guard lock(shared.mutex);
-    if (const auto spare = shared.spare_staging.extract(size)) pinned = spare.mapped();
-  }
-  if (pinned.memory == nullptr) {
-    const OutsideCapture outside;
-    pinned.gpu = Gpu::current();
-    check_memory(cudaHostAlloc(&pinned.memory, size, cudaHostAllocPortable),
-                 "allocate pinned memory");
-  }
-  return {pinned.memory, [&shared, size, pinned](void*) {
-            const std::lock_guard lock(shared.mutex);
-            shared.spare_staging.emplace(size, pinned);
-          }};
-}
-
 void CUDART_CB call_erased(void* function) { (*static_cast<std::function<void()>*>(function))(); }
-
-bool is_ordinary(const void* pointer) {
-  return host_can_access(pointer) && !cuda_can_access(pointer);
-}
 
 }  // namespace
 

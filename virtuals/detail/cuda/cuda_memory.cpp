@@ -3,6 +3,7 @@
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda/cuda_calls.hpp"
 #include "virtuals/detail/cuda/cuda_context.hpp"
+#include "virtuals/detail/cuda/cuda_transfer.hpp"
 #include "virtuals/gpu_memory.hpp"
 #include "virtuals/pointer.hpp"
 
@@ -54,9 +55,7 @@ void virtuals_detail::copy_through_cuda(const void* from, void* to, std::size_t 
   if (from == nullptr || to == nullptr) throw Error("cannot copy a null span");
   internal::wait_for_gpu_holding(from);
   internal::wait_for_gpu_holding(to);
-  const OnGpu on(Gpu::numbered(internal::gpu_holding(host_can_access(to) ? from : to)));
-  check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy");
-  check(cudaDeviceSynchronize(), "finish a copy");
+  transfer(Gpu::numbered(internal::gpu_holding(host_can_access(to) ? from : to)), from, to, bytes);
 }
 
 void virtuals_detail::fill_through_cuda(void* to, std::size_t bytes, std::uint8_t value) {

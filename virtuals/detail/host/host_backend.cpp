@@ -31,15 +31,7 @@ class HostBackend : public Backend {
   ErrorState& error_state() override { return errors_; }
 
   void copy(const void* from, void* to, std::size_t bytes) override {
-    if (!host_can_access(to)) return copy_through_cuda(from, to, bytes);
-    if (!host_can_access(from)) {
-      // The driver copies on one thread, and would spend most of its time faulting in fresh pages.
-      in_pieces(bytes, [&](std::size_t offset, std::size_t size) {
-        constexpr std::size_t kPage = 4096;
-        for (std::size_t at = 0; at < size; at += kPage) static_cast<char*>(to)[offset + at] = 0;
-      });
-      return copy_through_cuda(from, to, bytes);
-    }
+    if (!host_can_access(to) || !host_can_access(from)) return copy_through_cuda(from, to, bytes);
     in_pieces(bytes, [&](std::size_t offset, std::size_t size) {
       std::memcpy(static_cast<char*>(to) + offset, static_cast<const char*>(from) + offset, size);
     });

@@ -46,6 +46,8 @@ void run_advect(Invocation& call) {
     throw UsageError("--fields go along lines, so they need an --output that ends in .vtp or .vtu");
   }
   Seeds given(call);
+  call.expect(
+      detail::Workload::of_advecting(given.count() * (trace.both_directions ? 2 : 1), options));
   Span<const Vec3<double>> seeds;
   const std::string& velocity = call.text("--field");
 

@@ -25,6 +25,7 @@ std::string describe_devices() {
 
 void run_doctor(Invocation& call) {
   call.require_output(".txt");
+  call.prefer_gpu();
   const Device& device = call.device();
   const bool on_gpu = device.kind() == DeviceKind::cuda;
   std::string text = describe_build() + describe_devices();

@@ -101,6 +101,7 @@ std::vector<double> bounds_of(const Mesh& mesh) {
 
 void run_info(Invocation& call) {
   call.require_output(call.has("--json") ? ".json" : ".txt|.json");
+  call.forgo_gpu();
   const DataSet data = call.read_input();
   const Mesh& mesh = data.mesh();
   constexpr std::array<const char*, 4> kKinds = {"image", "rectilinear", "curvilinear",

@@ -1,6 +1,7 @@
 #include "vtkm_lite/filters/lagrangian.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "vtkm_lite/cli/commands/flow_options.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
@@ -64,6 +65,8 @@ void run_lagrangian(Invocation& call) {
   // A steady flow is the same at both ends of its one interval.
   std::vector<double> times = {0, options.step * options.interval};
   if (series) times = series->times();
+  const double steps = std::abs((times.back() - times.front()) / options.step);
+  call.expect({.steps = steps * counts.x * counts.y * counts.z});
   if (!series) options.interval = 1;
   if (times.size() - 1 > static_cast<std::size_t>(options.interval) && format != ".csv" &&
       format != ".pvd") {

@@ -21,6 +21,10 @@ void run_nearest(Invocation& call) {
 
   const DataSet queries = call.read_points("--points");
   const DataSet source = call.read_at_time();
+  // A search for cells takes several times as long as one for points.
+  const double answers =
+      (std::min)(options.k, source.mesh().point_count()) * (options.cells ? 10.0 : 1.0);
+  call.expect({.queries = answers * queries.mesh().point_count()});
   call.progress().stage("searching");
   const Nearest found = nearest(call.device(), source.mesh(), queries.mesh(), options);
   const Span<const double> triples(reinterpret_cast<const double*>(found.points.data()),

@@ -103,6 +103,7 @@ void run_probe(Invocation& call) {
   const ProbeOptions options{call.texts("--fields"), call.texts("--categorical"), call.locator(),
                              call.has("--cell-to-point")};
   ProbeTarget target(call);
+  call.expect({.queries = target.most_points()});
   if (call.has("--time")) {
     if (call.leads()) probe_series(call, target, options, time);
     return;

@@ -117,6 +117,11 @@ void ProbeTarget::keep_columns(const Table& others) {
   }
 }
 
+double ProbeTarget::most_points() const {
+  if (counts_) return 1.0 * counts_->x * counts_->y * counts_->z;
+  return plane_ ? 1.0 * resolution_ * resolution_ : mesh().point_count();
+}
+
 void ProbeTarget::place(const std::function<Box()>& input_bounds) {
   if (!is_lattice()) return;
   const Box box = bounds_ ? *bounds_ : input_bounds();

@@ -13,6 +13,8 @@ class ProbeTarget {
 
   /// Whether it is a grid or a plane, where points outside the mesh are to be expected.
   [[nodiscard]] bool is_lattice() const { return counts_ || plane_; }
+  /// Known before a lattice is placed.
+  [[nodiscard]] double most_points() const;
   /// Lays a lattice over `--bounds`, or else over the input's.
   void place(const std::function<Box()>& input_bounds);
 

@@ -292,6 +292,8 @@ void run_render(Invocation& call) {
 
   if (call.has("--slice")) static_cast<void>(PlaneArgument(call, "--slice"));
 
+  const double rays = 1.0 * width * height * options.samples;
+  call.expect({.surface_rays = rays, .volume_rays = has_volume ? rays : 0});
   std::vector<DataSet> inputs = call.read_inputs_at_time();
   call.progress().stage("rendering");
   const Device host = Device::cpu(call.io().threads);

@@ -27,6 +27,11 @@ class Seeds {
     if (call.has("--grid")) lattice_ = call.counts("--grid");
   }
 
+  [[nodiscard]] double count() const {
+    return lattice_ ? 1.0 * lattice_->x * lattice_->y * lattice_->z
+                    : static_cast<double>(detail::as_points(triples_).size());
+  }
+
   /// `bounds` gives those of the input, and is called only for a lattice.
   [[nodiscard]] Span<const Vec3<double>> points(const std::function<Box()>& bounds) {
     if (lattice_) take_points(detail::grid_over(bounds(), *std::exchange(lattice_, {})));

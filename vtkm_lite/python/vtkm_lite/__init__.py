@@ -15,7 +15,8 @@ from ._filters import (
     probe,
     regions,
 )
-from ._locators import CellLocator, ClosestCells, Crossings, Hits, Matches, Neighbors, PointLocator
+from ._hits import ClosestCells, Crossings, Hits, Weights
+from ._locators import CellLocator, Matches, Neighbors, PointLocator
 from ._options import cuda_available, set_threads
 from ._rendering import Actor, Camera, render
 
@@ -38,6 +39,7 @@ __all__ = [
     "Regions",
     "TimeSeries",
     "Traces",
+    "Weights",
     "advect",
     "cell_to_point",
     "cuda_available",

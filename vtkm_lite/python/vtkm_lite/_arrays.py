@@ -4,7 +4,8 @@ import importlib
 import math
 import sys
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -25,6 +26,27 @@ def is_instance(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
+def wants_gradients(array: Array) -> bool:
+    """Whether PyTorch is now recording what is done with this array."""
+    is_tensor = is_instance(array, "torch", "Tensor")
+    return is_tensor and array.requires_grad and sys.modules["torch"].is_grad_enabled()
+
+
+def refuse_gradients(name: str) -> NoReturn:
+    raise ValueError(
+        f"{name} requires gradients, which do not flow through this call: "
+        "pass it as .detach(), or call under torch.no_grad()"
+    )
+
+
+def detached(array: Array) -> Array:
+    return array.detach() if is_instance(array, "torch", "Tensor") else array
+
+
+def shape_of(array: Array) -> tuple[int, ...]:
+    return tuple(array.shape) if hasattr(array, "shape") else _plain(array, "an array").shape
+
+
 def _on_gpu(array: Array, name: str) -> bool:
     place = array.__dlpack_device__()[0] if hasattr(array, "__dlpack_device__") else 1
     if place not in _DLPACK_HOST + _DLPACK_CUDA:
@@ -36,11 +58,8 @@ def _plain(array: Array, name: str) -> Array:
     """The array in C order and the machine's byte order, with booleans as bytes."""
     if is_instance(array, "torch", "Tensor"):
         torch = sys.modules["torch"]
-        if array.requires_grad and torch.is_grad_enabled():
-            raise ValueError(
-                f"{name} requires gradients, which do not flow through vtkm_lite: "
-                "pass it as .detach(), or call under torch.no_grad()"
-            )
+        if wants_gradients(array):
+            refuse_gradients(name)
         array = array.detach().resolve_neg().contiguous()
         return array.view(torch.uint8) if array.dtype == torch.bool else array
     if is_instance(array, "cupy", "ndarray"):
@@ -88,8 +107,17 @@ def borrow(
     return _core.borrow(source, max(1, math.prod(actual[1:])))
 
 
-def borrow_points(array: Array, name: str = "points") -> _core.Tensor:
-    return borrow(array, name, (None, 3))
+def borrow_points(array: Array, name: str = "points", pairs: bool = False) -> _core.Tensor:
+    """Of the shape (n, 3), or with `pairs` (n, 2, 3). Points without a z are copied, and get 0."""
+    array, rows = _plain(array, name), (None, 2) if pairs else (None,)
+    if len(array.shape) == len(rows) + 1 and tuple(array.shape[1:]) == (*rows[1:], 2):
+        if is_instance(array, "torch", "Tensor"):
+            array = sys.modules["torch"].nn.functional.pad(array, (0, 1))
+        else:
+            module = importlib.import_module("cupy") if _on_gpu(array, name) else np
+            own = array if isinstance(array, module.ndarray) else module.from_dlpack(array)
+            array = module.pad(own, [(0, 0)] * len(rows) + [(0, 1)])
+    return borrow(array, name, (*rows, 3))
 
 
 def to_numpy(tensor: _core.Tensor) -> Array:
@@ -101,12 +129,19 @@ def _to_cupy(tensor: _core.Tensor) -> Array:
     return cupy.from_dlpack(tensor.dlpack()) if tensor.on_gpu else cupy.asarray(tensor.numpy())
 
 
+def _to_torch(device: str, tensor: _core.Tensor) -> Array:
+    return importlib.import_module("torch").from_dlpack(tensor.dlpack()).to(device)
+
+
 def library_of(array: Array) -> Library:
     """PyTorch for a tensor, CuPy for any other array on a GPU, and else NumPy."""
     if is_instance(array, "torch", "Tensor"):
-        torch, device = sys.modules["torch"], array.device
-        return lambda tensor: torch.from_dlpack(tensor.dlpack()).to(device)
+        return partial(_to_torch, str(array.device))
     return _to_cupy if _on_gpu(array, "an array") else to_numpy
+
+
+def is_torch(library: Library) -> bool:
+    return isinstance(library, partial) and library.func is _to_torch
 
 
 def read_only(array: Array) -> Array:

@@ -1,5 +1,6 @@
 """Meshes with their fields, and their files."""
 
+import math
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -8,10 +9,23 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from . import _core, _foreign
-from ._arrays import Array, Library, borrow, borrow_points, library_of, read_only, to_numpy
+from . import _core, _foreign, _pickles, _pyvista
+from ._arrays import (
+    Array,
+    Library,
+    borrow,
+    borrow_points,
+    detached,
+    library_of,
+    read_only,
+    refuse_gradients,
+    shape_of,
+    to_numpy,
+    wants_gradients,
+)
 from ._cell_type import CellType
 from ._options import DeviceName, choice, to_device
+from ._wrong_calls import explained
 
 #: A DataSet, a data set of PyVista or VTK, a mesh of meshio, or an array of points.
 DataLike: TypeAlias = Any
@@ -30,12 +44,22 @@ class Cells(NamedTuple):
     types: Array
 
 
+class Field(NamedTuple):
+    on_cells: bool
+    values: _core.Tensor
+    #: Of one point's or cell's value.
+    shape: tuple[int, ...]
+    #: The user's own array, where gradients may have to flow to it.
+    source: Array | None
+
+
 def three(name: str, values: Sequence[Any]) -> list[Any]:
     if len(values) != 3:
         raise ValueError(f"{name} must have 3 values, not {len(values)}")
     return list(values)
 
 
+@explained
 class DataSet:
     """A mesh with point and cell fields. It views the arrays that it is made of."""
 
@@ -43,10 +67,15 @@ class DataSet:
         """From a data set or `MultiBlock` of PyVista or VTK, a mesh of meshio, or points."""
         self._library: Library = to_numpy
         self._added: set[tuple[str, bool]] = set()
+        self._shapes = _foreign.shapes_of(source)
+        self._tracked: dict[tuple[str, bool], Array] = {}
+        self._may_be_poly_data = not _foreign.is_vtk(source) or source.IsA("vtkPolyData") == 1
         if isinstance(source, _core.DataSet):
             self._core = source
         elif isinstance(source, DataSet):
             self._core, self._library = source._core, source._library
+            self._shapes, self._tracked = dict(source._shapes), dict(source._tracked)
+            self._may_be_poly_data = source._may_be_poly_data
         elif _foreign.is_vtk(source):
             self._core = _foreign.from_vtk(source)
         elif _foreign.is_composite(source):
@@ -66,6 +95,13 @@ class DataSet:
     def _of(core: _core.DataSet, library: Library) -> "DataSet":
         data = DataSet(core)
         data._library = library
+        return data
+
+    def _derived(self, core: _core.DataSet) -> "DataSet":
+        """A filter's result, whose fields keep their shapes though they may change places."""
+        data = DataSet._of(core, self._library)
+        data._shapes = {(name, not cells): shape for (name, cells), shape in self._shapes.items()}
+        data._shapes.update(self._shapes)
         return data
 
     @staticmethod
@@ -129,7 +165,9 @@ class DataSet:
                 raise ValueError(f"a row of connectivity is not one {CellType(int(types)).name}")
         else:
             raise TypeError("an array of types needs offsets, and so do faces")
-        return DataSet._of(core, library_of(points))
+        data = DataSet._of(core, library_of(points))
+        data._may_be_poly_data = False
+        return data
 
     @property
     def kind(self) -> MeshKind:
@@ -177,7 +215,7 @@ class DataSet:
 
     def __getitem__(self, name: str) -> Array:
         """The field `name`, `point:name` or `cell:name`. A bare name prefers the point field."""
-        return self._lend(self._field(name)[1])
+        return self._values(self._field(name))
 
     def __contains__(self, name: str) -> bool:
         try:
@@ -186,22 +224,39 @@ class DataSet:
             return False
 
     def add(self, name: str, values: Array, on: Association = "point") -> None:
-        """Adds or replaces a field, which has a row for each point or cell."""
+        """Adds or replaces a field, which has a row of any shape for each point or cell."""
         on_cells = choice("on", on, Association) == 1
-        tensor = borrow(values, name, None)
+        tensor = borrow(detached(values), name, None)
         count = self.cell_count if on_cells else self.point_count
         if tensor.rows != count:
             raise ValueError(f"{name} must have a row for each of {count} {on}s, not {tensor.rows}")
         self._core = self._core.with_fields([(name, on_cells, tensor)])
         self._added.add((name, on_cells))
+        self._shapes[name, on_cells] = shape_of(values)[1:]
+        self._tracked.pop((name, on_cells), None)
+        if wants_gradients(values):
+            self._tracked[name, on_cells] = values
 
     def on(self, device: DeviceName) -> "DataSet":
         """This data set in the device's memory, so that no later call has to copy it there."""
-        return DataSet._of(self._core.on(to_device(device)), self._library)
+        moved = DataSet(self)
+        moved._core = self._core.on(to_device(device))
+        return moved
 
     def to_pyvista(self) -> Any:
-        """A copy: poly data if all cells are poly-lines, and otherwise an unstructured grid."""
-        return _foreign.to_pyvista(self._core)
+        """A copy of the same kind: an image, a grid of any kind, or poly data."""
+        return _pyvista.to_pyvista(self._core, self._may_be_poly_data)
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {"shapes": self._shapes, "may_be_poly_data": self._may_be_poly_data}
+        return {**_pickles.to_plain(self._core), **own}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        DataSet.__init__(self, _pickles.from_plain(state))
+        self._shapes, self._may_be_poly_data = dict(state["shapes"]), state["may_be_poly_data"]
+
+    def __copy__(self) -> "DataSet":
+        return DataSet(self)
 
     def __repr__(self) -> str:
         fields = [name for name, _, _ in self._core.fields()]
@@ -211,21 +266,40 @@ class DataSet:
 
     def _catch_up(self, source: DataLike) -> None:
         """Takes the fields that another library's data set has now, but for those of `add`."""
-        if fields := [f for f in _foreign.fields_of(source) if f[:2] not in self._added]:
+        fields = [f for f in _foreign.fields_of(source) if f[:2] not in self._added]
+        # An optimiser changes its tensors in place, and ours may be copies.
+        fields += [(*key, borrow(detached(v), key[0], None)) for key, v in self._tracked.items()]
+        if fields:
             self._core = self._core.with_fields(fields)
+
+    def _refuse_gradients(self) -> None:
+        for (name, _), values in self._tracked.items():
+            if wants_gradients(values):
+                refuse_gradients(f"the field {name}")
 
     def _lend(self, tensor: _core.Tensor) -> Array:
         return read_only(self._library(tensor))
 
-    def _field(self, name: str) -> tuple[bool, _core.Tensor]:
+    def _describe(self, name: str, on_cells: bool, values: _core.Tensor) -> Field:
+        shape = self._shapes.get((name, on_cells))
+        if shape is None or math.prod(shape) != values.components:
+            shape = () if values.components == 1 else (values.components,)
+        return Field(on_cells, values, shape, self._tracked.get((name, on_cells)))
+
+    def _field(self, name: str) -> Field:
         try:
-            return self._core.field(name)[1:]
+            return self._describe(*self._core.field(name))
         except _core.Error as error:
             raise KeyError(str(error)) from None
 
+    def _values(self, field: Field) -> Array:
+        if field.source is not None:
+            return field.source
+        return self._lend(field.values).reshape((field.values.rows, *field.shape))
+
     def _fields(self, on_cells: bool) -> Mapping[str, Array]:
-        fields = self._core.fields()
-        return MappingProxyType({n: self._lend(v) for n, cells, v in fields if cells == on_cells})
+        fields = (field for field in self._core.fields() if field[1] == on_cells)
+        return MappingProxyType({f[0]: self._values(self._describe(*f)) for f in fields})
 
 
 def points_of(source: DataLike) -> DataSet:
@@ -244,7 +318,7 @@ def _existing(path: Path) -> Path:
 
 def _noting_faults(core: _core.DataSet, source: str) -> DataSet:
     if ignored := core.ignored():
-        warnings.warn(f"{source}: ignored {'; '.join(ignored)}", stacklevel=3)
+        warnings.warn(f"{source}: ignored {'; '.join(ignored)}", stacklevel=4)
     return DataSet(core)
 
 
@@ -254,6 +328,7 @@ def _choices(given: Choices) -> list[str]:
     return [str(given)] if isinstance(given, int) else [str(choice) for choice in given]
 
 
+@explained
 def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     """Reads a legacy, XML or VTKHDF file, the first step of a time series, or a CSV of points.
 
@@ -261,9 +336,12 @@ def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     chooses among a file's blocks, each by its name or its number from 0.
     """
     core = _core.read(_existing(path), _choices(columns), _choices(blocks))
-    return _noting_faults(core, os.fspath(path))
+    data = _noting_faults(core, os.fspath(path))
+    data._may_be_poly_data = not os.fspath(path).lower().endswith("vtu")
+    return data
 
 
+@explained
 def write(data: DataLike, path: Path) -> None:
     """Writes the format that the extension names. Only a complete file replaces an old one.
 
@@ -272,14 +350,22 @@ def write(data: DataLike, path: Path) -> None:
     core = DataSet(data)._core
     _core.write(core, path)
     if not os.fspath(path).lower().endswith(".csv") and (lost := _core.left_out(core, path)):
-        warnings.warn(f"{os.fspath(path)} does not keep {'; '.join(lost)}", stacklevel=2)
+        warnings.warn(f"{os.fspath(path)} does not keep {'; '.join(lost)}", stacklevel=3)
 
 
+@explained
 class TimeSeries:
     """The time steps of a .pvd, .series or VTKHDF file, which are read when they are needed."""
 
     def __init__(self, path: Path, *, blocks: Choices = ()) -> None:
         self._core = _core.TimeSeries(_existing(path), _choices(blocks))
+        self._arguments = {"path": os.path.abspath(path), "blocks": _choices(blocks)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._arguments
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        TimeSeries.__init__(self, **state)
 
     @property
     def times(self) -> list[float]:

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arrays import Array
+from ._arrays import Array, detached, refuse_gradients, wants_gradients
 from ._data_set import DataLike, DataSet, TimeSeries, points_of
 from ._locators import CellLocator
-from ._options import DeviceName, LocatorName, choice, names, to_device, to_locator
+from ._options import DeviceName, LocatorName, choice, for_job, names, to_device, to_locator
+from ._wrong_calls import explained
 
 IntegratorName: TypeAlias = Literal["rk4", "euler", "rk45"]
 Through: TypeAlias = Literal["points", "edges", "faces"]
@@ -72,6 +73,44 @@ def _unlocated(
     return to_device(device), data._core, to_locator(locator, tolerance)
 
 
+def _for_job(
+    source: DataLike | CellLocator | TimeSeries,
+    device: DeviceName,
+    points: int,
+    motion: _core.AdvectOptions | None = None,
+) -> tuple[DataSet | CellLocator | TimeSeries, DeviceName]:
+    if isinstance(source, CellLocator):
+        return source, device
+    if isinstance(source, TimeSeries):
+        return source, for_job(device, None, points, motion)
+    data = DataSet(source)
+    return data, for_job(device, data._core, points, motion)
+
+
+def _add_gradients(
+    samples: dict[str, Array],
+    cells: CellLocator,
+    points: Array,
+    categorical: list[str],
+    smooth: bool,
+) -> None:
+    """Samples again, through `interpolate`, the fields that gradients must flow through."""
+    data, hits = cells.data, None
+    labels = {part for name in categorical for part in (name, *name.split(","))}
+    for name in samples.keys() - {"cell_id", "vtkValidPointMask"}:
+        field = data._field(name)
+        is_label = not labels.isdisjoint((name, f"{'cell' if field.on_cells else 'point'}:{name}"))
+        is_averaged = smooth and field.on_cells and not is_label and not name.startswith("vtk")
+        to_points = wants_gradients(points) and (is_averaged or not (field.on_cells or is_label))
+        if not (to_points or wants_gradients(field.source)):
+            continue
+        if is_averaged or (is_label and not field.on_cells):
+            refuse_gradients(f"the {'averaged' if is_averaged else 'categorical'} sample of {name}")
+        hits = hits or cells.find(points)
+        samples[name] = cells.interpolate(hits, name)
+
+
+@explained
 def probe(
     source: DataLike | CellLocator | TimeSeries,
     points: DataLike,
@@ -93,14 +132,22 @@ def probe(
     A `TimeSeries` needs a `time`, and is linear between its steps. With an array of times, or "all"
     for every step, each array of the result has a first axis for them.
     """
-    target = points_of(points)
+    target = points_of(points if isinstance(source, TimeSeries) else detached(points))
+    source, device = _for_job(source, device, target.point_count)
     wanted = target._core, names(fields), names(categorical), bool(cell_to_point)
     if isinstance(source, TimeSeries) != (time is not None):
         raise TypeError("a TimeSeries needs a time, and nothing else takes one")
     if not isinstance(source, TimeSeries):
         cells = _located(source, device, locator, tolerance)
-        samples = _core.probe(cells._core, cells.data._core, *wanted)
-        return {name: target._library(v) for name, on_cells, v in samples.fields() if not on_cells}
+        data, samples = cells.data, {}
+        for name, on_cells, values in _core.probe(cells._core, data._core, *wanted).fields():
+            if not on_cells:
+                shape = () if name in ("cell_id", "vtkValidPointMask") else data._field(name).shape
+                samples[name] = target._library(values).reshape((values.rows, *shape))
+        if wants_gradients(points) or any(map(wants_gradients, data._tracked.values())):
+            queries = points if wants_gradients(points) else target.points
+            _add_gradients(samples, cells, queries, wanted[2], wanted[3])
+        return samples
 
     every_step = isinstance(time, str) and time == "all"
     times = np.asarray(source.times if every_step else time, dtype=np.float64)
@@ -110,21 +157,24 @@ def probe(
     flat = times.ravel().tolist()
     history, ignored = _core.probe_at(to_device(device), source._core, flat, *wanted, where)
     if ignored:
-        warnings.warn(f"the time steps: ignored {'; '.join(ignored)}", stacklevel=2)
+        warnings.warn(f"the time steps: ignored {'; '.join(ignored)}", stacklevel=3)
     arrays = {name: target._library(values) for name, values in history}
     rows = (*times.shape, target.point_count)
     return {name: array.reshape(*rows, *array.shape[1:]) for name, array in arrays.items()}
 
 
+@explained
 def cell_to_point(
     data: DataLike, fields: str | Iterable[str] = (), *, device: DeviceName = "auto"
 ) -> DataSet:
     """Replaces the cell fields, or those named, by their means at the points."""
     source = DataSet(data)
-    smooth = _core.cell_to_point(to_device(device), source._core, names(fields))
-    return DataSet._of(smooth, source._library)
+    source._refuse_gradients()
+    on = to_device(for_job(device, source._core))
+    return source._derived(_core.cell_to_point(on, source._core, names(fields)))
 
 
+@explained
 def advect(
     source: DataLike | CellLocator | TimeSeries,
     velocity: str,
@@ -160,6 +210,10 @@ def advect(
         raise ValueError("fields are sampled along lines, so they need lines=True")
     starts = points_of(seeds)
     motion = velocity, starts._core.points(), options
+    source, device = _for_job(source, device, starts.point_count, options)
+    data = source.data if isinstance(source, CellLocator) else source
+    if isinstance(data, DataSet):
+        data._refuse_gradients()
 
     traced = None
     if not lines and not both_directions and not isinstance(source, TimeSeries):
@@ -169,10 +223,14 @@ def advect(
         on, flow, where = _unlocated(source, device, locator, tolerance)
         ends, traced = _core.trace(on, flow, *motion, lines, fields, where, both_directions)
     position, time, distance, taken, status = map(starts._library, ends)
-    paths = DataSet._of(traced, starts._library) if traced is not None and lines else None
+    paths = None
+    if traced is not None and lines:
+        paths = data._derived(traced) if isinstance(data, DataSet) else DataSet(traced)
+        paths._library = starts._library
     return Traces(position, time, distance, taken, status, paths)
 
 
+@explained
 def external_faces(
     data: DataLike,
     *,
@@ -186,15 +244,17 @@ def external_faces(
     as polygons, as a .vtp file needs.
     """
     source = DataSet(data)
-    faces = _core.surface(to_device(device), source._core, keep_other_cells, straighten)
-    return DataSet._of(faces, source._library)
+    source._refuse_gradients()
+    on = to_device(for_job(device, source._core))
+    return source._derived(_core.surface(on, source._core, keep_other_cells, straighten))
 
 
+@explained
 def regions(
     data: DataLike, *, through: Through = "points", field: str = "", device: DeviceName = "auto"
 ) -> Regions:
     """The groups of cells that are joined, and that have equal values of `field` if it is named."""
     source = DataSet(data)
     joint = choice("through", through, Through)
-    ids, sizes = _core.regions(to_device(device), source._core, joint, field)
+    ids, sizes = _core.regions(to_device(for_job(device, source._core)), source._core, joint, field)
     return Regions(source._library(ids), source._library(sizes))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Array, borrow, borrow_points, is_instance, to_numpy
+from ._arrays import Array, borrow, borrow_points, is_instance
 from ._cell_type import CellType
 
 Lists = tuple[_core.Tensor, _core.Tensor]
@@ -235,22 +235,26 @@ def _meshio_cells(points: _core.Tensor, blocks: list[Any]) -> _core.DataSet:
 
 
 def meshio_points(mesh: Any) -> _core.Tensor:
-    missing = 3 - mesh.points.shape[-1] if mesh.points.ndim == 2 else 0
-    return borrow_points(
-        np.pad(mesh.points, ((0, 0), (0, missing))) if missing > 0 else mesh.points
-    )
+    on_a_line = mesh.points.ndim == 2 and mesh.points.shape[1] == 1
+    return borrow_points(np.pad(mesh.points, ((0, 0), (0, 2))) if on_a_line else mesh.points)
 
 
-def _meshio_fields(mesh: Any) -> Fields:
+def _meshio_arrays(mesh: Any) -> list[tuple[str, bool, Array]]:
     arrays = [(name, False, np.asarray(values)) for name, values in mesh.point_data.items()]
     for name, parts in mesh.cell_data.items():
         if parts := [np.asarray(part) for part in parts if len(part) > 0]:
             arrays.append((name, True, parts[0] if len(parts) == 1 else np.concatenate(parts)))
-    return [
-        (name, on_cells, borrow(values, name, None))
-        for name, on_cells, values in arrays
-        if values.dtype.kind in "biuf"
-    ]
+    return [array for array in arrays if array[2].dtype.kind in "biuf"]
+
+
+def _meshio_fields(mesh: Any) -> Fields:
+    return [(name, on_cells, borrow(v, name, None)) for name, on_cells, v in _meshio_arrays(mesh)]
+
+
+def shapes_of(source: object) -> dict[tuple[str, bool], tuple[int, ...]]:
+    """The trailing shape of each field. Those of VTK have only components."""
+    arrays = _meshio_arrays(source) if is_meshio(source) else []
+    return {(name, on_cells): values.shape[1:] for name, on_cells, values in arrays}
 
 
 def from_meshio(mesh: Any) -> _core.DataSet:
@@ -267,34 +271,3 @@ def fields_of(source: object) -> Fields:
     if is_composite(source):
         return from_composite(source).fields()
     return _meshio_fields(source) if is_meshio(source) else []
-
-
-def to_pyvista(data: _core.DataSet) -> Any:
-    pyvista = importlib.import_module("pyvista")
-    support = importlib.import_module("vtkmodules.util.numpy_support")
-    model = importlib.import_module("vtkmodules.vtkCommonDataModel")
-
-    def cell_array(ids: Array, offsets: Array) -> Any:
-        cells = model.vtkCellArray()
-        parts = (support.numpy_to_vtkIdTypeArray(a.astype(np.int64), True) for a in (offsets, ids))
-        cells.SetData(*parts)
-        return cells
-
-    ids, offsets, types, face_ids, face_offsets, cell_faces, degrees = map(to_numpy, data.cells())
-    are_lines = len(types) > 0 and bool(np.all(types == CellType.POLY_LINE))
-    grid = pyvista.PolyData() if are_lines else pyvista.UnstructuredGrid()
-    grid.points = to_numpy(data.points()).copy()
-    cells = support.numpy_to_vtk(types, deep=True), cell_array(ids, offsets)
-    if are_lines:
-        grid.SetLines(cells[1])
-    elif len(cell_faces) > 0:
-        uses = cell_array(np.arange(len(face_offsets) - 1), cell_faces)
-        grid.SetPolyhedralCells(*cells, uses, cell_array(face_ids, face_offsets))
-    else:
-        grid.SetCells(*cells)
-    for name, on_cells, values in data.fields():
-        (grid.cell_data if on_cells else grid.point_data)[name] = to_numpy(values).copy()
-    if len(degrees) > 0:
-        grid.cell_data.set_array(degrees.reshape(-1, 3).copy(), "HigherOrderDegrees")
-        grid.GetCellData().SetHigherOrderDegrees(grid.GetCellData().GetArray("HigherOrderDegrees"))
-    return grid

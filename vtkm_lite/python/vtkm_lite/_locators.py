@@ -1,38 +1,28 @@
 """The cell and point locators. A miss has the id -1, and NaN in every other array."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar, get_args
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from . import _core
-from ._arrays import Array, Library, borrow, borrow_points, library_of, read_only
-from ._data_set import DataLike, DataSet, points_of
-from ._options import DeviceName, LocatorName, distance, positive, to_device, to_locator
+from ._arrays import (
+    Array,
+    borrow,
+    borrow_points,
+    detached,
+    is_torch,
+    library_of,
+    refuse_gradients,
+    shape_of,
+    to_numpy,
+    wants_gradients,
+)
+from ._data_set import Association, DataLike, DataSet, Field, points_of
+from ._hits import AnyHits, ClosestCells, Crossings, Found, Hits, Weights, found_in
+from ._options import DeviceName, LocatorName, choice, distance, positive, to_device, to_locator
+from ._wrong_calls import explained
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Hits:
-    """The cell of each point, and the parametric coordinates in it."""
-
-    cell: Array
-    parametric: Array
-    _found: tuple[_core.Hits, _core.CellLocator, Library] | None = field(default=None, repr=False)
-
-
-class ClosestCells(NamedTuple):
-    cell: Array
-    distance: Array
-    point: Array
-    parametric: Array
-
-
-class Crossings(NamedTuple):
-    cell: Array
-    fraction: Array
-    point: Array
-    parametric: Array
 
 
 class Neighbors(NamedTuple):
@@ -60,13 +50,22 @@ def _by_query(queries: Array, tensors: list[_core.Tensor], k: int | None) -> lis
 
 
 def _pairs(array: Array, name: str) -> _core.Tensor:
-    return borrow(array, name, (None, 2, 3))
+    return borrow_points(array, name, pairs=True)
 
 
 def _as_data_set(data: DataLike) -> DataSet:
     return data if isinstance(data, DataSet) else DataSet(data)
 
 
+def _with_gradients(found: Found, array: Array) -> Found:
+    """A result that carries gradients is a tensor, even if the queries were not."""
+    if wants_gradients(found.points):
+        return found
+    is_tensor = is_torch(found.library)
+    return found._replace(points=None, library=found.library if is_tensor else library_of(array))
+
+
+@explained
 class CellLocator:
     """Finds the cells of a mesh. Many threads may query one locator.
 
@@ -82,6 +81,7 @@ class CellLocator:
         tolerance: float | None = None,
     ) -> None:
         self._source, self._data = data, _as_data_set(data)
+        self._settings: dict[str, Any] = {"device": device, "locator": locator, "tolerance": tolerance}
         self._device = to_device(device)
         self._options = to_locator(locator, tolerance)
         self._core = _core.CellLocator(self._device, self._data._core, self._options)
@@ -112,25 +112,76 @@ class CellLocator:
 
     def find(self, points: Array, hints: Array | None = None) -> Hits:
         """The cell that owns each point. A point that lies in its hint may be given that cell."""
-        queries = borrow_points(points)
+        queries = borrow_points(detached(points))
         hinted = None if hints is None else borrow(hints, "hints", (queries.rows,), integers=True)
         found = self._core.find(queries, hinted)
-        cell, parametric = map(read_only, _arrays(points, found.members()))
-        return Hits(cell, parametric, (found, self._core, library_of(points)))
+        tracked = points if wants_gradients(points) else None
+        return Hits._of(Found(found, library_of(points), (queries.rows,), self._core, tracked))
 
-    def interpolate(self, hits: Hits, field: str | Array) -> Array:
-        """A point field, or an array with a row for each point of the mesh, at each hit."""
-        found, library = self._found(hits)
-        return library(self._core.interpolate(found, self._point_values(field)))
+    def interpolate(self, hits: AnyHits, field: str | Array, on: Association | None = None) -> Array:
+        """A field's values at each hit, with the field's trailing shape.
 
-    def gradient(self, hits: Hits, field: str | Array) -> Array:
-        """Of the shape (hits, 3), or (hits, components, 3) for several components."""
-        found, library = self._found(hits)
-        values = self._point_values(field)
-        rows = library(self._core.gradient(found, values))
-        return (
-            rows if values.components == 1 else rows.reshape(len(hits.cell), values.components, 3)
-        )
+        `field` is a name, or an array with a row for each point or else for each cell; `on` says
+        which, in a mesh with as many of both.
+        """
+        found, given = self._found(hits), self._field(field, on)
+        if wants_gradients(given.source) or (wants_gradients(found.points) and not given.on_cells):
+            from . import _autograd
+
+            found = _with_gradients(found, given.source)
+            if given.on_cells:
+                values = _autograd.of_cells(found, given.source)
+            else:
+                tracked = given.source if wants_gradients(given.source) else None
+                values = _autograd.Interpolate.apply(found, given.values, tracked, found.points)
+        elif given.on_cells:
+            values = found.library(found.core.gather(given.values))
+        else:
+            values = found.library(self._core.interpolate(found.core, given.values))
+        return values.reshape((*found.shape, *given.shape))
+
+    def gradient(self, hits: AnyHits, field: str | Array) -> Array:
+        """That of a point field: what `interpolate` gives, with a last axis for x, y and z."""
+        found, given = self._found(hits), self._field(field, None)
+        if given.on_cells:
+            raise ValueError("a cell field has no gradient; make it smooth with cell_to_point")
+        if wants_gradients(given.source):
+            refuse_gradients("field")
+        if wants_gradients(found.points):
+            refuse_gradients("the array of points")
+        rows = found.library(self._core.gradient(found.core, given.values))
+        return rows.reshape((*found.shape, *given.shape, 3))
+
+    def weights(self, hits: AnyHits) -> Weights:
+        """The sparse matrix that takes any point field to its values at the hits."""
+        found = self._found(hits)
+        indptr, indices, data = map(found.library, self._core.weights(found.core))
+        return Weights(data, indices, indptr, (math.prod(found.shape), self._data.point_count))
+
+    def deposit(self, hits: AnyHits, values: Array) -> Array:
+        """Shares each hit's values among the points of its cell, by the transpose of `weights`.
+
+        The result has a row for each point of the mesh, in float64, and is the same on every run.
+        It keeps the sum of the values, but for those of misses.
+        """
+        found, shape, count = self._found(hits), shape_of(values), self._data.point_count
+        axes = len(found.shape)
+        if shape[:axes] != found.shape:
+            raise ValueError(f"values must start with the hits' shape {found.shape}, not {shape}")
+        rows = detached(values)
+        if axes > 1:
+            rows = library_of(rows)(borrow(rows, "values", None))
+            rows = rows.reshape((math.prod(found.shape), *shape[axes:]))
+        given = borrow(rows, "values", None)
+        if wants_gradients(values) or wants_gradients(found.points):
+            from . import _autograd
+
+            found = _with_gradients(found, values)
+            tracked = values if wants_gradients(values) else None
+            sums = _autograd.Deposit.apply(found, given, count, tracked, found.points)
+        else:
+            sums = found.library(self._core.deposit(found.core, given, count))
+        return sums.reshape((count, *shape[axes:]))
 
     def containing(self, points: Array) -> Matches[Hits]:
         """All the cells that contain each point, by id."""
@@ -178,30 +229,41 @@ class CellLocator:
     def __repr__(self) -> str:
         return f"<CellLocator: {self.kind}, {self._data.cell_count} cells, {self._device}>"
 
-    def _found(self, hits: Hits) -> tuple[_core.Hits, Library]:
-        if not isinstance(hits, Hits):
-            raise TypeError(f"hits must be what find returns, not {type(hits).__name__}")
-        if hits._found is None or hits._found[1] is not self._core:
-            raise ValueError("hits must come from this locator's find")
-        return hits._found[0], hits._found[2]
+    def __getstate__(self) -> dict[str, Any]:
+        return {"data": self.data, **self._settings}
 
-    def _point_values(self, field: str | Array) -> _core.Tensor:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        CellLocator.__init__(self, **state)
+
+    def _found(self, hits: AnyHits) -> Found:
+        return found_in(hits, self._core, self._data.cell_count)
+
+    def _field(self, field: str | Array, on: Association | None) -> Field:
+        on_cells = on is not None and choice("on", on, Association) == 1
         if isinstance(field, str):
-            on_cells, values = self.data._field(field)
-            if on_cells:
-                raise ValueError(f"'{field}' is a cell field; probe samples those")
-            return values
-        values, count = borrow(field, "field", None), self._data.point_count
-        if values.rows != count:
-            raise ValueError(f"field must have a row for each of {count} points, not {values.rows}")
-        return values
+            return self.data._field(field if on is None else f"{on}:{field}")
+        values = borrow(detached(field), "field", None)
+        counts = {"point": self._data.point_count, "cell": self._data.cell_count}
+        allowed = {kind: count for kind, count in counts.items() if on in (None, kind)}
+        if values.rows not in allowed.values():
+            wanted = " or ".join(f"{count} {kind}s" for kind, count in allowed.items())
+            raise ValueError(f"field must have a row for each of {wanted}, not {values.rows}")
+        return Field(on_cells or values.rows != counts["point"], values, shape_of(field)[1:], field)
 
 
+@explained
 class PointLocator:
     """Finds the nearest points of a data set or an array: exactly, with ties to the lowest id."""
 
     def __init__(self, data: DataLike, *, device: DeviceName = "auto") -> None:
-        self._core = _core.PointLocator(to_device(device), points_of(data)._core)
+        self._data, self._device = points_of(data), device
+        self._core = _core.PointLocator(to_device(device), self._data._core)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"data": to_numpy(self._data._core.points()), "device": self._device}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        PointLocator.__init__(self, **state)
 
     @property
     def size_bytes(self) -> int:
@@ -210,7 +272,9 @@ class PointLocator:
 
     def rebuild(self, moved: DataLike) -> None:
         """Takes as many other points into the existing storage."""
-        self._core.rebuild(points_of(moved)._core)
+        data = points_of(moved)
+        self._core.rebuild(data._core)
+        self._data = data
 
     def nearest(self, points: Array, k: int | None = None, radius: float = math.inf) -> Neighbors:
         """The nearest point to each query; or the `k` nearest, in order along a second axis."""

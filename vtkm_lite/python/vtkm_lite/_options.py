@@ -1,10 +1,12 @@
 """The options that many calls share."""
 
+import operator
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, get_args
 
 from . import _core
 from ._forking import require_cuda_not_lost
+from ._wrong_calls import explained
 
 DeviceName: TypeAlias = Literal["auto", "cpu", "cuda"]
 LocatorName: TypeAlias = Literal["auto", "uniform", "rectilinear", "bins", "bih"]
@@ -12,10 +14,11 @@ LocatorName: TypeAlias = Literal["auto", "uniform", "rectilinear", "bins", "bih"
 _threads = 0
 
 
+@explained
 def set_threads(count: int | None) -> None:
     """Sets the CPU threads of later locators and filters. None means all cores."""
     global _threads
-    _threads = 0 if count is None else positive("count", count)
+    _threads = 0 if count is None else positive("count", operator.index(count))
 
 
 def cuda_available() -> bool:
@@ -55,6 +58,19 @@ def is_gpu(name: DeviceName) -> bool:
 
 def to_device(name: DeviceName) -> _core.Device:
     return _core.cuda() if is_gpu(name) else _core.cpu(_threads)
+
+
+def for_job(
+    name: DeviceName,
+    source: _core.DataSet | None,
+    points: int = 0,
+    motion: _core.AdvectOptions | None = None,
+) -> DeviceName:
+    """Leaves the GPU alone for one job that is too small to repay starting it."""
+    if name != "auto":
+        return name
+    require_cuda_not_lost()
+    return "auto" if _core.suits_gpu(to_device("cpu"), source, points, motion) else "cpu"
 
 
 def to_locator(name: LocatorName, tolerance: float | None) -> _core.LocatorOptions:

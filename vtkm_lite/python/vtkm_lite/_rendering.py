@@ -12,6 +12,7 @@ from . import _core
 from ._arrays import Array
 from ._data_set import DataLike, DataSet, Path, three
 from ._options import DeviceName, choice, is_gpu, to_device
+from ._wrong_calls import explained
 
 Mapper: TypeAlias = Literal["surface", "quads", "wireframe", "volume"]
 
@@ -40,6 +41,7 @@ def _rgba(name: str, color: Sequence[float]) -> list[float]:
     return [*color, 1][:4]
 
 
+@explained
 class Actor:
     """A data set that is ready to be drawn from any camera.
 
@@ -93,6 +95,7 @@ def _default_camera(low: Array, high: Array) -> Camera:
     )
 
 
+@explained
 def render(
     actors: Actor | Sequence[Actor],
     path: Path | None = None,

@@ -69,16 +69,43 @@ DataSet result_of(const Device& place, const Mesh& target, Samples samples, Meta
   return result;
 }
 
-Sampler::Sampler(const CellLocator& locator, const Device& place, const RealArray& points)
-    : locator_(locator), place_(place) {
-  const auto locate = [&]<class Real>(const Array<Real>& triples) {
-    Buffer<Hit<Real>> hits(place, triples.size() / 3);
-    locator.find(as_points(triples), hits.span());
-    locator.device().synchronize();
-    cells_ = cells_of<Real>(place, hits.span());
-    hits_ = std::move(hits);
+Sampler::Sampler(const CellLocator& locator, const Device& place, const Mesh& target)
+    : locator_(locator), place_(place), keeper_(locator.device()) {
+  const auto locate_all = [&] {
+    has_float_points(target) ? locate<float>(target) : locate<double>(target);
   };
-  std::visit(locate, points);
+  try {
+    locate_all();
+  } catch (const OutOfMemory&) {
+    if (keeper_.kind() == place_.kind()) throw;
+    keeper_ = place_;
+    locate_all();
+  }
+}
+
+template <class Real>
+void Sampler::locate(const Mesh& target) {
+  Buffer<Hit<Real>> hits(keeper_, static_cast<std::size_t>(target.point_count()));
+  if (has_triples(target)) {
+    locator_.find(as_points(std::get<Array<Real>>(target.coordinates().x)), hits.span());
+  } else {
+    // The device makes the points of a grid itself, a part at a time.
+    constexpr std::size_t kPart = std::size_t{1} << 21;
+    const bool is_grid = target.kind() == MeshKind::image || target.kind() == MeshKind::rectilinear;
+    const Device& maker = is_grid ? locator_.device() : place_;
+    const Mesh placed = target.on(maker);
+    Buffer<Vec3<Real>> room(maker, (std::min)(kPart, hits.size()));
+    for (std::size_t first = 0; first < hits.size(); first += kPart) {
+      const Span<Vec3<Real>> points =
+          room.span().subspan(0, (std::min)(kPart, hits.size() - first));
+      list_points(maker, placed, static_cast<Id>(first), points);
+      locator_.find(points, hits.span().subspan(first, points.size()));
+    }
+  }
+  const Array<Id> cells = cells_of<Real>(keeper_, hits.span());
+  keeper_.synchronize();
+  cells_ = cells.on(place_);
+  hits_ = std::move(hits);
 }
 
 Samples Sampler::sample(const DataSet& source, const std::vector<Request>& wanted) {
@@ -98,8 +125,14 @@ Values Sampler::values_of(const DataSet& source, const Request& request) {
   }
   if (field.association == Association::point && !request.categorical)
     return interpolate(field.values, field.components);
-  const Span<const Id> ids = field.association == Association::cell ? cells_.span() : nodes();
-  return gather(place_, values_on(place_, field.values), field.components, ids);
+  // Ids and samples are moved, as the field may be far larger than either.
+  const Device& holder =
+      place_.can_access(bytes_of(field.values).data()) ? place_ : locator_.device();
+  const Array<Id> ids = (field.association == Association::cell ? cells_ : nodes()).on(holder);
+  const Values samples =
+      gather(holder, values_on(holder, field.values), field.components, ids.span());
+  holder.synchronize();
+  return values_on(place_, samples);
 }
 
 Values Sampler::interpolate(const Values& values, int components) const {
@@ -114,13 +147,14 @@ Values Sampler::interpolate(const Values& values, int components) const {
   return std::visit(at_hits, hits_, values);
 }
 
-Span<const Id> Sampler::nodes() {
+const Array<Id>& Sampler::nodes() {
   if (nodes_.size() != cells_.size()) {
-    nodes_ = Buffer<Id>(place_, cells_.size());
-    std::visit([&](const auto& hits) { locator_.nearest_node(hits.span(), nodes_.span()); }, hits_);
+    Buffer<Id> found(keeper_, cells_.size());
+    std::visit([&](const auto& hits) { locator_.nearest_node(hits, found.span()); }, hits_);
     locator_.device().synchronize();
+    nodes_ = std::move(found);
   }
-  return nodes_.span();
+  return nodes_;
 }
 
 }  // namespace vtkm_lite::detail

@@ -33,25 +33,28 @@ struct Samples {
 [[nodiscard]] DataSet result_of(const Device& place, const Mesh& target, Samples samples,
                                 Metadata metadata);
 
-/// Locates points once, for any number of fields. Hits and samples are kept on `place`, the device
-/// that holds the points, so a batch in host memory need not fit on the locator's device.
+/// Locates the points of a target once, for any number of fields. The hits stay on the locator's
+/// device if it has room for them. The samples go to `place`, which can read the target.
 class Sampler {
  public:
-  Sampler(const CellLocator& locator, const Device& place, const RealArray& points);
+  Sampler(const CellLocator& locator, const Device& place, const Mesh& target);
 
   /// `source` has the locator's mesh, and the fields.
   [[nodiscard]] Samples sample(const DataSet& source, const std::vector<Request>& wanted);
 
  private:
+  template <class Real>
+  void locate(const Mesh& target);
   [[nodiscard]] Values values_of(const DataSet& source, const Request& request);
   [[nodiscard]] Values interpolate(const Values& values, int components) const;
-  [[nodiscard]] Span<const Id> nodes();
+  [[nodiscard]] const Array<Id>& nodes();
 
   const CellLocator& locator_;
   Device place_;
+  Device keeper_;  ///< Of the hits and the nodes.
   std::variant<Buffer<Hit<float>>, Buffer<Hit<double>>> hits_;
   Array<Id> cells_;
-  Buffer<Id> nodes_;
+  Array<Id> nodes_;
   std::optional<CellAverager> averager_;
 };
 
