@@ -52,8 +52,8 @@ class FaceLattice {
       : cell_(cell), origin_(place_of(origin)) {
     const Vec3<int> u = place_of(along) - origin_;
     const Vec3<int> v = place_of(across) - origin_;
-    const int p = largest(greater(u, u * -1));
-    const int q = largest(greater(v, v * -1));
+    const int p = steps_in(u);
+    const int q = steps_in(v);
     u_ = {u.x / p, u.y / p, u.z / p};
     v_ = {v.x / q, v.y / q, v.z / q};
     const CellType linear = corners == 3 ? CellType::triangle : CellType::quad;
@@ -68,6 +68,12 @@ class FaceLattice {
   }
 
  private:
+  /// Along an edge, whose moving indices all change by as much.
+  VTKM_LITE_HD static int steps_in(const Vec3<int>& edge) {
+    const int change = edge.x != 0 ? edge.x : (edge.y != 0 ? edge.y : edge.z);
+    return change < 0 ? -change : change;
+  }
+
   [[nodiscard]] VTKM_LITE_HD Vec3<int> place_of(int corner) const {
     const Vec3<int> at = corner_place(cell_.linear, corner);
     return {at.x * cell_.order.x, at.y * cell_.order.y, at.z * cell_.order.z};
