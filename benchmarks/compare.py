@@ -1,4 +1,4 @@
-"""Measures vtkm_lite beside Viskores, VTK and SciPy, checks the answers, and prints the ratios.
+"""Measures vtkm_lite beside its peers, checks the answers, and prints the ratios.
 
 docs/benchmarks.md gives the method. The status is 1 if a program failed, the inputs differed, or
 vtkm_lite answered wrongly; a missed target is only reported.
@@ -72,13 +72,17 @@ def main() -> int:
     if not options.report_only:
         measure(options)
     paths = {group: options.results / f"{group}.txt" for group in GROUPS}
-    groups = {group: records.read(path) for group, path in paths.items() if path.exists()}
+    groups = {
+        group: records.with_recorded_peers(records.read(path))
+        for group, path in paths.items()
+        if path.exists()
+    }
     if not groups:
         raise SystemExit(f"{options.results} holds no results")
     text = report.tables(groups)
     sys.stdout.buffer.write(text.encode())
     if options.page:
-        report.write_page(options.page, text)
+        report.write_page(options.page, report.tables(groups, only_compared=True))
         report.draw_chart(groups, options.page.with_suffix(".svg"))
     return int(any(problem for found in groups.values() for problem in found.problems()))
 

@@ -5,10 +5,12 @@ A line `@ NAME` says whose lines follow, `# ` starts a remark, and `! ` a failur
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 OURS = "vtkm_lite"
+#: Follows the name of a peer whose figure is from another run.
+RECORDED = "†"
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,11 @@ class Results:
             if ours.count("wrong") or ours.count("missed"):
                 yield f"{place}: {ours.count('wrong')} wrong, {ours.count('missed')} missed"
             for peer in self.peers(ours.case, ours.measure):
-                if peer.notes.get("input") != ours.notes.get("input"):
+                if peer.notes.get("input") not in (None, ours.notes.get("input")):
                     yield f"{place}: {peer.contender} had other input"
                 # The peers' tolerance takes in a few points that lie just outside.
-                if ours.count("outside") - peer.count("outside") > ours.count("checked") / 2000:
+                extra = ours.count("outside") - peer.count("outside")
+                if "outside" in peer.notes and extra > ours.count("checked") / 2000:
                     yield f"{place}: {peer.contender} finds points that {OURS} calls outside"
 
 
@@ -104,4 +107,13 @@ def read(path: Path) -> Results:
             except ValueError:
                 raise SystemExit(f"{path}:{number}: not a measurement: {line}") from None
             results.records.append(record)
+    return results
+
+
+def with_recorded_peers(results: Results) -> Results:
+    if "H100" in " ".join(results.remarks[OURS]):
+        measured = {record.contender for record in results.records}
+        for record in read(Path(__file__).parent.parent / "peers/h100_figures.txt").records:
+            if record.contender not in measured:
+                results.records.append(replace(record, contender=record.contender + RECORDED))
     return results

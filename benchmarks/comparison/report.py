@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from comparison.records import OURS, Record, Results
@@ -32,6 +33,8 @@ def table_line(row: Row) -> str:
         other += f" ({row.against or row.other.contender + locator + hinted})"
     ratio = f"{three_digits(row.ratio)}×" if row.ratio else "-"
     target = f"{row.target:g}×" if row.target else ""
+    if row.goal and row.ours:
+        target = figure(replace(row.ours, value=row.goal))
     verdict = row.verdict if row.verdict in ("met", "") else f"**{row.verdict}**"
     return f"| {row.work} | {figure(row.ours)} | {other} | {ratio} | {target} | {verdict} |"
 
@@ -56,7 +59,8 @@ def rows_of(group: str, results: Results) -> list[Row]:
     return list(GROUPS[group][1](results))
 
 
-def tables(groups: dict[str, Results]) -> str:
+def tables(groups: dict[str, Results], only_compared: bool = False) -> str:
+    """`only_compared` leaves out the rows that have neither a target nor a second figure."""
     tally = Counter(row.verdict for g, results in groups.items() for row in rows_of(g, results))
     del tally[""]
     lines = [f"Targets: {', '.join(f'{n} {verdict}' for verdict, n in tally.most_common())}."]
@@ -68,7 +72,8 @@ def tables(groups: dict[str, Results]) -> str:
             f"| Work | {OURS} | Compared with | Ratio | Target | |",
             "|---|--:|--:|--:|--:|---|",
         ]
-        lines += [table_line(row) for row in rows_of(group, results)]
+        rows = rows_of(group, results)
+        lines += [table_line(row) for row in rows if row.other or row.verdict or not only_compared]
         if notes := [*mistakes(results), *(f"**{text}.**" for text in results.problems())]:
             lines += ["", *notes]
     return "\n".join(lines) + "\n"
@@ -94,8 +99,8 @@ def draw_chart(groups: dict[str, Results], path: Path) -> None:
     panels: dict[str, list[tuple[Row, float]]] = {}
     for group, results in groups.items():
         for row in rows_of(group, results):
-            to_peer = row.other and row.other.contender not in (OURS, "one thread")
-            if to_peer and row.ratio and (row.target or group.endswith("-real")):
+            to_peer = row.other and row.other.contender not in (OURS, "one thread", "the CPU")
+            if to_peer and row.ratio and (row.verdict or group.endswith("-real")):
                 panels.setdefault(GROUPS[group][0][:3], []).append((row, row.ratio))
     if not panels:
         return

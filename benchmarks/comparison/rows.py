@@ -9,12 +9,29 @@ from comparison.records import OURS, Record, Results
 ORDERS = ("random", "coherent")
 ALL_SETS = (*ORDERS, "dense-random", "dense-coherent")
 MOST_BYTES_A_CELL = 64
+BUILD_BESIDE_CUBQL = 0.67
 # Viskores 1.2 miscounts these regions at 32³ cells, and crashes from 48³.
 EDGE_REGIONS = "regions:slabs:24"
 CPU_PROXIMITY_TARGETS = {
     **dict.fromkeys(("cross-short", "cross-chords", "cross-camera"), 0.5),
     **dict.fromkeys(("nearest-16", "within"), 2.0),
     "nearest-1000": 1.0,
+}
+# Targets on an H100, in millions a second or in milliseconds.
+GPU_GOALS = {
+    "cells:tet": {"random": 3548, "coherent": 6199},
+    "cells:post": {"random": 4200, "coherent": 4500},
+    "cells:layer": {"dense-random": 1600, "dense-coherent": 2600},
+    "triangles:torus": {
+        "closest-near": 430,
+        "closest-anywhere": 45,
+        "cross-short": 1100,
+        "cross-chords": 650,
+        "cross-camera": 1600,
+    },
+    "cloud:even": {"nearest-16": 190, "count-within": 720, "within": 60},
+    "surface:tet": {"first": 10},
+    "surface:hex": {"first": 10},
 }
 # What each is, and its target on a GPU in millions a second. The last has a tenth of the cells.
 SHAPES = {
@@ -36,6 +53,7 @@ class Row:
     other: Record | None
     target: float | None = None
     against: str = ""  # What `other` is, unless it is a peer.
+    goal: float | None = None  # A target for our own figure, in its unit.
 
     @property
     def ratio(self) -> float | None:
@@ -45,6 +63,12 @@ class Row:
     def verdict(self) -> str:
         if self.ours and (self.ours.count("wrong") or self.ours.count("missed")):
             return "wrong answers"
+        if self.goal is not None and self.ours is not None:
+            return (
+                "met" if self.ours.speed >= replace(self.ours, value=self.goal).speed else "missed"
+            )
+        if self.goal is not None:
+            return "not measured"
         if self.target is None:
             return ""
         if self.ratio is None:
@@ -56,7 +80,11 @@ Rows = Iterator[Row]
 
 
 def versus(results: Results, work: str, case: str, measure: str, target: float | None) -> Row:
-    return Row(work, results.ours(case, measure), results.best_peer(case, measure), target)
+    on_gpu = "cuda" in " ".join(results.remarks[OURS])
+    goal = GPU_GOALS.get(case, {}).get(measure) if on_gpu else None
+    return Row(
+        work, results.ours(case, measure), results.best_peer(case, measure), target, "", goal
+    )
 
 
 def mesh_rows(
@@ -71,9 +99,9 @@ def mesh_rows(
 
 
 def memory_row(results: Results, mesh: str) -> Row:
-    ours = results.ours(f"cells:{mesh}", "memory")
-    limit = replace(ours, value=MOST_BYTES_A_CELL) if ours else None
-    return Row(f"{mesh}, memory", ours, limit, 1, "limit")
+    return Row(
+        f"{mesh}, memory", results.ours(f"cells:{mesh}", "memory"), None, goal=MOST_BYTES_A_CELL
+    )
 
 
 def small_batches(results: Results, suffixes: dict[str, str]) -> Rows:
@@ -86,12 +114,12 @@ def small_batches(results: Results, suffixes: dict[str, str]) -> Rows:
 
 def cuda_cells(results: Results) -> Rows:
     targets: dict[str, dict[str, float | None]] = {
-        "tet": {"random": 15, "coherent": 20},
+        "tet": dict.fromkeys(ORDERS),
         "hex": {"random": 60, "coherent": 80},
         "graded": dict.fromkeys(ALL_SETS, 10),
     }
     for mesh, rates in targets.items():
-        yield from mesh_rows(results, mesh, rates, 4)
+        yield from mesh_rows(results, mesh, rates, BUILD_BESIDE_CUBQL if mesh == "tet" else 4)
         yield memory_row(results, mesh)
     for mesh in ("tet", "hex"):
         ours = partial(results.ours, f"cells:{mesh}")
@@ -99,6 +127,11 @@ def cuda_cells(results: Results) -> Rows:
             yield Row(
                 f"{mesh}, {order}, double", ours(f"{order}-double"), ours(order), 0.5, "float"
             )
+    tet = partial(results.ours, "cells:tet")
+    for view, share in (("narrow", 0.75), ("general", 0.5)):
+        work = f"tet, coherent, in a kernel on a {view} view"
+        yield Row(work, tet(f"coherent-{view}"), tet("coherent"), share, "the batch")
+    yield Row("tet, random, and a field, in host vectors", tet("random-host-field"), None, goal=400)
     yield from small_batches(results, {"": "", "-host": " in host memory"})
 
 
@@ -109,18 +142,13 @@ def cpu_cells(results: Results) -> Rows:
     yield from small_batches(results, {})
 
 
-def against_rate(work: str, ours: Record | None, rate: float | None) -> Row:
-    wanted = replace(ours, value=rate) if ours and rate else None
-    return Row(work, ours, wanted, 1 if rate else None, "the target")
-
-
 def cuda_shapes(results: Results) -> Rows:
     for name, (words, rate) in SHAPES.items():
         ours = partial(results.ours, f"shape:{name}")
-        yield against_rate(words, ours("random"), rate)
+        yield Row(words, ours("random"), None, goal=rate)
         for where in ("nodes", "faces"):
-            yield against_rate(
-                f"{words}, on {where}", ours(where), 1000 if name == "tet4" else None
+            yield Row(
+                f"{words}, on {where}", ours(where), None, goal=1000 if name == "tet4" else None
             )
 
 
@@ -131,10 +159,11 @@ def cpu_shapes(results: Results) -> Rows:
         yield versus(results, f"tetrahedra, on {where}", "shape:tet4", where, 4)
 
 
-def real_meshes(memory: bool, results: Results) -> Rows:
-    for mesh in ("post", "disk"):
-        yield from mesh_rows(results, mesh, dict.fromkeys(ALL_SETS), None)
-        if memory:
+def real_meshes(on_gpu: bool, results: Results) -> Rows:
+    for mesh in ("post", "disk", "layer") if on_gpu else ("post", "disk"):
+        build = BUILD_BESIDE_CUBQL if on_gpu and mesh != "disk" else None
+        yield from mesh_rows(results, mesh, dict.fromkeys(ALL_SETS), build)
+        if on_gpu:
             yield memory_row(results, mesh)
 
 
@@ -159,6 +188,9 @@ def proximity(targets: dict[str, float], results: Results) -> Rows:
         work = f"{ours.case.replace(':', ', ')}, {ours.measure.replace('-', ' ')}"
         target = targets.get(ours.measure) if results.peers(ours.case, ours.measure) else None
         yield versus(results, work, ours.case, ours.measure, target)
+        for peer in results.peers(ours.case, ours.measure):
+            if peer.contender == "libigl" and ours.measure.startswith("closest"):
+                yield Row(work, ours, peer, 2)
 
 
 def scale(results: Results) -> Rows:
@@ -200,8 +232,7 @@ def tracing(on_gpu: bool, results: Results) -> Rows:
         ):
             found = ours(measure)
             if on_gpu:
-                goal = replace(found, value=rate) if found else None
-                yield Row(f"{words}, {mesh}", found, goal, 1, "target")
+                yield Row(f"{words}, {mesh}", found, None, goal=rate)
             elif measure == "lines":
                 yield Row(f"lines, {mesh}", found, ours("random"), None, "RK4's ends")
         for measure in ("euler", "rk45", "pathlines", *(("mixed",) if mesh == "hex" else ())):
@@ -261,6 +292,19 @@ def command(results: Results) -> Rows:
     yield versus(results, "probe, from legacy ASCII", "probe", "legacy", 3)
 
 
+def pipelines(results: Results) -> Rows:
+    for case, work, goal in (
+        ("numpy:probe", "Python, 10 M NumPy points, a scalar and a vector", 35),
+        ("numpy:doubles", "The same in float64", None),
+        ("numpy:steps", "The same by `find` and two `interpolate`", None),
+        ("numpy:weights", "`weights` of those hits", None),
+        ("numpy:deposit", "`deposit` at those hits", None),
+        ("command:large", "`probe --grid 256,256,256 -o x.vti`", 600),
+    ):
+        yield replace(versus(results, work, case, "time", None), goal=goal)
+    yield versus(results, "A small probe with `auto`", "command:small", "time", 0.83)
+
+
 def python(results: Results) -> Rows:
     for mesh in ("tet", "hex"):
         yield versus(results, f"Python probe, {mesh}", f"sample:{mesh}", "time", 4)
@@ -282,6 +326,7 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cuda-proximity": ("GPU: distances, segments and neighbours", partial(proximity, {})),
     "cuda-flow": ("GPU: flow and topology", cuda_flow),
     "cuda-render": ("GPU: rendering", render),
+    "cuda-pipelines": ("GPU: from NumPy arrays and from files", pipelines),
     "cuda-dispatch": ("GPU: the cost of dispatch", dispatch),
     "cuda-graph": ("GPU: replaying a task graph", graph),
     "cpu-cells": ("CPU: cell locators", cpu_cells),

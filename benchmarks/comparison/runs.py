@@ -37,6 +37,11 @@ SIZES = {
     "cpu": "--queries=2000000 --particles=8000 --height=1080",
     "quick": "--queries=20000 --particles=216 --height=180",
 }
+# The name of each, its module and its package.
+PYTHON_PEERS = {
+    "cpu": [("libigl", "igl", "libigl"), ("SciPy", "scipy", "scipy")],
+    "cuda": [("Warp", "warp", "warp-lang")],
+}
 WARM_UP_SIDE = ":4"
 WRONG_ANSWERS = 3
 
@@ -128,9 +133,16 @@ class Runner:
             cases += [f"triangles:{name}" for name in REAL_MESHES]
         if topic == "shapes" and not self.quick:
             cases.insert(-1, "--side=46")
+        if (device, topic) == ("cuda", "real"):
+            cases.append("cells:layer")
         arguments = self.arguments(device, topic)
         ours = "pipeline_benchmark" if topic in ("flow", "render") else "locator_benchmark"
-        yield OURS, self.call([self.program(ours), *arguments, *cases])
+        with tempfile.TemporaryDirectory() as dumped:
+            yield OURS, self.call([self.program(ours), *arguments, f"--dump={dumped}", *cases])
+            script = [sys.executable, str(BENCHMARKS / "peers/proximity.py")]
+            for name, module, package in PYTHON_PEERS[device] if topic == "proximity" else ():
+                if find_spec(module):
+                    yield name, self.call([*script, package, dumped, f"--threads={self.threads}"])
         if topic == "grids":
             return
         # Viskores' package holds PTX, which the driver compiles at its first use.
@@ -177,6 +189,12 @@ class Runner:
             sizes = ["--cells=4096", "--points=20000"] if self.quick else []
             yield OURS, self.call([sys.executable, script, f"--threads={self.threads}", *sizes])
 
+    def pipelines(self) -> Output:
+        if find_spec("vtkm_lite"):
+            script = str(BENCHMARKS / "vtkm_lite/pipelines.py")
+            sizes = ["--side=16", "--points=20000"] if self.quick else []
+            yield OURS, self.call([sys.executable, script, self.program("vtkm-lite"), *sizes])
+
     def compile_time(self, build: Path, measure: str, *flags: str) -> str:
         """The processor time of nvcc on a build's one_query.cu, for sm_90 alone."""
         listing = build / "compile_commands.json"
@@ -212,6 +230,7 @@ class Runner:
             "mpi": self.weak_scaling(),
             "command": self.whole_command(),
             "python": self.python_probe(),
+            "pipelines": self.pipelines(),
             "compile": self.compilation(),
         }
         outputs = {n: t for n, t in special.get(topic, self.side_by_side(device, topic)) if t}

@@ -11,6 +11,7 @@ struct Settings {
   int particles = 262'144;
   int height = 1080;
   std::string meshes = ".";
+  std::string dump;  ///< A folder for the input and the answers of distances and segments.
   std::vector<std::string> locators;  ///< Empty for the contender's choice.
   std::vector<std::string> only;      ///< Measures; empty for all.
 };

@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <numeric>
+#include <stdexcept>
 
 namespace harness {
 namespace {
@@ -237,8 +239,21 @@ class ProximityCase {
                 unit);
   }
 
+  template <class Array>
+  void dump(const std::string& part, const Array& array) const {
+    if (settings_.dump.empty()) return;
+    std::string file = name_ + "." + part;
+    std::replace(file.begin(), file.end(), ':', '_');
+    std::ofstream out(settings_.dump + "/" + file, std::ios::binary);
+    out.write(reinterpret_cast<const char*>(array.data()),
+              static_cast<std::streamsize>(array.size() * sizeof(array[0])));
+    if (!out.flush()) throw std::runtime_error("cannot write " + file + " in " + settings_.dump);
+  }
+
   bool build(std::size_t items) {
     if (!search_) return false;
+    dump("points", surface_.points);
+    dump("triangles", surface_.triangles);
     Timer time;
     search_->build(time);
     print("build", time.seconds() * 1e3, "ms");
@@ -258,6 +273,9 @@ class ProximityCase {
     Timer time;
     search_->ask(asked, time, answers);
     if (time.seconds() == 0) return;
+    dump(measure + ".queries", asked.points);
+    dump(measure + ".answers", answers);
+    dump(measure + ".radius", std::array{asked.radius});
     // The peers compute in float.
     const double allowed =
         1e-4 * (takes_two_points(asked.kind) || asked.radius > 0 ? 10 : 0.01 * size_);

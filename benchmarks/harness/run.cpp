@@ -24,10 +24,11 @@ An option applies to the cases after it.
   --device=cpu|cuda  --threads=N   (these two: to all cases)
   --side=128  --queries=10000000  --points=1000000  --particles=262144  --height=1080
   --meshes=FOLDER    where the .mesh files are
+  --dump=FOLDER      keeps the input and answers of triangles and clouds, for peers/proximity.py
   --locators=A,B     in place of the usual ones, such as bins,bih
   --only=A,B         measures: rebuild, random, coherent, dense-random, dense-coherent, small,
-                     and their forms double, hinted, host, copy, narrow, general; points, edges;
-                     lines, host-lines, euler, rk45, pathlines, mixed;
+                     and their forms double, hinted, host, host-field, copy, narrow, general;
+                     points, edges; lines, host-lines, euler, rk45, pathlines, mixed;
                      and those that the cases of triangles and clouds print
 
 The status is 3 if an answer was wrong or missed.
@@ -44,8 +45,8 @@ void apply(const std::string& argument, Settings& settings) {
                                             {"height", &settings.height}};
   if (numbers.count(key) != 0) {
     *numbers.at(key) = positive_number(value);
-  } else if (key == "meshes") {
-    settings.meshes = value;
+  } else if (key == "meshes" || key == "dump") {
+    (key == "dump" ? settings.dump : settings.meshes) = value;
   } else if (key == "locators" || key == "only") {
     (key == "only" ? settings.only : settings.locators) = split(value, ',');
   } else if (key != "device" && key != "threads") {

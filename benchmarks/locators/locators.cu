@@ -1,5 +1,6 @@
 // vtkm_lite's side of the locator cases, through the public batch calls.
 
+#include <cmath>
 #include <optional>
 
 #include "benchmarks/locators/on_device.hpp"
@@ -96,6 +97,8 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
       find_in_kernel(locator_->view(), queries, time, answers);
     } else if (form == Form::host && device_.kind() == DeviceKind::cuda) {
       time_on(device_, time, [&] { locator_->find(as_vectors(queries), as_hits(answers)); });
+    } else if (form == Form::host_field && device_.kind() == DeviceKind::cuda) {
+      sample_on_host(queries, time, answers);
     }
   }
 
@@ -114,6 +117,21 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
     time_on(device_, time, [&] { launch(device_, "find", static_cast<Id>(hits.size()), kernel); });
     copy<Hit<float>>(device_, hits.span(), as_hits(answers));
     device_.synchronize();
+  }
+
+  /// The field is x. An answer whose value is not is made a miss, for the harness to count.
+  void sample_on_host(const Values<Point>& queries, Timer& time, Values<Found>& answers) {
+    const Mesh mesh = mesh_.on(Device::cpu());
+    std::vector<float> field(mesh.point_count());
+    for (Id i = 0; i < mesh.point_count(); ++i) field[i] = static_cast<float>(mesh.point(i).x);
+    std::vector<float> values(queries.size());
+    time_on(device_, time, [&] {
+      locator_->find(as_vectors(queries), as_hits(answers));
+      locator_->interpolate(as_hits(answers), field, 1, values);
+    });
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (!(std::abs(values[i] - queries[i][0]) < 1e-5F)) answers[i].cell = -1;
+    }
   }
 
   void find_doubles(const Values<Point>& queries, Timer& time, Values<Found>& answers) {
