@@ -70,12 +70,13 @@ struct AnyHits {
   std::uint8_t parametric_offset;
   bool doubles;
 
-  template <class Range>
-  static AnyHits of(const Range& hits) {
-    using T = std::remove_const_t<internal::RangeElement<const Range>>;
-    static_assert(std::is_same_v<T, Hit<float>> || std::is_same_v<T, Hit<double>> ||
-                      std::is_same_v<T, ClosestCell> || std::is_same_v<T, Crossing>,
-                  "vtkm_lite: hits are what find, closest or first_crossing writes.");
+  static AnyHits of(Span<const Hit<float>> hits) { return describe(hits); }
+  static AnyHits of(Span<const Hit<double>> hits) { return describe(hits); }
+  static AnyHits of(Span<const ClosestCell> hits) { return describe(hits); }
+  static AnyHits of(Span<const Crossing> hits) { return describe(hits); }
+
+  template <class T>
+  static AnyHits describe(Span<const T> hits) {
     return {reinterpret_cast<const std::byte*>(hits.data()), hits.size(), sizeof(T),
             offsetof(T, parametric), !std::is_same_v<T, Hit<float>>};
   }
@@ -163,8 +164,9 @@ class CellLocator {
     using Value = internal::RangeElement<Values>;
     static_assert(std::is_same_v<Value, double> || std::is_same_v<T, float>,
                   "vtkm_lite: only a float field is interpolated to float. Use double values.");
-    static_assert(std::is_same_v<Value, double> || internal::RangeOf<const Hits, const Hit<float>>,
-                  "vtkm_lite: only float hits are interpolated to float. Use double values.");
+    static_assert(
+        std::is_same_v<Value, double> || std::is_convertible_v<const Hits&, Span<const Hit<float>>>,
+        "vtkm_lite: only float hits are interpolated to float. Use double values.");
     evaluate(AnyHits::of(hits), Numbers::of<T>(field), components, Span<Value>(values));
   }
 
@@ -177,8 +179,16 @@ class CellLocator {
   }
 
   /// The point of each hit's cell that is nearest to it, for fields whose values must not be mixed.
-  template <class Hits>
-  void nearest_node(const Hits& hits, Span<Id> points) const {
+  void nearest_node(Span<const Hit<float>> hits, Span<Id> points) const {
+    find_nodes(AnyHits::of(hits), points);
+  }
+  void nearest_node(Span<const Hit<double>> hits, Span<Id> points) const {
+    find_nodes(AnyHits::of(hits), points);
+  }
+  void nearest_node(Span<const ClosestCell> hits, Span<Id> points) const {
+    find_nodes(AnyHits::of(hits), points);
+  }
+  void nearest_node(Span<const Crossing> hits, Span<Id> points) const {
     find_nodes(AnyHits::of(hits), points);
   }
 

@@ -174,3 +174,13 @@ TEST(Interface, PointQueries) {
   view.within(points[0], 1, [&](const vl::Neighbor& near_point) { found[0] = near_point; });
   EXPECT_EQ(found[0].point, 1);
 }
+
+TEST(Interface, WeightsAndDeposits) {
+  const vl::CellLocator locator(vl::Device::cpu(), unit_cube().mesh());
+  const vl::Hit<double> hits[] = {{0, {0.25, 0, 0}}};
+  const vl::Weights matrix = locator.weights(hits);
+  EXPECT_TRUE(matrix.offsets[1] == 2 && matrix.points[1] == 1 && matrix.values[1] == 0.25);
+  std::vector<double> sums(8);
+  locator.deposit(hits, std::vector{4.0}, 1, sums);
+  EXPECT_EQ(sums[0], 3);
+}

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "locators/geometry.hpp"
+#include "locators/results.hpp"
 #include "virtuals/array.hpp"
 #include "virtuals/host_loop.hpp"
 #include "virtuals/reduce.hpp"

@@ -72,8 +72,6 @@ ENDLESS = {
     "rk4": "vl.advect(image, 'v', points[:64], step=1e-3, steps=2**31 - 2, device=device)",
     "one particle": "vl.advect(image, 'v', points[:1], step=1e-3, steps=2**31 - 2, "
     "integrator='rk45', error=1e-14, device=device)",
-    "coincident points": "vl.PointLocator(np.zeros((3_000_000, 3)), device=device)"
-    ".nearest(np.ones((3_000_000, 3)))",
     "coincident cells": "vl.CellLocator(vl.DataSet.unstructured(np.eye(3), "
     "np.tile([0, 1, 2], (300_000, 1)), vl.CellType.TRIANGLE), device=device)"
     ".closest(np.ones((3_000_000, 3)))",

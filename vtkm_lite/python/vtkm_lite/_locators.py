@@ -81,7 +81,11 @@ class CellLocator:
         tolerance: float | None = None,
     ) -> None:
         self._source, self._data = data, _as_data_set(data)
-        self._settings: dict[str, Any] = {"device": device, "locator": locator, "tolerance": tolerance}
+        self._settings: dict[str, Any] = {
+            "device": device,
+            "locator": locator,
+            "tolerance": tolerance,
+        }
         self._device = to_device(device)
         self._options = to_locator(locator, tolerance)
         self._core = _core.CellLocator(self._device, self._data._core, self._options)
@@ -118,7 +122,9 @@ class CellLocator:
         tracked = points if wants_gradients(points) else None
         return Hits._of(Found(found, library_of(points), (queries.rows,), self._core, tracked))
 
-    def interpolate(self, hits: AnyHits, field: str | Array, on: Association | None = None) -> Array:
+    def interpolate(
+        self, hits: AnyHits, field: str | Array, on: Association | None = None
+    ) -> Array:
         """A field's values at each hit, with the field's trailing shape.
 
         `field` is a name, or an array with a row for each point or else for each cell; `on` says

@@ -83,10 +83,14 @@ def to_plain(data: _core.DataSet) -> dict[str, Any]:
 
 def from_plain(plain: dict[str, Any]) -> _core.DataSet:
     if plain["version"] > VERSION:
-        raise _core.Error(f"this pickle has version {plain['version']}; upgrade vtkm_lite to read it")
+        raise _core.Error(
+            f"this pickle has version {plain['version']}; upgrade vtkm_lite to read it"
+        )
     fields = [(name, on_cells, borrow(v, name, None)) for name, on_cells, v in plain["fields"]]
     metadata = _core.Metadata()
-    metadata.field_data = [(n, borrow(v, n, None), is_text) for n, v, is_text in plain["field_data"]]
+    metadata.field_data = [
+        (n, borrow(v, n, None), is_text) for n, v, is_text in plain["field_data"]
+    ]
     for key in _METADATA:
         setattr(metadata, key, plain[key])
     return _core.with_metadata(_mesh_from(plain["mesh"]).with_fields(fields), metadata)

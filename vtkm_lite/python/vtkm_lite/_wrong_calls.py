@@ -47,7 +47,7 @@ def _in_words(hint: Any) -> str:
     if origin in (Sequence, Iterable, tuple):
         count = len(arguments) if origin is tuple else "several"
         return f"{count} values that are each {_in_words(arguments[0])}"
-    return _WORDS.get(origin) or f"a {origin.__name__}"
+    return _WORDS.get(origin) or f"of the type {origin.__name__}"
 
 
 def _culprit(function: Callable[..., Any], arguments: Any, keywords: Any) -> str | None:
@@ -78,8 +78,9 @@ def explained(public: Public) -> Public:
         try:
             return public(*arguments, **keywords)
         except TypeError as error:
+            refused = _BINDING_REFUSED in str(error)
             cause = _culprit(public, arguments, keywords)
-            if cause is None and _BINDING_REFUSED not in str(error):
+            if not refused and (cause is None or public.__name__ in str(error)):
                 raise
         name = public.__qualname__.removesuffix(".__init__")
         raise TypeError(f"{name}: {cause or 'an argument has a wrong type, length or size'}")

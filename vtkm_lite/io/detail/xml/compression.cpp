@@ -74,8 +74,8 @@ std::vector<std::uint8_t> deflate_block(std::string_view bytes, bool floating) {
   const int status = deflate(&stream, Z_FINISH);
   deflateEnd(&stream);
   if (status != Z_STREAM_END) fail("zlib failed with status {}", status);
-  result.resize(stream.total_out);
-  return result;
+  // A copy, so that the next block reuses this room and touches no fresh pages.
+  return {result.data(), result.data() + stream.total_out};
 }
 
 }  // namespace vtkm_lite::detail
