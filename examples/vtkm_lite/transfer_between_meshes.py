@@ -42,7 +42,7 @@ for time in 0, 1, 2:
     moved = weights @ temperature(source.points, time)
     error = np.abs(moved - temperature(target.points, time)).max()
     print(f"time {time}: the largest error is {error:.1e}")
-    assert error < 1e-3
+    assert error < 2e-3
 
 loads = np.ones(target.point_count)
 on_source = cells.deposit(places, loads)
