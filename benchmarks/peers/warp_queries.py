@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import warp as wp
 
-wp.config.quiet = True
+wp.config.log_level = wp.LOG_WARNING
 wp.config.enable_backward = False
 # Warp's CUDA may be newer than the driver's, which could then not compile its PTX.
 wp.config.cuda_output = "cubin"
