@@ -172,7 +172,7 @@ std::string Invocation::output_format(std::string_view absent) const {
 void Invocation::require_output(std::string_view formats) const {
   const std::vector<std::string_view> known = detail::split(formats, '|');
   if (std::find(known.begin(), known.end(), output_format(known.front())) == known.end()) {
-    refuse("--output", fmt::format("a name that ends in {}", formats));
+    refuse("--output", "a name that ends in " + detail::join({known.begin(), known.end()}, " or "));
   }
 }
 

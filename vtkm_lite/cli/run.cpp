@@ -29,7 +29,7 @@ std::vector<Option> options_of(const Command& command) {
         {"--blocks", "A,B", "The blocks to read, by name or by number; the default is all"});
   }
   options.push_back(
-      {"--device", kDeviceChoices, "Where to compute; auto takes a GPU if there is one"});
+      {"--device", kDeviceChoices, "Where to compute; auto takes a GPU for a large job"});
   options.push_back({"--threads", "N", "CPU threads; the default is all cores"});
   options.push_back({"-o,--output", "FILE", "Where to write; the extension chooses the format"});
   return options;

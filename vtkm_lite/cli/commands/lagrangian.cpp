@@ -116,7 +116,7 @@ Command lagrangian_command() {
                       {"--grid", "NX,NY,NZ", "The lattice of seeds over the input's bounds", true},
                       {"--step", "DT", "The integrator's step; negative to go backwards", true},
                       {"--interval", "K",
-                       "The time steps of a .pvd in each flow, or else the steps of DT", true},
+                       "The time steps of a series in each flow, or else the steps of DT", true},
                       {"--integrator", kIntegratorChoices, "rk45 adapts its step"}},
           .locates_cells = true};
 }
