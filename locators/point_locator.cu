@@ -2,7 +2,7 @@
 
 #include "locators/point_locator.hpp"
 
-#include "locators/detail/batches/arguments.hpp"
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/lists.hpp"
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/point_locator_storage.hpp"

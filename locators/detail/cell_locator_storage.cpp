@@ -2,7 +2,7 @@
 
 #include "locators/detail/cell_locator_storage.hpp"
 
-#include "locators/detail/batches/arguments.hpp"
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/closed_surface.hpp"
 #include "virtuals/algorithms.hpp"
 

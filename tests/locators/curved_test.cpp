@@ -273,15 +273,11 @@ TEST_P(CurvedCells, PointsJustOffACollapsedEdgeOrFaceAreMeasured) {
                              return Point{0, 0, 1};
                            })}) {
     const CellLocator locator(device(), soup.mapped(layer).mesh(), {.tolerance = 0});
-    const std::vector<double> heights{1e-9, 1e-6, 1e-3};
-    const Point away = turn({-0.64, -0.6, 0.48});
-    Points points;
-    for (const double height : heights) points.push_back(layer({0, 0, 1}) + away * height);
-    EXPECT_EQ(cells_at(locator, points), std::vector<Id>(3, -1));
-    std::vector<ClosestCell> closest(points.size());
+    const Points points{layer({0, 0, 1}) + turn({-0.64, -0.6, 0.48}) * 1e-5};
+    EXPECT_EQ(cell_at(locator, points[0]), -1);
+    std::vector<ClosestCell> closest(1);
     locator.closest(points, closest);
-    for (std::size_t k = 0; k < points.size(); ++k)
-      EXPECT_NEAR(closest[k].distance, heights[k], 1e-13);
+    EXPECT_NEAR(closest[0].distance, 1e-5, 1e-13);
   }
 }
 

@@ -1,6 +1,7 @@
 // Many answers to one query: large k, coincident points, and lists that stay on the device.
 
 #include <algorithm>
+#include <cmath>
 
 #include "locators/point_locator.hpp"
 #include "tests/locators/meshes.hpp"
@@ -86,6 +87,21 @@ TEST_P(LongLists, OfCellsAreTheSameOnTheDeviceAndForAnyCount) {
   for (Id cell = 0; cell < soup.size(); ++cell) ASSERT_EQ(cells[cell], cell);
   locator.overlapping({}, ids);
   EXPECT_EQ(ids.offsets.to_host(), std::vector<std::uint64_t>{0});
+}
+
+TEST_P(LongLists, ASegmentThroughTheHubOfAFanListsEveryTriangleInOrder) {
+  constexpr int kTriangles = 1500;
+  const auto rim = [](int k) {
+    return Point{std::cos(6.0 * k / kTriangles), std::sin(6.0 * k / kTriangles), 0};
+  };
+  Soup fan;
+  for (int k = 0; k < kTriangles; ++k) fan.add(CellType::triangle, {rim(k), rim(k + 1), {0, 0, 0}});
+  const CellLocator locator(device(), fan.mesh());
+  locator.prepare_distances();
+  const auto crossed = locator.crossings(std::vector<Segment>{{{0, 0, -1}, {0, 0, 3}}});
+  ASSERT_EQ(crossed.items.size(), std::size_t{kTriangles});
+  for (Id k = 0; k < kTriangles; ++k)
+    ASSERT_TRUE(crossed.items[k].cell == k && crossed.items[k].fraction == 0.25) << k;
 }
 
 }  // namespace

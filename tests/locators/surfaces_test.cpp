@@ -299,5 +299,28 @@ TEST_P(Surfaces, TheTreeComesWhenQueriesPayForItAndFollowsARebuild) {
   }
 }
 
+TEST_P(Surfaces, AWarpedQuadHidesNoNearerPoint) {
+  Random random(11);
+  for (int trial = 0; trial < 12; ++trial) {
+    // Around this one and its first query, a minimum lies beside a maximum.
+    Points corners{{0.2, 0.2, 0.4}, {0.7, -0.1, -0.2}, {0.8, 1.4, 0.5}, {0, 0.9, 0}};
+    for (Point& corner : corners)
+      corner = corner + random.point(-0.002, 0.002) * (1.0 * trial * trial);
+    Soup soup;
+    soup.add(CellType::quad, corners);
+    Points points{{0.1, 0.9, 1}};
+    for (int k = 0; k < 8; ++k)
+      points.push_back(points[0] + random.point(-0.02, 0.02) * (1.0 * k * k));
+    std::vector<ClosestCell> closest(points.size());
+    CellLocator(device(), soup.mesh()).closest(points, closest);
+    for (int place = 0; place < 41 * 41; ++place) {
+      const int row = place / 41;
+      const Point on = position_in(CellType::quad, corners, {place % 41 / 40.0, row / 40.0, 0});
+      for (std::size_t k = 0; k < points.size(); ++k)
+        ASSERT_LE(closest[k].distance, length(on - points[k]) + 1e-14) << trial;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace vtkm_lite::test

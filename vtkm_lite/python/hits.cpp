@@ -124,6 +124,7 @@ void bind_hits(nb::module_& module, nb::class_<Shared<CellLocator>>& cells) {
       .def("gather", gather_cells, Unlocked());
   module.def("hits_from", hits_from, Unlocked());
   cells.def("find", find_cells, nb::arg(), nb::arg().none(), Unlocked())
+      .def("rebuilds", &Shared<CellLocator>::rebuilds)
       .def("interpolate", interpolate, Unlocked())
       .def("gradient", gradient, Unlocked())
       .def("deposit", deposit, Unlocked())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <shared_mutex>
 
@@ -31,6 +32,7 @@ class Shared {
 
   void rebuild(const Mesh& moved) {
     const std::unique_lock lock(mutex_);
+    ++rebuilds_;
     try {
       locator_.rebuild(moved);
     } catch (const internal::Interrupted&) {
@@ -51,12 +53,14 @@ class Shared {
   }
 
   [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] std::uint64_t rebuilds() const { return rebuilds_; }
 
  private:
   Device device_;
   Locator locator_;
   Mesh moved_;  ///< The locator may view its points.
   bool half_built_ = false;
+  std::atomic<std::uint64_t> rebuilds_ = 0;
   mutable std::shared_mutex mutex_;
   mutable std::shared_ptr<void> kept_;
   mutable std::mutex kept_mutex_;

@@ -1,8 +1,8 @@
 // The transpose of interpolation. Atomic sums would round differently on each run, so the weights
 // are sorted by point, and each point's are added in the order of the hits.
 
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/any_arrays.hpp"
-#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/batches/weight_matrix.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "virtuals/algorithms.hpp"

@@ -1,7 +1,7 @@
 // Values, gradients and nearest nodes at a batch of hits.
 
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/any_arrays.hpp"
-#include "locators/detail/batches/arguments.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/predicates/classify.hpp"

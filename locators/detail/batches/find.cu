@@ -3,7 +3,7 @@
 
 #include "locators/detail/batches/find.hpp"
 
-#include "locators/detail/batches/arguments.hpp"
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "locators/detail/queries/miss.hpp"

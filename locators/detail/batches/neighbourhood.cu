@@ -3,7 +3,7 @@
 
 #include "locators/detail/batches/neighbourhood.hpp"
 
-#include "locators/detail/batches/arguments.hpp"
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/lists.hpp"
 #include "locators/detail/queries/neighbourhood.hpp"
 #include "virtuals/resumable.hpp"
@@ -41,6 +41,7 @@ struct SearchCells {
   AnySegments segments{};
   Span<Crossing> first_crossings{};
   ListWriter<Crossing> crossings{};
+  bool in_any_order = false;  ///< Otherwise the search starts again after each crossing.
   Span<const Box> boxes{};
   ListWriter<Id> overlapping{};
 
@@ -86,6 +87,12 @@ struct SearchCells {
       overlapping.close(index, progress.position);
       return false;
     }
+    if (in_any_order) {
+      const auto take = [&](const Crossing& found) { crossings.add(progress.position, found); };
+      if (advance_along<true>(*state, traversal, take)) return true;
+      crossings.close(index, progress.position);
+      return false;
+    }
     if (progress.segment.advance<true>(*state, traversal)) return true;
     const Crossing found = progress.segment.best;
     if (!first_crossings.empty()) {
@@ -109,6 +116,12 @@ struct SearchCells {
 struct CloserCell {
   VTKM_LITE_HD bool operator()(const ClosestCell& a, const ClosestCell& b) const {
     return a.distance < b.distance || (a.distance == b.distance && a.cell < b.cell);
+  }
+};
+
+struct EarlierCrossing {
+  VTKM_LITE_HD bool operator()(const Crossing& a, const Crossing& b) const {
+    return a.fraction < b.fraction || (a.fraction == b.fraction && a.cell < b.cell);
   }
 };
 
@@ -237,14 +250,19 @@ auto overlapping_lister(CellLocatorStorage& storage) {
 
 DeviceMatches<Crossing> list_crossings(CellLocatorStorage& storage, const AnySegments& segments) {
   const TreeBatch batch(storage, segments.ends, 2);
-  return collect<Crossing>(storage.device, segments.size(), [&](ListWriter<Crossing> out) {
+  // Bins offer a cell several times.
+  const bool in_any_order = batch.tree() != nullptr || storage.kind == LocatorKind::bih;
+  auto lists = collect<Crossing>(storage.device, segments.size(), [&](ListWriter<Crossing> out) {
     launch_resumable(storage.device, "find all crossings", segments.size(),
                      SearchCells{.state = storage.state.data(),
                                  .tree = batch.tree(),
                                  .order = batch.order(),
                                  .segments = segments,
-                                 .crossings = out});
+                                 .crossings = out,
+                                 .in_any_order = in_any_order});
   });
+  if (in_any_order) sort_lists<EarlierCrossing>(storage.device, lists);
+  return lists;
 }
 
 auto crossings_lister(CellLocatorStorage& storage) {

@@ -1,6 +1,6 @@
 // The batch of signed distances: the closest cells, and then a kernel that finds each sign.
 
-#include "locators/detail/batches/arguments.hpp"
+#include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/neighbourhood.hpp"
 #include "locators/detail/queries/parity.hpp"
 #include "virtuals/resumable.hpp"

@@ -4,7 +4,7 @@
 // a point of the shape itself, so rounding can overstate a distance a little but never invent a
 // hit.
 
-#include "locators/detail/elements/strict.hpp"
+#include "locators/detail/elements/quintic.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -133,6 +133,40 @@ VTKM_LITE_HD inline PatchPoint closest_on_triangle(const Patch& patch) {
   return interior ? inner : nearer(closest_on_edges(patch), inner);
 }
 
+/// Improves on `best` with every local minimum inside a warped patch. The line at v is
+/// `from + u * along`, and its squared distance N / D = |from x along|^2 / |along|^2 has the slope
+/// of the quintic N' D - N D'.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline PatchPoint closest_on_saddle(const Patch& patch,
+                                                                    PatchPoint best, Strict noise) {
+  const Local rise = patch.d - patch.a;
+  const Local twist = (patch.c - patch.b) - rise;
+  const Strict from_scale = 1.0 / greater(max_norm(patch.a), max_norm(rise));
+  const Strict along_scale = 1.0 / greater(max_norm(patch.b - patch.a), max_norm(twist));
+  const Local from[] = {patch.a * from_scale, rise * from_scale};
+  const Local along[] = {(patch.b - patch.a) * along_scale, twist * along_scale};
+  if (!(absolute(dot(from[1], cross(along[0], along[1]))) > 0.0)) return best;  // It is flat.
+
+  const Local moment[] = {cross(from[0], along[0]),
+                          cross(from[0], along[1]) + cross(from[1], along[0]),
+                          cross(from[1], along[1])};
+  const Strict n[] = {squared(moment[0]), 2.0 * dot(moment[0], moment[1]),
+                      squared(moment[1]) + 2.0 * dot(moment[0], moment[2]),
+                      2.0 * dot(moment[1], moment[2]), squared(moment[2])};
+  const Strict d[] = {squared(along[0]), 2.0 * dot(along[0], along[1]), squared(along[1])};
+  Quintic slope{};
+  for (int i = 0; i < 5; ++i) {
+    for (int j = 0; j < 3; ++j) {
+      if (i != j) slope.powers[i + j - 1] = slope.powers[i + j - 1] + n[i] * d[j] * Strict(i - j);
+    }
+  }
+  slope.for_each_rising_root([&](Strict v) {
+    const PatchPoint found = closest_across(patch, v);
+    // The same minimum, found less accurately, must not replace it by rounding.
+    if (root(found.distance2) + 4.0 * noise < root(best.distance2)) best = found;
+  });
+  return best;
+}
+
 VTKM_LITE_HD inline PatchPoint closest_on_quad(const Patch& patch) {
   const Strict noise = 0x1p-52 * greater(greater(max_norm(patch.a), max_norm(patch.b)),
                                          greater(max_norm(patch.c), max_norm(patch.d)));
@@ -155,7 +189,8 @@ VTKM_LITE_HD inline PatchPoint closest_on_quad(const Patch& patch) {
     }
     last = next;
   }
-  return best;
+  // A bracket that also holds a maximum hides its minimum.
+  return root(best.distance2) > 4.0 * noise ? closest_on_saddle(patch, best, noise) : best;
 }
 
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline PatchPoint closest_on_patch(const Patch& patch) {

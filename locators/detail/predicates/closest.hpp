@@ -18,25 +18,34 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surfa
   const LocalCell& cell = surface.owner;
   // The outline of a fan is tried first, so that a point on an edge is interpolated from that
   // edge's ends alone.
-  for (int pass = surface.is_fan() ? 0 : 1; pass < 2; ++pass) {
-    for (int k = 0; k < surface.patch_count() && !cell.touches(best); ++k) {
+  for (int pass = surface.is_fan() ? 0 : 1; pass < 2 && !cell.touches(best); ++pass) {
+    PatchPoint found{0.0, 0.0, best.distance2};
+    int nearest = -1;
+    for (int k = 0; k < surface.patch_count() && !(found.distance2 <= cell.slack * cell.slack);
+         ++k) {
       const Patch patch = surface.patch(k);
-      if (is_beyond(patch, lesser(limit, root(best.distance2)))) continue;
-      PatchPoint found = pass == 0 || surface.face.count < 3 ? closest_on_segment(patch.a, patch.b)
-                                                             : closest_on_patch(patch);
-      if (pass == 1 && found.distance2 < best.distance2 &&
-          surface.is_outside_outline(patch.at(found.u, found.v))) {
-        const Local normal = patch.normal();
-        if (found.distance2 <= cell.slack * cell.slack && squared(normal) > 0.0) {
-          ray_origin = normal * (4.0 * cell.slack / root(squared(normal)));
-        }
-        if (surface.is_fan()) continue;
-        found = closest_on_edges(patch);
-      }
-      if (!(found.distance2 < best.distance2)) continue;
-      const Local position = patch.at(found.u, found.v);
-      best = {position, surface.parametric(k, found, position), found.distance2};
+      if (is_beyond(patch, lesser(limit, root(found.distance2)))) continue;
+      const PatchPoint own = pass == 0 || surface.face.count < 3
+                                 ? closest_on_segment(patch.a, patch.b)
+                                 : closest_on_patch(patch);
+      if (!(own.distance2 < found.distance2)) continue;
+      found = own;
+      nearest = k;
     }
+    if (nearest < 0) continue;
+    const Patch patch = surface.patch(nearest);
+    // If the patches' nearest point is outside the outline, the face's is on it.
+    if (pass == 1 && surface.is_outside_outline(patch.at(found.u, found.v))) {
+      const Local normal = patch.normal();
+      if (found.distance2 <= cell.slack * cell.slack && squared(normal) > 0.0) {
+        ray_origin = normal * (4.0 * cell.slack / root(squared(normal)));
+      }
+      if (surface.is_fan()) continue;
+      found = closest_on_edges(patch);
+      if (!(found.distance2 < best.distance2)) continue;
+    }
+    const Local position = patch.at(found.u, found.v);
+    best = {position, surface.parametric(nearest, found, position), found.distance2};
   }
 }
 

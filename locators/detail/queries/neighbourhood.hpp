@@ -169,6 +169,16 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE Crossing cross_cell(const MeshView& mesh, Id cel
           plain(search.parametric)};
 }
 
+/// Calls `take(Crossing)` for each candidate that a `SearchRegion::along` touches, in any order.
+template <bool kCurved, class Take>
+VTKM_LITE_HD bool advance_along(const LocatorState& state, Traversal& traversal, Take& take) {
+  const Id cell = state.next(traversal);
+  if (cell < 0) return cell != kEndOfTraversal;
+  const Crossing found = cross_cell<kCurved>(state.mesh, cell, traversal.region);
+  if (found.fraction <= traversal.region.limit) take(found);
+  return true;
+}
+
 /// Finds the first crossing after the one at `fraction` in the cell `after`, in the order of
 /// fraction and then id.
 struct SegmentSearch {

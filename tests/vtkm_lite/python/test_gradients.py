@@ -76,6 +76,7 @@ def test_other_calls_refuse_to_drop_gradients(block, device, tensor):
     cells = vl.CellLocator(data, device=device)
     for call in (
         lambda: cells.closest(points),
+        lambda: cells.weights(cells.find(points)),
         lambda: cells.gradient(cells.find(points), "f"),
         lambda: cells.gradient(cells.find(block.points), "v"),
         lambda: vl.advect(cells, "v", block.points, step=0.1, steps=1),
@@ -94,3 +95,38 @@ def test_weights_multiply_tensors(block, rng, device):
     assert weights.data.device.type == weights.indptr.device.type == device
     np.testing.assert_allclose((weights @ torch.tensor(block.points)).cpu(), points)
     np.testing.assert_allclose(weights.to_scipy() @ block.points, points)
+
+
+def test_points_that_a_tolerance_takes_to_a_face_an_edge_or_a_corner(block, device, tensor):
+    cells = vl.CellLocator(block.data(), device=device, tolerance=1)
+    points = tensor(np.array([[0.6, 0.4, 0.3], [1.2, 0.4, 0.3], [1.2, -0.1, 0.3], [1.1] * 3]))
+    cells.interpolate(cells.find(points), "f").sum().backward()
+    expected = [[1, 2, 3], [0, 2, 3], [0, 0, 3], [0, 0, 0]]
+    np.testing.assert_allclose(points.grad.cpu(), expected, atol=1e-9)
+
+
+def test_a_backward_pass_is_never_silently_wrong(block, device, tensor):
+    cells, field = vl.CellLocator(block.data(), device=device), torch.tensor(block.f)
+    points = tensor(np.full((1, 3), 0.1))
+
+    def total():
+        return cells.interpolate(cells.find(points), field).sum()
+
+    (slope,) = torch.autograd.grad(total(), points, create_graph=True)
+    with pytest.raises(RuntimeError, match="second derivatives"):
+        (total() + slope.square().sum()).backward()
+    for message, change in ("inplace", field.zero_), ("rebuilt", lambda: cells.rebuild(cells.data)):
+        before = total()
+        change()
+        with pytest.raises(RuntimeError, match=message):
+            before.backward()
+
+
+def test_a_field_that_requires_gradients_only_later(block):
+    data, field = block.data(), torch.zeros(2, 125).T
+    data.add("g", field)
+    field += 1
+    field.requires_grad_()
+    assert vl.probe(data, block.points[:2])["g"].requires_grad
+    with torch.no_grad():
+        assert (vl.external_faces(data)["g"] == 1).all()

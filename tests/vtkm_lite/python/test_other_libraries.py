@@ -122,6 +122,7 @@ def test_pyvista_gets_back_its_own_kind(pv):
     mixed = pv.PolyData(np.eye(4, 3), verts=[1, 3], lines=[2, 0, 3], faces=[3, 0, 1, 2])
     for mesh in (
         image.rotate_z(30),
+        image.extract_subset((1, 2, 1, 3, 0, 1), rebase_coordinates=False),
         image.cast_to_rectilinear_grid(),
         image.cast_to_structured_grid(),
         image.triangulate(),

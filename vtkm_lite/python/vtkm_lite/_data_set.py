@@ -16,6 +16,7 @@ from ._arrays import (
     borrow,
     borrow_points,
     detached,
+    is_instance,
     library_of,
     read_only,
     refuse_gradients,
@@ -73,6 +74,7 @@ class DataSet:
         if isinstance(source, _core.DataSet):
             self._core = source
         elif isinstance(source, DataSet):
+            source._catch_up(None)
             self._core, self._library = source._core, source._library
             self._shapes, self._tracked = dict(source._shapes), dict(source._tracked)
             self._may_be_poly_data = source._may_be_poly_data
@@ -164,7 +166,9 @@ class DataSet:
             if core.cell_count != rows.rows:
                 raise ValueError(f"a row of connectivity is not one {CellType(int(types)).name}")
         else:
-            raise TypeError("an array of types needs offsets, and so do faces")
+            raise TypeError(
+                "types must be a CellType or an array, which like faces needs offsets"
+            )
         data = DataSet._of(core, library_of(points))
         data._may_be_poly_data = False
         return data
@@ -234,22 +238,22 @@ class DataSet:
         self._added.add((name, on_cells))
         self._shapes[name, on_cells] = shape_of(values)[1:]
         self._tracked.pop((name, on_cells), None)
-        if wants_gradients(values):
+        if is_instance(values, "torch", "Tensor"):
             self._tracked[name, on_cells] = values
 
     def on(self, device: DeviceName) -> "DataSet":
         """This data set in the device's memory, so that no later call has to copy it there."""
         moved = DataSet(self)
-        moved._core = self._core.on(to_device(device))
+        moved._core = moved._core.on(to_device(device))
         return moved
 
     def to_pyvista(self) -> Any:
         """A copy of the same kind: an image, a grid of any kind, or poly data."""
-        return _pyvista.to_pyvista(self._core, self._may_be_poly_data)
+        return _pyvista.to_pyvista(DataSet(self)._core, self._may_be_poly_data)
 
     def __getstate__(self) -> dict[str, Any]:
         own = {"shapes": self._shapes, "may_be_poly_data": self._may_be_poly_data}
-        return {**_pickles.to_plain(self._core), **own}
+        return {**_pickles.to_plain(DataSet(self)._core), **own}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         DataSet.__init__(self, _pickles.from_plain(state))
@@ -268,7 +272,9 @@ class DataSet:
         """Takes the fields that another library's data set has now, but for those of `add`."""
         fields = [f for f in _foreign.fields_of(source) if f[:2] not in self._added]
         # An optimiser changes its tensors in place, and ours may be copies.
-        fields += [(*key, borrow(detached(v), key[0], None)) for key, v in self._tracked.items()]
+        for (name, on_cells), values in self._tracked.items():
+            if values.requires_grad:
+                fields.append((name, on_cells, borrow(values.detach(), name, None)))
         if fields:
             self._core = self._core.with_fields(fields)
 
@@ -293,7 +299,7 @@ class DataSet:
             raise KeyError(str(error)) from None
 
     def _values(self, field: Field) -> Array:
-        if field.source is not None:
+        if field.source is not None and field.source.requires_grad:
             return field.source
         return self._lend(field.values).reshape((field.values.rows, *field.shape))
 
@@ -328,6 +334,13 @@ def _choices(given: Choices) -> list[str]:
     return [str(given)] if isinstance(given, int) else [str(choice) for choice in given]
 
 
+def _is_unstructured_grid(path: Path) -> bool:
+    if not os.path.isfile(path):  # A pipe can be read only once.
+        return False
+    with open(path, "rb") as file:
+        return b"UNSTRUCTUREDGRID" in file.read(1024).upper().replace(b"_", b"")
+
+
 @explained
 def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     """Reads a legacy, XML or VTKHDF file, the first step of a time series, or a CSV of points.
@@ -337,7 +350,7 @@ def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     """
     core = _core.read(_existing(path), _choices(columns), _choices(blocks))
     data = _noting_faults(core, os.fspath(path))
-    data._may_be_poly_data = not os.fspath(path).lower().endswith("vtu")
+    data._may_be_poly_data = not _is_unstructured_grid(path)
     return data
 
 

@@ -171,7 +171,9 @@ def cell_to_point(
     source = DataSet(data)
     source._refuse_gradients()
     on = to_device(for_job(device, source._core))
-    return source._derived(_core.cell_to_point(on, source._core, names(fields)))
+    smooth = source._derived(_core.cell_to_point(on, source._core, names(fields)))
+    smooth._may_be_poly_data = source._may_be_poly_data
+    return smooth
 
 
 @explained

@@ -7,7 +7,18 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from . import _core
-from ._arrays import Array, Library, borrow, is_instance, library_of, read_only, shape_of, to_numpy
+from ._arrays import (
+    Array,
+    Library,
+    borrow,
+    is_instance,
+    library_of,
+    read_only,
+    refuse_gradients,
+    shape_of,
+    to_numpy,
+    wants_gradients,
+)
 
 
 class Found(NamedTuple):
@@ -19,6 +30,7 @@ class Found(NamedTuple):
     locator: _core.CellLocator
     #: The queries, if gradients are to flow to them.
     points: Array | None = None
+    has_tolerance: bool = False
 
 
 class Hits:
@@ -50,6 +62,9 @@ class Hits:
     @property
     def parametric(self) -> Array:
         return self._members[1]
+
+    def __copy__(self) -> "Hits":
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Hits, self._members
@@ -112,9 +127,15 @@ class Weights:
 
     def __matmul__(self, field: Array) -> Array:
         """By the sparse matrices of PyTorch, CuPy or SciPy. A miss gives 0."""
-        columns = field.reshape(len(field), math.prod(field.shape[1:]))
         if is_instance(self.data, "torch", "Tensor"):
-            columns = columns.to(self.data)
+            field = importlib.import_module("torch").as_tensor(field).to(self.data)
+        elif wants_gradients(field):
+            refuse_gradients("a field that is multiplied by weights of NumPy or CuPy")
+        else:
+            field = library_of(self.data)(borrow(field, "field", None)).reshape(shape_of(field))
+        if field.shape[:1] != self.shape[1:]:
+            raise ValueError(f"field must have a row for each of {self.shape[1]} points")
+        columns = field.reshape(len(field), math.prod(field.shape[1:]))
         return (self._native @ columns).reshape(self.shape[0], *field.shape[1:])
 
     @cached_property

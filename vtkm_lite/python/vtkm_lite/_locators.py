@@ -65,8 +65,17 @@ def _with_gradients(found: Found, array: Array) -> Found:
     return found._replace(points=None, library=found.library if is_tensor else library_of(array))
 
 
+class _SharedByCopies:
+    """A pickle builds a locator again, which a shallow copy should not."""
+
+    def __copy__(self) -> Any:
+        same = object.__new__(type(self))
+        same.__dict__ = self.__dict__
+        return same
+
+
 @explained
-class CellLocator:
+class CellLocator(_SharedByCopies):
     """Finds the cells of a mesh. Many threads may query one locator.
 
     Results are arrays of the queries' library, in the queries' memory.
@@ -120,7 +129,8 @@ class CellLocator:
         hinted = None if hints is None else borrow(hints, "hints", (queries.rows,), integers=True)
         found = self._core.find(queries, hinted)
         tracked = points if wants_gradients(points) else None
-        return Hits._of(Found(found, library_of(points), (queries.rows,), self._core, tracked))
+        shape, has_tolerance = (queries.rows,), bool(self._settings["tolerance"])
+        return Hits._of(Found(found, library_of(points), shape, self._core, tracked, has_tolerance))
 
     def interpolate(
         self, hits: AnyHits, field: str | Array, on: Association | None = None
@@ -138,8 +148,9 @@ class CellLocator:
             if given.on_cells:
                 values = _autograd.of_cells(found, given.source)
             else:
-                tracked = given.source if wants_gradients(given.source) else None
-                values = _autograd.Interpolate.apply(found, given.values, tracked, found.points)
+                values = _autograd.Interpolate.apply(
+                    found, given.values, given.source, found.points
+                )
         elif given.on_cells:
             values = found.library(found.core.gather(given.values))
         else:
@@ -161,6 +172,8 @@ class CellLocator:
     def weights(self, hits: AnyHits) -> Weights:
         """The sparse matrix that takes any point field to its values at the hits."""
         found = self._found(hits)
+        if wants_gradients(found.points):
+            refuse_gradients("the array of points")
         indptr, indices, data = map(found.library, self._core.weights(found.core))
         return Weights(data, indices, indptr, (math.prod(found.shape), self._data.point_count))
 
@@ -183,8 +196,7 @@ class CellLocator:
             from . import _autograd
 
             found = _with_gradients(found, values)
-            tracked = values if wants_gradients(values) else None
-            sums = _autograd.Deposit.apply(found, given, count, tracked, found.points)
+            sums = _autograd.Deposit.apply(found, given, count, values, found.points)
         else:
             sums = found.library(self._core.deposit(found.core, given, count))
         return sums.reshape((count, *shape[axes:]))
@@ -258,7 +270,7 @@ class CellLocator:
 
 
 @explained
-class PointLocator:
+class PointLocator(_SharedByCopies):
     """Finds the nearest points of a data set or an array: exactly, with ties to the lowest id."""
 
     def __init__(self, data: DataLike, *, device: DeviceName = "auto") -> None:

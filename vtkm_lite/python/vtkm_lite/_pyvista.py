@@ -32,10 +32,11 @@ def _cell_array(ids: Array, offsets: Array) -> Any:
 
 
 def _structured(pyvista: Any, data: _core.DataSet) -> Any:
+    first = np.array(_core.metadata_of(data).first_index)
     if data.kind == _IMAGE:
         origin, spacing, rows = _core.frame_of(data)
         grid = pyvista.ImageData()
-        grid.SetOrigin(origin)
+        grid.SetOrigin(origin - np.array(rows) @ (first * spacing))
         grid.SetSpacing(spacing)
         grid.SetDirectionMatrix(*np.ravel(rows))
     elif data.kind == _RECTILINEAR:
@@ -45,7 +46,7 @@ def _structured(pyvista: Any, data: _core.DataSet) -> Any:
     else:
         grid = pyvista.StructuredGrid()
         grid.points = to_numpy(data.points()).copy()
-    grid.SetDimensions(data.dimensions)
+    grid.SetExtent(*np.column_stack([first, first + data.dimensions - 1]).ravel().tolist())
     return grid
 
 

@@ -77,7 +77,7 @@ def explained(public: Public) -> Public:
     def call(*arguments: Any, **keywords: Any) -> Any:
         try:
             return public(*arguments, **keywords)
-        except TypeError as error:
+        except (TypeError, AttributeError) as error:
             refused = _BINDING_REFUSED in str(error)
             cause = _culprit(public, arguments, keywords)
             if not refused and (cause is None or public.__name__ in str(error)):

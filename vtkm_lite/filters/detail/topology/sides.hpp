@@ -84,9 +84,13 @@ VTKM_LITE_HD VTKM_LITE_INLINE Id grid_neighbor(const MeshView& mesh, Vec3<Id> at
   return moved < 0 || moved == size[face / 2] ? -1 : MeshView::flatten(at, size);
 }
 
-/// Whether `point` is among the first `corners` of a face.
-VTKM_LITE_HD inline bool has_corner(const Cell& cell, const Face& face, int corners, Id point) {
-  for (int k = 0; k < corners; ++k) {
+/// Whether a corner of a face has the point of an earlier one. In a very large face, where that
+/// search would be quadratic, only its neighbours count.
+VTKM_LITE_HD inline bool is_repeated(const Cell& cell, const Face& face, int corner) {
+  constexpr int kLargeFace = 64;
+  const Id point = face.point_id(cell, corner);
+  if (face.count > kLargeFace) return point == face.point_id(cell, (corner + 1) % face.count);
+  for (int k = 0; k < corner; ++k) {
     if (face.point_id(cell, k) == point) return true;
   }
   return false;
@@ -100,7 +104,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline SideKey face_key(const Cell& cell, const 
   std::uint64_t sum = 0;
   for (int k = 0; k < face.count; ++k) {
     const Id point = face.point_id(cell, k);
-    if (has_corner(cell, face, k, point)) continue;
+    if (is_repeated(cell, face, k)) continue;
     some[size++ % 4] = point;
     lowest = lesser(lowest, point);
     sum += mix_bits(static_cast<std::uint64_t>(point));
@@ -229,8 +233,16 @@ struct Sides {
     const Cell other = mesh.cell(other_id);
     const Face face = face_of(mesh, cell, index);
     const Face other_face = face_of(mesh, other, other_index);
-    for (int k = 0; k < face.count; ++k) {
-      if (!has_corner(other, other_face, other_face.count, face.point_id(cell, k))) return false;
+    // Each search spreads both ways from the last match, as the faces run round the same outline.
+    const int count = other_face.count;
+    for (int k = 0, last = 0; k < face.count; ++k) {
+      const Id point = face.point_id(cell, k);
+      int at = last;
+      for (int tried = 1; other_face.point_id(other, at) != point; ++tried) {
+        if (tried == count) return false;
+        at = (tried % 2 == 1 ? last + tried / 2 + 1 : last + count - tried / 2) % count;
+      }
+      last = at;
     }
     return true;
   }
