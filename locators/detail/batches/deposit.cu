@@ -136,36 +136,41 @@ std::size_t hits_in_a_round(const CellLocatorStorage& storage) {
   return entries / clamped<std::size_t>(nodes, 4, 4096);
 }
 
-}  // namespace
-}  // namespace locators_detail
-
-void CellLocator::spread(const AnyHits& hits, const Numbers& values, int components,
-                         Span<double> sums) const {
-  using namespace locators_detail;
+void deposit_all(const CellLocatorStorage& storage, const AnyHits& hits, const Numbers& values,
+                 int components, Span<double> sums) {
+  const Device& device = storage.device;
   require_positive(components, "the number of components");
   const auto width = static_cast<std::size_t>(components);
   require_size(values.size, hits.size * width, "values");
-  require_size(sums.size(), static_cast<std::size_t>(storage_->view.point_count) * width, "sums");
-  Buffer<double> own(device(), device().can_access(sums.data()) ? 0 : sums.size());
+  require_size(sums.size(), static_cast<std::size_t>(storage.view.point_count) * width, "sums");
+  Buffer<double> own(device, device.can_access(sums.data()) ? 0 : sums.size());
   const Span<double> resident = own.empty() ? sums : own.span();
-  fill_bytes(device(), resident, 0);
+  fill_bytes(device, resident, 0);
 
-  const std::size_t round = hits_in_a_round(*storage_);
+  const std::size_t round = hits_in_a_round(storage);
   for (std::size_t first = 0; first < hits.size; first += round) {
     const auto part_of = [&](Span<const std::byte> bytes) {
       const std::size_t each = bytes.size() / hits.size;
       return Array<std::byte>(bytes.subspan(first * each, lesser(round, hits.size - first) * each))
-          .on(device());
+          .on(device);
     };
     const Array<std::byte> some_hits = part_of(bytes_in(hits));
     const Array<std::byte> some_bytes = part_of(bytes_in(values));
     Numbers some_values = values;
     some_values.data = some_bytes.data();
-    add_deposits(device(), storage_->view, hits_like(hits, some_hits.span()), some_values, width,
+    add_deposits(device, storage.view, hits_like(hits, some_hits.span()), some_values, width,
                  resident);
   }
-  copy<double>(device(), resident, sums);
-  device().synchronize();
+  copy<double>(device, resident, sums);
+  device.synchronize();
+}
+
+}  // namespace
+}  // namespace locators_detail
+
+void CellLocator::spread(const AnyHits& hits, const Numbers& values, int components,
+                         Span<double> sums) const {
+  locators_detail::deposit_all(*storage_, hits, values, components, sums);
 }
 
 }  // namespace vtkm_lite

@@ -149,7 +149,6 @@ Weights weight_matrix(const Device& device, const MeshView& mesh, const AnyHits&
 }  // namespace locators_detail
 
 Weights CellLocator::weigh(const AnyHits& hits) const {
-  using namespace locators_detail;
   const Array<std::byte> resident = Array<std::byte>(bytes_in(hits)).on(device());
   Weights matrix = weight_matrix(device(), storage_->view, hits_like(hits, resident.span()));
   device().synchronize();
