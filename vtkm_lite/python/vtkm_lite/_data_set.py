@@ -166,9 +166,7 @@ class DataSet:
             if core.cell_count != rows.rows:
                 raise ValueError(f"a row of connectivity is not one {CellType(int(types)).name}")
         else:
-            raise TypeError(
-                "types must be a CellType or an array, which like faces needs offsets"
-            )
+            raise TypeError("types must be a CellType or an array, which like faces needs offsets")
         data = DataSet._of(core, library_of(points))
         data._may_be_poly_data = False
         return data
