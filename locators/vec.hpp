@@ -2,6 +2,8 @@
 
 // Three-component vectors and axis-aligned boxes, for host and device code.
 
+#include <type_traits>
+
 #include "virtuals/config.hpp"
 
 namespace vtkm_lite {
@@ -51,6 +53,10 @@ VTKM_LITE_HD constexpr Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
 
 template <class To, class From>
 VTKM_LITE_HD constexpr Vec3<To> vec_cast(const Vec3<From>& v) {
+  if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
+    if (!std::is_constant_evaluated())
+      return {internal::narrowed(v.x), internal::narrowed(v.y), internal::narrowed(v.z)};
+  }
   return {static_cast<To>(v.x), static_cast<To>(v.y), static_cast<To>(v.z)};
 }
 

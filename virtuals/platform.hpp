@@ -105,6 +105,20 @@ using namespace internal;
 
 namespace vtkm_lite::internal {
 
+/// The nearest float. When it vectorises, GCC 12 otherwise drops the rounding from a double that is
+/// made a float and then a double again.
+VTKM_LITE_HD VTKM_LITE_INLINE float narrowed(double value) {
+  auto result = static_cast<float>(value);
+#if !defined(__CUDA_ARCH__) && defined(__GNUC__) && !defined(__clang__)
+#if defined(__x86_64__)
+  __asm__("" : "+x"(result));
+#elif defined(__aarch64__)
+  __asm__("" : "+w"(result));
+#endif
+#endif
+  return result;
+}
+
 /// A rounded product, which no compiler may fuse into a following addition.
 VTKM_LITE_HD VTKM_LITE_INLINE double unfused_multiply(double a, double b) {
 #if defined(__CUDA_ARCH__)

@@ -10,6 +10,7 @@ vtkm_lite_add_test(locators_test
     long_lists_test.cpp
     meshes.cpp
     missing_values_test.cpp
+    narrowing_test.cpp
     off_surface_test.cpp
     polyhedra_test.cpp
     rebuild_test.cpp
@@ -20,6 +21,7 @@ vtkm_lite_add_test(locators_test
     views_test.cu
     weights_test.cpp
   LIBRARIES vtkm_lite::locators)
+set_property(SOURCE narrowing_test.cpp PROPERTY COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O3>)
 
 foreach(bits 128 256 512)
   add_test(NAME VectorWidth.${bits} COMMAND locators_test --gtest_filter=VectorWidth.*)

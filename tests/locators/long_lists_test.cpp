@@ -97,7 +97,6 @@ TEST_P(LongLists, ASegmentThroughTheHubOfAFanListsEveryTriangleInOrder) {
   Soup fan;
   for (int k = 0; k < kTriangles; ++k) fan.add(CellType::triangle, {rim(k), rim(k + 1), {0, 0, 0}});
   const CellLocator locator(device(), fan.mesh());
-  locator.prepare_distances();
   const auto crossed = locator.crossings(std::vector<Segment>{{{0, 0, -1}, {0, 0, 3}}});
   ASSERT_EQ(crossed.items.size(), std::size_t{kTriangles});
   for (Id k = 0; k < kTriangles; ++k)

@@ -74,6 +74,7 @@ struct HideListedFaces {
   }
 };
 
+/// Marks the faces that point inwards.
 struct AlignPolyhedra {
   MarkedMesh marked;
 
@@ -81,9 +82,13 @@ struct AlignPolyhedra {
     const MeshView& mesh = marked.sides.mesh;
     if (mesh.type(cell) != CellType::polyhedron) return;
     std::uint8_t* marks = marked.marks_of(cell);
-    for (int index = marked.sides.count(cell); index-- > 0;) {
-      if (marks[index] == 0) return align_faces(mesh, mesh.cell(cell), marks);
-    }
+    const int faces = marked.sides.count(cell);
+    bool is_seen = false;
+    for (int index = 0; index < faces; ++index) is_seen = is_seen || marks[index] == 0;
+    if (!is_seen) return;
+    align_faces(mesh, mesh.cell(cell), marks);
+    if (!is_inside_out(mesh, mesh.cell(cell), marks)) return;
+    for (int index = 0; index < faces; ++index) marks[index] ^= kFlippedFace;
   }
 };
 
@@ -172,10 +177,10 @@ struct BuildFaces {
     if (whole && !(straighten && is_curved(cell.type))) {
       made.copy(mesh, cell);
     } else {
-      const std::uint8_t* marks = marked.marks_of(cell.id);
       const bool flipped = writing && !whole &&
-                           is_inside_out(mesh, cell, marks) !=
-                               (marks != nullptr && (marks[indices[i]] & kFlippedFace) != 0);
+                           (cell.type == CellType::polyhedron
+                                ? (marked.marks_of(cell.id)[indices[i]] & kFlippedFace) != 0
+                                : is_inside_out(mesh, cell, nullptr));
       made.add_face(mesh, cell, face_of(mesh, cell, whole ? 0 : indices[i]), flipped, straighten);
     }
     if (!writing) {

@@ -41,7 +41,6 @@ struct SearchCells {
   AnySegments segments{};
   Span<Crossing> first_crossings{};
   ListWriter<Crossing> crossings{};
-  bool in_any_order = false;  ///< Otherwise the search starts again after each crossing.
   Span<const Box> boxes{};
   ListWriter<Id> overlapping{};
 
@@ -87,25 +86,15 @@ struct SearchCells {
       overlapping.close(index, progress.position);
       return false;
     }
-    if (in_any_order) {
+    if (first_crossings.empty()) {
       const auto take = [&](const Crossing& found) { crossings.add(progress.position, found); };
       if (advance_along<true>(*state, traversal, take)) return true;
       crossings.close(index, progress.position);
       return false;
     }
     if (progress.segment.advance<true>(*state, traversal)) return true;
-    const Crossing found = progress.segment.best;
-    if (!first_crossings.empty()) {
-      first_crossings[index] = found;
-      return false;
-    }
-    if (!found) {
-      crossings.close(index, progress.position);
-      return false;
-    }
-    crossings.add(progress.position, found);
-    progress.segment.start(tree, traversal, segments[index], found.fraction, found.cell);
-    return true;
+    first_crossings[index] = progress.segment.best;
+    return false;
   }
 
   [[nodiscard]] VTKM_LITE_HD Span<ClosestCell> closest_of(Id index) const {
@@ -122,6 +111,21 @@ struct CloserCell {
 struct EarlierCrossing {
   VTKM_LITE_HD bool operator()(const Crossing& a, const Crossing& b) const {
     return a.fraction < b.fraction || (a.fraction == b.fraction && a.cell < b.cell);
+  }
+};
+
+struct DropRepeats {
+  Span<const std::uint64_t> offsets;
+  Span<const Crossing> sorted;
+  ListWriter<Crossing> kept;
+
+  VTKM_LITE_HD void operator()(Id query) const {
+    std::uint64_t position = kept.open(query);
+    for (std::uint64_t k = offsets[query]; k < offsets[query + 1]; ++k) {
+      if (k == offsets[query] || sorted[k].cell != sorted[k - 1].cell)
+        kept.add(position, sorted[k]);
+    }
+    kept.close(query, position);
   }
 };
 
@@ -250,19 +254,21 @@ auto overlapping_lister(CellLocatorStorage& storage) {
 
 DeviceMatches<Crossing> list_crossings(CellLocatorStorage& storage, const AnySegments& segments) {
   const TreeBatch batch(storage, segments.ends, 2);
-  // Bins offer a cell several times.
-  const bool in_any_order = batch.tree() != nullptr || storage.kind == LocatorKind::bih;
   auto lists = collect<Crossing>(storage.device, segments.size(), [&](ListWriter<Crossing> out) {
     launch_resumable(storage.device, "find all crossings", segments.size(),
                      SearchCells{.state = storage.state.data(),
                                  .tree = batch.tree(),
                                  .order = batch.order(),
                                  .segments = segments,
-                                 .crossings = out,
-                                 .in_any_order = in_any_order});
+                                 .crossings = out});
   });
-  if (in_any_order) sort_lists<EarlierCrossing>(storage.device, lists);
-  return lists;
+  sort_lists<EarlierCrossing>(storage.device, lists);
+  if (batch.tree() != nullptr) return lists;
+  // Bins offer a cell once for each bin that it meets.
+  return collect<Crossing>(storage.device, segments.size(), [&](ListWriter<Crossing> out) {
+    launch(storage.device, "drop repeated crossings", segments.size(),
+           DropRepeats{lists.offsets.span(), lists.items.span(), out});
+  });
 }
 
 auto crossings_lister(CellLocatorStorage& storage) {
