@@ -112,18 +112,21 @@ struct MergePass {
     const Item item = list[index];
     const std::uint64_t size = list.size();
     const std::uint64_t own = index & ~((run == 0 ? kFirstRun : run) - 1);
+    // Equal items keep their order, and so get places of their own.
+    const auto goes_first = [&](std::uint64_t at) {
+      return at < index ? !Precedes{}(item, list[at]) : Precedes{}(list[at], item);
+    };
     std::uint64_t place = own;
     if (run == 0) {
       const auto count = static_cast<int>(lesser(+kFirstRun, size - own));
       int before = 0;
-      for (int k = 0; k < count; ++k) before += Precedes{}(list[own + k], item) ? 1 : 0;
+      for (int k = 0; k < count; ++k) before += goes_first(own + k) ? 1 : 0;
       place += before;
     } else {
       const std::uint64_t other = own ^ run;
       const std::uint64_t count = other < size ? lesser(run, size - other) : 0;
-      place = (own & other) + (index - own) + count_before(count, [&](std::uint64_t k) {
-                return Precedes{}(list[other + k], item);
-              });
+      place = (own & other) + (index - own) +
+              count_before(count, [&](std::uint64_t k) { return goes_first(other + k); });
     }
     sorted[place] = item;
   }
