@@ -49,7 +49,7 @@ Hits hits_from(const Tensor& cells, const Tensor& parametric) {
 }
 
 std::vector<Tensor> members_of(const Hits& hits) {
-  return std::visit([&](const auto& records) { return members(records.on(hits.home)); },
+  return std::visit([&](const auto& records) { return cells_and_places(records.on(hits.home)); },
                     hits.records);
 }
 

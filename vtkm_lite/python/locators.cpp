@@ -17,7 +17,7 @@ using Points = Shared<PointLocator>;
 using Tensors = std::vector<Tensor>;
 using Point = Vec3<double>;
 
-using python::members;
+Tensors members(const Array<Hit<double>>& hits) { return cells_and_places(hits); }
 
 /// Of a `ClosestCell` or a `Crossing`, which differ only in the name of their number.
 template <class Place>

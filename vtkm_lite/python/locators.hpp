@@ -67,7 +67,7 @@ class Shared {
 };
 
 template <class Real>
-std::vector<Tensor> members(const Array<Hit<Real>>& hits) {
+std::vector<Tensor> cells_and_places(const Array<Hit<Real>>& hits) {
   return {member<Id>(hits, offsetof(Hit<Real>, cell)),
           member<Real>(hits, offsetof(Hit<Real>, parametric), 3)};
 }
