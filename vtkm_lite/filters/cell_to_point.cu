@@ -174,9 +174,11 @@ Values CellAverager::average(const Field& field) const {
     device_.synchronize();
     return Array<Real>(std::move(means));
   };
-  return std::visit(
-      means_of,
-      to_reals(host, is_floating(field.values) ? field.values : values_on(host, field.values)));
+  const RealArray given =
+      to_reals(host, is_floating(field.values) ? field.values : values_on(host, field.values));
+  // Under std::visit, the kernel would be instantiated before nvcc for Windows has specialised it.
+  if (const auto* floats = std::get_if<Array<float>>(&given)) return means_of(*floats);
+  return means_of(std::get<Array<double>>(given));
 }
 
 }  // namespace detail

@@ -60,10 +60,12 @@ struct StepOnCursor {
 
 void step_on_cursors(const CellLocator& locator, CursorKind kind, const CursorBatch& batch) {
   if (locator.device().kind() == DeviceKind::cpu) return step_in_packets(locator, kind, batch);
-  with_cursor_types(kind, batch.rules, [&]<class Method, class Cursor, int kFields>() {
-    launch_resumable(locator.device(), "advect on cursors", batch.particles.size(),
-                     StepOnCursor<Method, Cursor, kFields>{batch});
-  });
+  with_cursor_types(
+      kind, batch.rules,
+      [&]<class Method, class Cursor, int kFields>(CursorTypes<Method, Cursor, kFields>) {
+        launch_resumable(locator.device(), "advect on cursors", batch.particles.size(),
+                         StepOnCursor<Method, Cursor, kFields>{batch});
+      });
 }
 
 }  // namespace vtkm_lite::detail

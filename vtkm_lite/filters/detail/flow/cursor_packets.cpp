@@ -209,10 +209,12 @@ void step_in_packets(const CellLocator& locator, CursorKind kind, const CursorBa
     launch(locator.device(), "advect in pairs", packets, StepPairs{batch});
   }
 #endif
-  with_cursor_types(kind, batch.rules, [&]<class Method, class Cursor, int kFields>() {
-    launch(locator.device(), "advect on cursors", packets,
-           StepPacket<Method, Cursor, kFields>{batch});
-  });
+  with_cursor_types(
+      kind, batch.rules,
+      [&]<class Method, class Cursor, int kFields>(CursorTypes<Method, Cursor, kFields>) {
+        launch(locator.device(), "advect on cursors", packets,
+               StepPacket<Method, Cursor, kFields>{batch});
+      });
 }
 
 }  // namespace vtkm_lite::detail

@@ -143,27 +143,31 @@ class CursorStepper {
   bool is_whole_ = true;  ///< False if the horizon cuts the step short.
 };
 
-/// Calls `use.operator()<Method, Cursor, kFields>()` with the types that suit a batch.
+/// Types go as an argument, because nvcc for Windows drops the keyword from `.template operator()`.
+template <class Method, class Cursor, int kFields>
+struct CursorTypes {};
+
+template <class Method, int kFields, class Use>
+void with_cursor(CursorKind kind, const Use& use) {
+  switch (kind) {
+    case CursorKind::grid: return use(CursorTypes<Method, GridCursor<kFields>, kFields>{});
+    case CursorKind::tetrahedron:
+      return use(CursorTypes<Method, TetrahedronCursor<kFields>, kFields>{});
+    case CursorKind::hexahedron:
+      return use(CursorTypes<Method, HexahedronCursor<kFields>, kFields>{});
+    case CursorKind::planar: return use(CursorTypes<Method, PlanarCursor<kFields>, kFields>{});
+    default: return use(CursorTypes<Method, SolidCursor<kFields>, kFields>{});
+  }
+}
+
+/// Calls `use` with the `CursorTypes` that suit a batch.
 template <class Use>
 void with_cursor_types(CursorKind kind, const StepRules& rules, const Use& use) {
-  const auto with_method = [&]<class Method, int kFields>() {
-    switch (kind) {
-      case CursorKind::grid: return use.template operator()<Method, GridCursor<kFields>, kFields>();
-      case CursorKind::tetrahedron:
-        return use.template operator()<Method, TetrahedronCursor<kFields>, kFields>();
-      case CursorKind::hexahedron:
-        return use.template operator()<Method, HexahedronCursor<kFields>, kFields>();
-      case CursorKind::planar:
-        return use.template operator()<Method, PlanarCursor<kFields>, kFields>();
-      default: return use.template operator()<Method, SolidCursor<kFields>, kFields>();
-    }
-  };
-  const auto with_fields = [&]<int kFields>() {
-    if (rules.adapts()) return with_method.template operator()<DormandPrince, kFields>();
-    with_method.template operator()<FixedSteps, kFields>();
-  };
-  if (rules.is_steady()) return with_fields.template operator()<1>();
-  with_fields.template operator()<2>();
+  if (rules.is_steady()) {
+    return rules.adapts() ? with_cursor<DormandPrince, 1>(kind, use)
+                          : with_cursor<FixedSteps, 1>(kind, use);
+  }
+  rules.adapts() ? with_cursor<DormandPrince, 2>(kind, use) : with_cursor<FixedSteps, 2>(kind, use);
 }
 
 /// Moves each particle as far as a cursor of this kind can take it.
