@@ -211,7 +211,7 @@ TEST(VtkLocator, GivesWeightsAndCoordinatesThatVtkUnderstands) {
     for (Point point : random_points(40, block->GetCell(0)->GetCellDimension())) {
       int sub_id = -1;
       Point pcoords{};
-      std::array<double, 32> weights{};
+      std::array<double, 64> weights{};
       if (locator->FindCell(point.data(), 0, cell, sub_id, pcoords.data(), weights.data()) < 0)
         continue;
       ++found;
