@@ -47,17 +47,20 @@ class Parts {
     return found;
   }
 
-  /// Fetches a part's outputs, or sends its inputs. A lone part has nothing to overlap with, so its
-  /// copies stay in the device's stream.
-  void move(std::size_t part, bool outputs) {
+  /// Sends the inputs of one part, and fetches the outputs of another. Either may be out of range.
+  void exchange(std::size_t sent, std::size_t fetched) {
+    std::vector<Copy> copies;
     for (std::size_t k = 0; k < arrays_.size(); ++k) {
-      if (buffers_[k][0].empty() || arrays_[k].is_output != outputs) continue;
+      const std::size_t part = arrays_[k].is_output ? fetched : sent;
+      if (buffers_[k][0].empty() || part >= count_) continue;
       void* from = in_whole(k, part);
       void* to = buffers_[k][part % 2].data();
-      if (outputs) std::swap(from, to);
-      const std::size_t bytes = size(part) * arrays_[k].bytes_per_query;
-      count_ == 1 ? backend_.copy(from, to, bytes) : backend_.copy_beside(from, to, bytes);
+      if (arrays_[k].is_output) std::swap(from, to);
+      copies.push_back({from, to, size(part) * arrays_[k].bytes_per_query});
     }
+    if (count_ > 1 && any_staged()) return backend_.copy_beside(copies);
+    // A lone part has nothing to overlap with, so its copies stay in the device's stream.
+    for (const auto& [from, to, bytes] : copies) backend_.copy(from, to, bytes);
   }
 
  private:
@@ -83,16 +86,16 @@ void run_in_parts(const Device& device, std::size_t count, Span<const StagedByte
   Parts parts(device, count, arrays);
   const bool overlapped = parts.any_staged() && parts.count() > 1;
   if (overlapped) device.synchronize();  // The buffers exist only once the stream has got here.
-  parts.move(0, false);
+  const std::size_t none = parts.count();
+  parts.exchange(0, none);
   for (std::size_t part = 0; part < parts.count(); ++part) {
     check_interrupt();
     run(parts.size(part), parts.starts(part).data());
     if (!overlapped) continue;
-    if (part > 0) parts.move(part - 1, true);
-    if (part + 1 < parts.count()) parts.move(part + 1, false);
+    parts.exchange(part + 1, part > 0 ? part - 1 : none);
     device.synchronize();
   }
-  parts.move(parts.count() - 1, true);
+  parts.exchange(none, parts.count() - 1);
   if (parts.any_staged()) device.synchronize();
 }
 

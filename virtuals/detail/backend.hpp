@@ -54,6 +54,12 @@ struct SlicePolicy {
 
 struct Gpu;
 
+struct Copy {
+  const void* from;
+  void* to;
+  std::size_t bytes;
+};
+
 /// What differs between the kinds of device. It stays on the host, so it may have a vtable.
 class Backend {
  public:
@@ -80,8 +86,10 @@ class Backend {
   virtual void copy(const void* from, void* to, std::size_t bytes) = 0;
   /// A copy to the host that is complete on return, and leaves any error to `synchronize`.
   virtual void read_now(const void* from, void* to, std::size_t bytes) { copy(from, to, bytes); }
-  /// A copy that is complete on return, and runs beside the stream's work without waiting for it.
-  virtual void copy_beside(const void* from, void* to, std::size_t bytes) { copy(from, to, bytes); }
+  /// Copies in any order that are complete on return, and do not wait for the stream's work.
+  virtual void copy_beside(const std::vector<Copy>& copies) {
+    for (const Copy& each : copies) copy(each.from, each.to, each.bytes);
+  }
   virtual void fill(void* to, std::size_t bytes, std::uint8_t value) = 0;
   virtual void run(const Label& label, const HostLoop& loop);
   virtual void run(const Label& label, const KernelCall& call);

@@ -213,12 +213,10 @@ class CudaBackend final : public Backend {
       return check_work(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
     }
     wait();  // As the driver's own copy of ordinary memory would.
-    copy_beside(from, to, bytes);
+    transfer(gpu_, {{from, to, bytes}});
   }
 
-  void copy_beside(const void* from, void* to, std::size_t bytes) override {
-    transfer(gpu_, from, to, bytes);
-  }
+  void copy_beside(const std::vector<Copy>& copies) override { transfer(gpu_, copies); }
 
   void fill(void* to, std::size_t bytes, std::uint8_t value) override {
     const OnGpu on(gpu_);

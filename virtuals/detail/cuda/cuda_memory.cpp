@@ -55,7 +55,8 @@ void virtuals_detail::copy_through_cuda(const void* from, void* to, std::size_t 
   if (from == nullptr || to == nullptr) throw Error("cannot copy a null span");
   internal::wait_for_gpu_holding(from);
   internal::wait_for_gpu_holding(to);
-  transfer(Gpu::numbered(internal::gpu_holding(host_can_access(to) ? from : to)), from, to, bytes);
+  transfer(Gpu::numbered(internal::gpu_holding(host_can_access(to) ? from : to)),
+           {{from, to, bytes}});
 }
 
 void virtuals_detail::fill_through_cuda(void* to, std::size_t bytes, std::uint8_t value) {

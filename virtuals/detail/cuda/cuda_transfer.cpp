@@ -10,7 +10,6 @@
 
 #include "virtuals/detail/cuda/cuda_calls.hpp"
 #include "virtuals/detail/host/host_threads.hpp"
-#include "virtuals/host_loop.hpp"
 #include "virtuals/pointer.hpp"
 
 namespace vtkm_lite::virtuals_detail {
@@ -59,6 +58,29 @@ void copy_and_wait(cudaStream_t stream, const void* from, void* to, std::size_t 
   check(cudaEventSynchronize(done), "finish a copy");
 }
 
+struct Piece {
+  Copy copy;
+  cudaStream_t stream;
+  bool upload;
+  bool staged;
+  double progress;  ///< The share of its copy that comes before it.
+};
+
+void move_piece(const Gpu& gpu, const Piece& piece) {
+  const OnGpu on(gpu);
+  const OutsideCapture outside;
+  const auto [from, to, bytes] = piece.copy;
+  if (!piece.staged) return copy_and_wait(piece.stream, from, to, bytes);
+  const std::shared_ptr<void> staging = take_staging(kPieceBytes);
+  if (piece.upload) {
+    std::memcpy(staging.get(), from, bytes);
+    copy_and_wait(piece.stream, staging.get(), to, bytes);
+  } else {
+    copy_and_wait(piece.stream, from, staging.get(), bytes);
+    std::memcpy(to, staging.get(), bytes);
+  }
+}
+
 }  // namespace
 
 bool is_ordinary(const void* pointer) {
@@ -91,30 +113,33 @@ bool is_large_transfer(const void* from, const void* to, std::size_t bytes) {
           (is_ordinary(to) && !host_can_access(from)));
 }
 
-void transfer(const Gpu& gpu, const void* from, void* to, std::size_t bytes) {
+void transfer(const Gpu& gpu, const std::vector<Copy>& copies) {
   const OnGpu on(gpu);
   const OutsideCapture outside;
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  const Owned<CUstream_st, cudaStreamDestroy> owner(stream);
-  if (!is_large_transfer(from, to, bytes)) return copy_and_wait(stream, from, to, bytes);
-
+  // The bus carries both directions at once, so each has a stream, and their pieces take turns.
+  Owned<CUstream_st, cudaStreamDestroy> streams[2];
+  std::vector<Piece> pieces;
+  for (const auto& [from, to, bytes] : copies) {
+    const bool upload = host_can_access(from);
+    auto& stream = streams[upload ? 0 : 1];
+    if (!stream) {
+      cudaStream_t made = nullptr;
+      check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "create a stream");
+      stream.reset(made);
+    }
+    const bool staged = is_large_transfer(from, to, bytes);
+    const std::size_t step = staged ? kPieceBytes : bytes;
+    for (std::size_t at = 0; at < bytes; at += step) {
+      const Copy part{static_cast<const std::byte*>(from) + at, static_cast<std::byte*>(to) + at,
+                      (std::min)(step, bytes - at)};
+      pieces.push_back({part, stream.get(), upload, staged,
+                        static_cast<double>(at) / static_cast<double>(bytes)});
+    }
+  }
+  std::ranges::sort(pieces, {}, &Piece::progress);
   // While some threads wait for the GPU to move their pieces, the others fill or empty theirs.
-  const bool upload = is_ordinary(from);
-  const auto move_piece = [&](std::size_t piece) {
-    const OnGpu worker_on(gpu);
-    const OutsideCapture worker_outside;
-    const std::size_t offset = piece * kPieceBytes;
-    const std::size_t size = (std::min)(kPieceBytes, bytes - offset);
-    const void* source = static_cast<const std::byte*>(from) + offset;
-    void* target = static_cast<std::byte*>(to) + offset;
-    const std::shared_ptr<void> staging = take_staging(kPieceBytes);
-    if (upload) std::memcpy(staging.get(), source, size);
-    copy_and_wait(stream, upload ? staging.get() : source, upload ? target : staging.get(), size);
-    if (!upload) std::memcpy(target, staging.get(), size);
-  };
-  run_on_threads((std::min)(default_thread_count(), kMostCopyingThreads),
-                 divide_up(bytes, kPieceBytes), move_piece);
+  run_on_threads((std::min)(default_thread_count(), kMostCopyingThreads), pieces.size(),
+                 [&](std::size_t piece) { move_piece(gpu, pieces[piece]); });
 }
 
 }  // namespace vtkm_lite::virtuals_detail

@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
+#include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda/cuda_context.hpp"
 
 namespace vtkm_lite::virtuals_detail {
@@ -18,7 +20,7 @@ namespace vtkm_lite::virtuals_detail {
 /// Whether `transfer` is quicker than the driver's own copy, which stages on one thread.
 [[nodiscard]] bool is_large_transfer(const void* from, const void* to, std::size_t bytes);
 
-/// Copies on a stream of its own, and is complete on return. It waits for no other work.
-void transfer(const Gpu& gpu, const void* from, void* to, std::size_t bytes);
+/// Copies on streams of its own, and is complete on return. It waits for no other work.
+void transfer(const Gpu& gpu, const std::vector<Copy>& copies);
 
 }  // namespace vtkm_lite::virtuals_detail
