@@ -42,6 +42,7 @@ vtkm_lite_add_library(vtkm_lite
   io/read.cpp
   io/write.cpp
   io/detail/assemble.cpp
+  io/detail/xml/appended_data.cpp
   io/detail/xml/base64.cpp
   io/detail/cell_lists.cpp
   io/detail/lagrange_cells.cpp

@@ -28,6 +28,15 @@ if [[ -w /dev/full ]]; then
   check grep -q 'cannot be written' <<<"$message"
 fi
 
+# A pipe cannot be written out of order, as a file's headers are.
+mkfifo pipe.vti
+cat pipe.vti >piped &
+"$program" probe cube.vtk --device cpu --grid 30,30,30 -o pipe.vti
+wait $!
+"$program" probe cube.vtk --device cpu --grid 30,30,30 -o file.vti
+check cmp piped file.vti
+rm pipe.vti piped file.vti
+
 # The program runs in short bursts, so that it is surely caught with its file half written.
 "$program" probe cube.vtk --device cpu --threads 1 --grid 100,100,100 -o out.csv &
 until kill -STOP $! && compgen -G '.*.part' >/dev/null; do

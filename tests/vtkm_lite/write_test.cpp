@@ -80,6 +80,28 @@ TEST(Write, EachKindOfMeshReadsBackInEachFormatThatHoldsIt) {
   }
 }
 
+TEST(Write, ALargeFileIsTheSameOnAnyNumberOfThreads) {
+  DataSet data = with_fields(Mesh::image({70, 70, 70}));
+  // Integers that only a search compresses, up to where they turn into noise.
+  std::mt19937 random(1);
+  Ids periodic(static_cast<std::size_t>(data.mesh().point_count()));
+  for (std::size_t i = 0; i < periodic.size(); ++i)
+    periodic[i] = i < 1000 || i > 300000 ? static_cast<Id>(random()) : periodic[i - 1000];
+  data.add({"periodic", Association::point, periodic});
+  const Scratch scratch;
+  write(data, scratch.path("1.vti"), {1});
+  expect_same(read(scratch.path("1.vti")), data);
+  for (const int threads : {2, 5}) {
+    write(data, scratch.path("n.vti"), {threads});
+    EXPECT_TRUE(scratch.get("n.vti") == scratch.get("1.vti"));
+  }
+
+  DataSet alone(data.mesh());
+  alone.add(data.field("periodic"));
+  write(alone, scratch.path("alone.vti"));
+  EXPECT_LT(scratch.get("alone.vti").size(), periodic.size() * sizeof(Id) / 2);
+}
+
 TEST(Write, PolyDataTakesCellFieldsAlongIntoItsOwnOrder) {
   DataSet data(Mesh::unstructured(
       corners(), {Ids{0, 1, 2, 3, 0, 1, 3, 2, 0, 1, 2}, Ids{0, 4, 7, 8, 11}, Bytes{8, 4, 1, 5}}));

@@ -12,14 +12,19 @@ double close_distance(const Box& bounds) {
   return 0.01 * std::hypot(size.x, size.y, size.z);
 }
 
-Misses::Misses(Id queries, const std::function<bool(Id)>& missed,
-               const std::function<Vec3<double>(Id)>& position)
-    : queries_(queries) {
+Misses::Misses(Span<const std::int8_t> found, const std::function<Vec3<double>(Id)>& position)
+    : queries_(static_cast<Id>(found.size())) {
   constexpr Id kMostMeasured = 1000;
-  for (Id query = 0; query < queries; ++query) count_ += missed(query) ? 1 : 0;
+  const std::string_view marks(reinterpret_cast<const char*>(found.data()), found.size());
+  const std::size_t first = marks.find('\0');
+  if (first == std::string_view::npos) return;
+  count_ = static_cast<Id>(std::ranges::count(marks.substr(first), '\0'));
   const Id stride = (count_ - 1) / kMostMeasured + 1;
-  for (Id query = 0, seen = 0; seen < count_; ++query) {
-    if (missed(query) && seen++ % stride == 0) sample_.push_back(position(query));
+  Id wait = 0;
+  for (std::size_t query = first; query < marks.size(); ++query) {
+    if (marks[query] != 0 || wait-- > 0) continue;
+    sample_.push_back(position(static_cast<Id>(query)));
+    wait = stride - 1;
   }
 }
 

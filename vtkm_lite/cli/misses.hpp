@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "locators/vec.hpp"
+#include "virtuals/span.hpp"
 
 namespace vtkm_lite::cli {
 
@@ -19,9 +21,8 @@ using Distances = std::vector<double>;
 class Misses {
  public:
   Misses() = default;
-  /// `missed` and `position` take the number of a query.
-  Misses(Id queries, const std::function<bool(Id)>& missed,
-         const std::function<Vec3<double>(Id)>& position);
+  /// `found` is 0 for each query that missed, and `position` takes the number of one.
+  Misses(Span<const std::int8_t> found, const std::function<Vec3<double>(Id)>& position);
 
   [[nodiscard]] bool any() const { return count_ > 0; }
   /// The positions of the misses. Of more than 1,000, an evenly spaced subset, so that measuring

@@ -29,8 +29,9 @@ void write(const DataSet& data, const std::filesystem::path& path, const IoOptio
   const DataSet on_host = data.on(host);
   const std::string extension = detail::extension_of(path);
   if (extension == ".csv") return write(table_of_points(host, on_host), path, options);
-  detail::write_atomically(
-      path, [&](const detail::Sink& sink) { detail::write_xml(host, on_host, extension, sink); });
+  detail::write_with_gaps(path, [&](const detail::Output& output) {
+    detail::write_xml(host, on_host, extension, output);
+  });
 }
 
 std::vector<std::string> left_out(const DataSet& data, const std::filesystem::path& path) {

@@ -73,7 +73,7 @@ void exercise(std::string_view reader, std::string_view text) {
   if (data.mesh().point_count() <= 32) static_cast<void>(probe(Device::debug(), data, data.mesh()));
 
   std::string written;
-  write_xml(host, data, ".vtu", [&](std::string_view bytes) { written += bytes; });
+  write_xml(host, data, ".vtu", output_to(written));
   const Mesh again = read_xml(host, written).mesh();
   if (again.point_count() != data.mesh().point_count() ||
       again.cell_count() != data.mesh().cell_count())

@@ -64,10 +64,10 @@ void run_advect(Invocation& call) {
     call.progress().stage("advecting");
     traces = source->streamlines(velocity, seeds, options, trace);
   }
-  const Misses misses(
-      static_cast<Id>(seeds.size()),
-      [&](Id seed) { return traces.ends[seed].status == ParticleStatus::started_outside; },
-      [&](Id seed) { return seeds[seed]; });
+  std::vector<std::int8_t> inside(seeds.size());
+  for (std::size_t seed = 0; seed < seeds.size(); ++seed)
+    inside[seed] = traces.ends[seed].status == ParticleStatus::started_outside ? 0 : 1;
+  const Misses misses(inside, [&](Id seed) { return seeds[seed]; });
   const Distances distances = source ? source->distances(misses.sample()) : Distances();
   if (!call.leads()) return;
   if (misses.any()) call.note(misses.describe("seeds", distances));

@@ -13,8 +13,7 @@ namespace vtkm_lite::cli {
 namespace {
 
 Misses misses_of(const DataSet& probed) {
-  const Span<const std::int8_t> valid = probed.field(kValidField).as<std::int8_t>();
-  return {probed.mesh().point_count(), [&](Id point) { return valid[point] == 0; },
+  return {probed.field(kValidField).as<std::int8_t>(),
           [&](Id point) { return probed.mesh().point(point); }};
 }
 

@@ -39,14 +39,19 @@ class PartialFile {
   fs::path path_;
 };
 
-void write_directly(const fs::path& path, const std::function<void(const Sink&)>& produce) {
+/// Such as a pipe or a device.
+bool is_special(const fs::file_status& status) {
+  return fs::exists(status) && !fs::is_regular_file(status);
+}
+
+void write_directly(const fs::path& path, const std::function<void(const Output&)>& produce) {
   std::ofstream stream(path, std::ios::binary);
   const auto check = [&] {
     if (!stream) fail("cannot be written: {}", std::generic_category().message(errno));
     if (interrupted) fail("interrupted before it was complete");
   };
   check();
-  produce([&](std::string_view bytes) {
+  const Sink append = [&](std::string_view bytes) {
     // In blocks, so that an interrupt need not wait for a large array to reach the disk.
     constexpr std::size_t kBlockBytes = std::size_t{4} << 20;
     for (std::size_t done = 0; done < bytes.size(); done += kBlockBytes) {
@@ -55,16 +60,23 @@ void write_directly(const fs::path& path, const std::function<void(const Sink&)>
       check_interrupt();
       check();
     }
-  });
+  };
+  const auto replace = [&](std::size_t at, std::string_view bytes) {
+    stream.seekp(static_cast<std::streamoff>(at));
+    append(bytes);
+    stream.seekp(0, std::ios::end);
+    check();
+  };
+  produce({append, replace});
   stream.close();
   check();
 }
 
-void replace(const fs::path& path, const std::function<void(const Sink&)>& produce) {
+void replace_file(const fs::path& path, const std::function<void(const Output&)>& produce) {
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
   // A pipe or a device has no content to keep, and must not be renamed over.
-  if (fs::exists(old) && !fs::is_regular_file(old)) return write_directly(path, produce);
+  if (is_special(old)) return write_directly(path, produce);
   if (fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none) {
     fail("cannot be written: it is read-only");
   }
@@ -81,7 +93,25 @@ void replace(const fs::path& path, const std::function<void(const Sink&)>& produ
 }  // namespace
 
 void write_atomically(const fs::path& path, const std::function<void(const Sink&)>& produce) {
-  naming([&] { return to_utf8(path); }, [&] { replace(path, produce); });
+  const auto in_order = [&](const Output& output) { produce(output.append); };
+  naming([&] { return to_utf8(path); }, [&] { replace_file(path, in_order); });
+}
+
+Output output_to(std::string& text) {
+  return {
+      [&text](std::string_view bytes) { text += bytes; },
+      [&text](std::size_t at, std::string_view bytes) { text.replace(at, bytes.size(), bytes); }};
+}
+
+void write_with_gaps(const fs::path& path, const std::function<void(const Output&)>& produce) {
+  std::error_code error;
+  if (!is_special(fs::status(path, error)))
+    return naming([&] { return to_utf8(path); }, [&] { replace_file(path, produce); });
+  write_atomically(path, [&](const Sink& sink) {
+    std::string text;
+    produce(output_to(text));
+    sink(text);
+  });
 }
 
 bool interrupt_writing() noexcept {

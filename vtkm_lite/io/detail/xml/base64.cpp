@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstring>
 
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/fail.hpp"
@@ -23,13 +24,24 @@ constexpr std::array<std::uint8_t, 256> kValues = [] {
   return values;
 }();
 
+/// The two digits of each twelve bits.
+const std::array<char, 2 * 4096> kDigitPairs = [] {
+  std::array<char, 2 * 4096> pairs{};
+  for (std::size_t i = 0; i < 4096; ++i) {
+    pairs[2 * i] = kDigits[i / 64];
+    pairs[2 * i + 1] = kDigits[i % 64];
+  }
+  return pairs;
+}();
+
 std::uint32_t value_of(char digit) { return kValues[static_cast<unsigned char>(digit)]; }
 
 void encode_groups(const char* from, char* to, std::size_t groups) {
   for (; groups > 0; --groups, from += 3, to += 4) {
     const auto byte = [&](int i) { return std::uint32_t{static_cast<unsigned char>(from[i])}; };
     const std::uint32_t bits = byte(0) << 16 | byte(1) << 8 | byte(2);
-    for (int i = 0; i < 4; ++i) to[i] = kDigits[bits >> (18 - 6 * i) & 63U];
+    std::memcpy(to, &kDigitPairs[2 * (bits >> 12)], 2);
+    std::memcpy(to + 2, &kDigitPairs[2 * (bits & 0xFFFU)], 2);
   }
 }
 
@@ -49,19 +61,16 @@ bool decode_groups(const char* from, char* to, std::size_t groups) {
 
 }  // namespace
 
-Array<char> encode_base64(const Device& host, std::string_view bytes) {
-  Buffer<char> text(host, divide_up(bytes.size(), 3) * 4);
+void encode_base64(std::string_view bytes, std::string& text) {
+  text.resize(divide_up(bytes.size(), 3) * 4);
   const std::size_t groups = bytes.size() / 3;
-  for_each_range(host, groups, [&](std::size_t begin, std::size_t end) {
-    encode_groups(bytes.data() + 3 * begin, text.data() + 4 * begin, end - begin);
-  });
+  encode_groups(bytes.data(), text.data(), groups);
   if (const std::size_t left = bytes.size() % 3; left != 0) {
     std::array<char, 3> last{};
     bytes.copy(last.data(), left, 3 * groups);
     encode_groups(last.data(), text.data() + 4 * groups, 1);
     std::fill_n(text.data() + 4 * groups + left + 1, 3 - left, '=');
   }
-  return Array<char>(std::move(text));
 }
 
 void Base64Decoder::decode(const Device& host, Span<char> to) {

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "virtuals/array.hpp"
 
 namespace vtkm_lite::detail {
 
-[[nodiscard]] Array<char> encode_base64(const Device& host, std::string_view bytes);
+/// Replaces `text`, and reuses its memory.
+void encode_base64(std::string_view bytes, std::string& text);
 
 /// Decodes text in steps. Writers differ in where they pad and break lines, so both may be
 /// anywhere.

@@ -12,8 +12,7 @@
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
-#include "vtkm_lite/io/detail/xml/base64.hpp"
-#include "vtkm_lite/io/detail/xml/compression.hpp"
+#include "vtkm_lite/io/detail/xml/appended_data.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
@@ -120,11 +119,17 @@ class XmlWriter {
     }
   }
 
-  void finish(const Sink& sink) {
+  void finish(const Output& output) {
     while (open_.size() > 1) close();
-    sink(text_ + "  <AppendedData encoding=\"base64\">\n    _");
-    for (const Array<char>& part : appended_) sink({part.data(), part.size()});
-    sink("\n  </AppendedData>\n</VTKFile>\n");
+    text_ += "  <AppendedData encoding=\"base64\">\n    _";
+    output.append(text_);
+    const std::vector<std::size_t> offsets = write_appended(host_, arrays_, output, text_.size());
+    output.append("\n  </AppendedData>\n</VTKFile>\n");
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+      const std::string quoted = fmt::format("\"{}\"", offsets[i]);
+      text_.replace(offset_places_[i], quoted.size(), quoted);
+    }
+    output.replace(0, text_);
   }
 
  private:
@@ -203,8 +208,9 @@ class XmlWriter {
     std::vector<Id> ends(count);
     for (std::size_t i = 0; i < count; ++i) ends[i] = offsets[first + i + 1] - offsets[first];
     const auto total = static_cast<std::size_t>(offsets[first + count] - offsets[first]);
+    const Array<Id>& all = ids(cells.connectivity);
     array("connectivity",
-          Array<Id>(Span<const Id>(ids(cells.connectivity).data() + offsets[first], total)));
+          Array<Id>({all.data() + offsets[first], total}, std::make_shared<const Array<Id>>(all)));
     array("offsets", std::move(ends));
   }
 
@@ -229,37 +235,25 @@ class XmlWriter {
     array("faceoffsets", std::move(ends));
   }
 
+  /// `values` must own their numbers, or view the data set's, since `finish` reads them.
   void array(std::string_view name, const Values& values, int components = 1,
              const std::string& attributes = "", bool text = false) {
     const std::string shape =
         components == 1 ? "" : fmt::format(R"( NumberOfComponents="{}")", components);
-    line(fmt::format(R"({} type="{}" Name={}{}{} format="appended" offset="{}"/)",
+    // The offset is filled in later, so there is room for any in quotes.
+    constexpr std::size_t kOffsetRoom = 22;
+    line(fmt::format(R"({} type="{}" Name={}{}{} format="appended" offset={:{}}/)",
                      text ? "Array" : "DataArray", text ? "String" : type_name(values),
-                     xml_quoted(name), shape, attributes, offset_));
-
-    constexpr std::size_t kBlockBytes = std::size_t{1} << 16;
-    const std::string_view bytes = bytes_of(values);
-    std::vector<Values> blocks(divide_up(bytes.size(), kBlockBytes));
-    std::vector<std::uint64_t> header = {blocks.size(), kBlockBytes, bytes.size() % kBlockBytes};
-    for_each_task(host_, blocks.size(), [&](std::size_t block) {
-      blocks[block] =
-          deflate_block(bytes.substr(block * kBlockBytes, kBlockBytes), is_floating(values));
-    });
-    for (const Values& block : blocks) header.push_back(size(block));
-    append(std::move(header));
-    append(concatenate(host_, std::move(blocks)));
-  }
-
-  void append(const Values& values) {
-    appended_.push_back(encode_base64(host_, bytes_of(values)));
-    offset_ += appended_.back().size();
+                     xml_quoted(name), shape, attributes, "", kOffsetRoom));
+    offset_places_.push_back(text_.rfind('=') + 1);
+    arrays_.push_back(values);
   }
 
   Device host_;
   std::string text_ = "<?xml version=\"1.0\"?>\n";
   std::vector<std::string> open_;
-  std::vector<Array<char>> appended_;
-  std::size_t offset_ = 0;
+  std::vector<Values> arrays_;
+  std::vector<std::size_t> offset_places_;  ///< In `text_`.
 };
 
 }  // namespace
@@ -277,7 +271,7 @@ void check_xml_format(std::string_view extension, MeshKind kind) {
 }
 
 void write_xml(const Device& host, const DataSet& data, std::string_view extension,
-               const Sink& sink) {
+               const Output& output) {
   check_xml_format(extension, data.mesh().kind());
   XmlWriter writer(host);
   if (extension == ".vti") writer.write_image(data);
@@ -285,7 +279,7 @@ void write_xml(const Device& host, const DataSet& data, std::string_view extensi
   if (extension == ".vts") writer.write_curvilinear(data);
   if (extension == ".vtu") writer.write_unstructured(data);
   if (extension == ".vtp") writer.write_poly(data);
-  writer.finish(sink);
+  writer.finish(output);
 }
 
 }  // namespace vtkm_lite::detail

@@ -10,6 +10,6 @@ void check_xml_format(std::string_view extension, MeshKind kind);
 
 /// Writes a data set in host memory, compressed with zlib and appended as base64.
 void write_xml(const Device& host, const DataSet& data, std::string_view extension,
-               const Sink& sink);
+               const Output& output);
 
 }  // namespace vtkm_lite::detail
