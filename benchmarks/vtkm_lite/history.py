@@ -2,7 +2,7 @@
 
 Usage: history.py FOLDER [--side N]
 
-It writes the series into FOLDER: the same warped hexahedra in each step, with three fields.
+It writes the series into FOLDER: warped hexahedra with three fields, which stand still or move.
 """
 
 import argparse
@@ -11,30 +11,47 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyvista
+from lattice import warped_points
 from python_probe import GRADIENT, make_mesh
 
 import vtkm_lite
 
 STEPS = 20
-#: Each kind of file, and its compression. foamToVTK writes blocks without any.
-KINDS = {".vtu": "zlib", ".vtm": None}
 
 
-def write_series(folder: Path, suffix: str, side: int) -> list[Path]:
+class Kind(NamedTuple):
+    suffix: str
+    compression: Literal["zlib"] | None = None
+    moves: bool = False
+
+
+#: foamToVTK writes blocks without compression.
+KINDS = {
+    "xml": Kind(".vtu", "zlib"),
+    "blocks": Kind(".vtm"),
+    "legacy": Kind(".vtk"),
+    "moving": Kind(".vtu", "zlib", moves=True),
+}
+
+
+def write_series(series: Path, kind: Kind, side: int) -> list[Path]:
     mesh = make_mesh(split=False, count=side**3)
-    pressure = mesh["pressure"].copy()
     mesh.cell_data["volume"] = np.random.default_rng(1).random(mesh.n_cells, np.float32)
     wall = mesh.extract_surface(algorithm="dataset_surface")
-    files = [folder / f"step_{step}{suffix}" for step in range(STEPS)]
+    files = [series.with_name(f"{series.stem}_{step}{kind.suffix}") for step in range(STEPS)]
     for step, file in enumerate(files):
-        mesh["pressure"] = pressure + step
-        data = pyvista.MultiBlock({"internal": mesh, "wall": wall}) if suffix == ".vtm" else mesh
-        data.save(file, compression=KINDS[suffix])
+        if kind.moves:
+            mesh.points = warped_points(side, 0.05 * (1 - step / STEPS))
+        mesh["pressure"] = (mesh.points @ GRADIENT + step).astype(np.float32)
+        blocks = kind.suffix == ".vtm"
+        data = pyvista.MultiBlock({"internal": mesh, "wall": wall}) if blocks else mesh
+        data.save(file, compression=kind.compression)
     entries = [{"name": file.name, "time": step} for step, file in enumerate(files)]
-    (folder / f"run{suffix}.series").write_text(json.dumps({"files": entries}))
+    series.write_text(json.dumps({"files": entries}))
     return files
 
 
@@ -68,14 +85,12 @@ def main() -> None:
     parser.add_argument("--side", type=int, default=64, help="cells along each axis")
     arguments = parser.parse_args()
     points = np.random.default_rng(2).uniform(0.1, 0.9, (100, 3))
-    for suffix in KINDS:
-        files = write_series(arguments.folder, suffix, arguments.side)
-        series = arguments.folder / f"run{suffix}.series"
+    for name, kind in KINDS.items():
+        series = arguments.folder / f"{name}.series"
+        files = write_series(series, kind, arguments.side)
         ours = seconds_of(partial(with_vtkm_lite, series, points), points)
         theirs = seconds_of(partial(with_pyvista, files, points), points)
-        print(
-            f"{suffix}: vtkm_lite {ours:.3f} s, PyVista {theirs:.3f} s, {theirs / ours:.1f} times"
-        )
+        print(f"{name}: vtkm_lite {ours:.3f} s, PyVista {theirs:.3f} s, {theirs / ours:.1f} times")
 
 
 if __name__ == "__main__":

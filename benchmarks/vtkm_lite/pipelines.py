@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from lattice import warped_points
 
 import vtkm_lite
 
@@ -24,12 +25,7 @@ CHECKED = slice(None, None, 97)
 
 def make_flow(side: int) -> vtkm_lite.DataSet:
     """The warped lattice with six tetrahedra to a cube, a linear scalar and a rotation."""
-    z, y, x = np.indices((side + 1,) * 3).reshape(3, -1) / side
-    warped = [
-        a + 0.05 * np.sin(np.pi * a) * np.sin(2 * np.pi * b) * np.cos(2 * np.pi * c)
-        for a, b, c in ((x, y, z), (y, z, x), (z, x, y))
-    ]
-    points = np.column_stack(warped).astype(np.float32)
+    points = warped_points(side)
     strides = 1, side + 1, (side + 1) ** 2
     paths = np.array([np.cumsum((0, *order)) for order in itertools.permutations(strides)])
     first = np.arange(len(points)).reshape((side + 1,) * 3)[:-1, :-1, :-1].reshape(-1, 1, 1)

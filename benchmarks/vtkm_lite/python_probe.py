@@ -12,6 +12,7 @@ from functools import partial
 
 import numpy as np
 import pyvista
+from lattice import warped_points
 from vtkmodules.vtkCommonCore import vtkSMPTools, vtkVersion
 
 import vtkm_lite
@@ -29,12 +30,7 @@ TETRAHEDRA = np.array([[0, 1, 2, 4], [3, 2, 1, 7], [5, 4, 7, 1], [6, 7, 4, 2], [
 def make_mesh(split: bool, count: int) -> pyvista.UnstructuredGrid:
     cell_type = pyvista.CellType.TETRA if split else pyvista.CellType.HEXAHEDRON
     side = round((count / (5 if split else 1)) ** (1 / 3) + 0.1)
-    z, y, x = np.indices((side + 1,) * 3).reshape(3, -1) / side
-    warped = [
-        a + 0.05 * np.sin(np.pi * a) * np.sin(2 * np.pi * b) * np.cos(2 * np.pi * c)
-        for a, b, c in ((x, y, z), (y, z, x), (z, x, y))
-    ]
-    points = np.column_stack(warped).astype(np.float32)
+    points = warped_points(side)
     k, j, i = np.indices((side,) * 3).reshape(3, -1, 1, 1)
     # Every other cube is mirrored, so that the faces match.
     corner = TETRAHEDRA ^ ((i + j + k) % 2) if split else HEXAHEDRON

@@ -157,6 +157,52 @@ TEST_F(StepReading, SharesOnlyAnUnchangedMesh) {
   }
 }
 
+TEST_F(StepReading, KeepsTheCellsOfAMeshThatMoves) {
+  const TimeSeries series = save({mesh_, moved_});
+  StepReader reader(series);
+  const DataSet first = reader.read(0);
+  const DataSet second = reader.read(1);
+  EXPECT_EQ(detail::ids(first.mesh().cells().connectivity).data(),
+            detail::ids(second.mesh().cells().connectivity).data());
+  EXPECT_EQ(points_of(second.mesh()), points_of(moved_));
+}
+
+TEST_F(StepReading, ReusesOnlyTheSectionsOfALegacyFileThatAreTheSame) {
+  // The sections are long, and differ only in their last digit.
+  const auto file = [](const std::string& last_z, const std::string& last_id, int value) {
+    std::string text = "# vtk DataFile Version 2.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n";
+    const auto section = [&](const char* head, const char* row, const std::string& last) {
+      text += head;
+      for (int i = 0; i < 599; ++i) text += row;
+      text += last + '\n';
+    };
+    section("POINTS 600 float\n", "0 0 0\n", "0 0 " + last_z);
+    section("CELLS 600 1200\n", "1 0\n", "1 " + last_id);
+    section("CELL_TYPES 600\n", "1\n", "1");
+    section("POINT_DATA 600\nSCALARS f int\n", "0\n", std::to_string(value));
+    return text;
+  };
+  const std::vector<std::array<int, 2>> lasts = {{1, 2}, {1, 2}, {13, 2}, {13, 24}, {1, 2}};
+  std::vector<std::array<std::string, 3>> entries;
+  for (int step = 0; step < std::ssize(lasts); ++step) {
+    entries.push_back({std::to_string(step), "0", std::to_string(step) + ".vtk"});
+    scratch_.put(entries.back()[2],
+                 file(std::to_string(lasts[step][0]), std::to_string(lasts[step][1]), step));
+  }
+  scratch_.put("run.pvd", pvd(entries));
+  StepReader reader{TimeSeries(scratch_.path("run.pvd"))};
+  std::vector<Array<Id>> corners;
+  for (std::size_t step = 0; step < lasts.size(); ++step) {
+    const DataSet data = reader.read(step);
+    corners.push_back(detail::ids(data.mesh().cells().connectivity));
+    EXPECT_EQ(data.mesh().point(599).z, lasts[step][0]);
+    EXPECT_EQ(corners.back()[599], lasts[step][1]);
+    EXPECT_EQ(values_of(data, "f").back(), static_cast<double>(step));
+  }
+  EXPECT_EQ(corners[0].data(), corners[1].data());
+  EXPECT_EQ(corners[0].data(), corners[2].data());
+}
+
 TEST_F(StepReading, DecodesOnlyTheFieldsThatAreAskedFor) {
   scratch_.put("a.vtu", replaced(kGrid, "</PointData", array("ff", "no numbers") + "</PointData"));
   scratch_.put("a.vtk",

@@ -141,14 +141,18 @@ TEST(XmlEncodings, AllAreRefusedWhenCutOffOrOfTheWrongSize) {
   }
 }
 
-TEST(XmlEncodings, AllMayHoldASurplusButNotAMultiple) {
+TEST(XmlEncodings, AllMayHoldASurplusUnlessItShowsAWrongType) {
   for (const Encoding& encoding : all_encodings()) {
     const std::string text = encoding.file();
     SCOPED_TRACE(text);
     EXPECT_EQ(values_of(read_bytes("a.vti", replaced(text, "0 9 ", "0 2 ")), "c"),
               (Doubles{1000, 1001, 1002}));
-    EXPECT_TRUE(
-        contains(error_reading("a.vti", replaced(text, "0 9 ", "0 4 ")), "2 times the 5 values"));
+    const std::string twice = replaced(text, "0 9 ", "0 4 ");
+    EXPECT_TRUE(contains(error_reading("a.vti", twice), "'b': it holds 2 times the 5 values"));
+    // Only a type of 32 bits could be a mistake for one of 64.
+    const DataSet others = read_bytes("a.vti", replaced(twice, "'Int32'", "'Int64'"));
+    EXPECT_EQ(values_of(others, "a"), (Doubles{1000, 1001, 1002, 1003, 1004}));
+    EXPECT_EQ(values_of(others, "c"), values_of(others, "a"));
   }
 }
 

@@ -19,13 +19,13 @@ Reading reading_of(const IoOptions& options, Role role = Role::input) {
   return {Device::cpu(options.threads), role, options};
 }
 
+}  // namespace
+
 DataSet read_checked(const Reading& reading, const std::filesystem::path& path) {
   DataSet data = read_file(reading, path);
   check_chosen_blocks(reading, path, data);
   return data;
 }
-
-}  // namespace
 
 DataSet read_share(const std::filesystem::path& path, int reader, int readers,
                    const IoOptions& options) {

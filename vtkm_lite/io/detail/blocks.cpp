@@ -78,7 +78,7 @@ bool is_named_as_block_list(const std::filesystem::path& path) {
 }
 
 std::vector<bool> choose_blocks(const Reading& reading, const std::vector<std::string>& names) {
-  if (!names.empty()) *reading.found_blocks = true;
+  if (!names.empty()) reading.found->blocks = true;
   std::vector<bool> chosen(names.size(), reading.options.blocks.empty());
   for (const std::string& choice : reading.options.blocks) {
     for (const std::size_t block : blocks_meant(choice, names)) chosen[block] = true;
@@ -120,7 +120,7 @@ DataSet join_blocks(const Reading& reading, const std::vector<std::string>& name
 DataSet join_with_own_blocks(const Reading& reading, std::vector<BlockPiece> pieces) {
   if (pieces.size() == 1) return pieces.front().data;
   std::vector<std::string> names;
-  if (!*reading.found_blocks) return join_blocks(reading, names, std::move(pieces));
+  if (!reading.found->blocks) return join_blocks(reading, names, std::move(pieces));
   const auto has_none = [](const BlockPiece& piece) {
     return piece.data.metadata().block_names().empty() ||
            piece.data.find(kBlockField, Association::cell) == nullptr;
@@ -156,7 +156,7 @@ DataSet join_with_own_blocks(const Reading& reading, std::vector<BlockPiece> pie
 void check_chosen_blocks(const Reading& reading, const std::filesystem::path& path,
                          const DataSet& data) {
   if (reading.options.blocks.empty() || reading.share.reader > 0) return;
-  if (!*reading.found_blocks) throw NoBlocks(to_utf8(path) + ": it has no blocks to choose from");
+  if (!reading.found->blocks) throw NoBlocks(to_utf8(path) + ": it has no blocks to choose from");
   const std::vector<std::string> names = data.metadata().block_names();
   for (const std::string& choice : reading.options.blocks) {
     if (!blocks_meant(choice, names).empty()) continue;

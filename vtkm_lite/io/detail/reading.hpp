@@ -35,6 +35,12 @@ struct Share {
   }
 };
 
+/// What a file or any that it lists turns out to have, which the data set does not show.
+struct Findings {
+  std::atomic<bool> blocks = false;             ///< And so it heeds `IoOptions::blocks`.
+  std::atomic<bool> unstructured_grid = false;  ///< As opposed to poly data.
+};
+
 /// What is wanted of a file. A file passes it on to those that it lists.
 struct Reading {
   Device host;
@@ -46,8 +52,7 @@ struct Reading {
   MeshCache* meshes = nullptr;     ///< Those of the last time step, if there was one.
   Table* other_columns = nullptr;  ///< Receives those of a CSV of points.
   bool only_points = false;  ///< Whether the cells are only passed on, as a probe's target's are.
-  /// Set by a file that has blocks, and so heeds `options.blocks`.
-  std::shared_ptr<std::atomic<bool>> found_blocks = std::make_shared<std::atomic<bool>>(false);
+  std::shared_ptr<Findings> found = std::make_shared<Findings>();
 
   [[nodiscard]] bool wants(std::string_view field) const;
   /// For every format but CSV: throws if columns were chosen.

@@ -3,12 +3,16 @@
 #include <filesystem>
 
 #include "vtkm_lite/data_set.hpp"
+#include "vtkm_lite/io/detail/reading.hpp"
 #include "vtkm_lite/io/options.hpp"
 #include "vtkm_lite/table.hpp"
 
-// The ways of reading that only MPI and the command line need.
+// The ways of reading that only MPI, Python and the command line need.
 
 namespace vtkm_lite::detail {
+
+/// As `read`, for a caller that wants `reading.found` afterwards.
+[[nodiscard]] DataSet read_checked(const Reading& reading, const std::filesystem::path& path);
 
 /// Reads one process's share of a file. Blocks, the pieces of a `.pvtu` and the partitions of a
 /// VTKHDF file are divided among the `readers` in consecutive runs. Any other file goes whole to

@@ -46,6 +46,7 @@ class PartitionReader {
       for (const char* name : {"Vertices", "Lines", "Polygons", "Strips"})
         add_section(group_.find(name));
     } else {
+      reading.found->unstructured_grid = true;
       add_section(group_);
     }
   }

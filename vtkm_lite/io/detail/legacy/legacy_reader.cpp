@@ -14,6 +14,7 @@
 #include "vtkm_lite/detail/text.hpp"
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/lagrange_cells.hpp"
+#include "vtkm_lite/io/detail/legacy/legacy_cache.hpp"
 #include "vtkm_lite/io/detail/legacy/legacy_scanner.hpp"
 #include "vtkm_lite/io/detail/other_formats.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
@@ -97,7 +98,7 @@ bool is_trailing_junk(std::string_view rest, std::size_t tuples) {
 class LegacyReader {
  public:
   LegacyReader(const Reading& reading, std::string_view text)
-      : reading_(reading), host_(reading.host), in_(host_, text) {
+      : reading_(reading), host_(reading.host), in_(host_, text), cache_(reading.meshes, in_) {
     std::string_view rest = trim_front(text);
     const std::string_view first_line = trim(take_line(rest));
     version_ = first_line.substr(first_line.find_last_of(" \t") + 1);
@@ -174,7 +175,7 @@ class LegacyReader {
     } else if (keyword == "direction") {
       frame_.direction = {triple(), triple(), triple()};
     } else if (keyword == "points") {
-      points_ = reals(3);
+      points_ = cache_.section(kind_ + keyword, [&] { return reals(3); });
     } else if (keyword == "x_coordinates") {
       axes_.x = reals(1);
     } else if (keyword == "y_coordinates") {
@@ -211,11 +212,12 @@ class LegacyReader {
     const auto section = static_cast<std::size_t>(
         std::find(kSections.begin(), kSections.end(), keyword) - kSections.begin());
     if (section < kSections.size() && kind_ == "polydata") {
-      sections_[section] = id_lists();
+      sections_[section] = cache_.section(keyword, [&] { return id_lists(); });
     } else if (keyword == "cells" && kind_ == "unstructured_grid") {
-      cells_ = id_lists();
+      cells_ = cache_.section(kind_ + keyword, [&] { return id_lists(); });
     } else if (keyword == "cell_types" && kind_ == "unstructured_grid") {
-      types_ = convert<std::uint8_t>(host_, in_.numbers("int", in_.count()));
+      types_ = cache_.section(
+          keyword, [&] { return convert<std::uint8_t>(host_, in_.numbers("int", in_.count())); });
     } else {
       return false;
     }
@@ -343,8 +345,17 @@ class LegacyReader {
   }
 
   [[nodiscard]] Mesh make_mesh() {
-    if (kind_ == "polydata") return Mesh::unstructured({points_}, from_sections(sections_));
-    if (kind_ == "unstructured_grid") return unstructured_mesh();
+    if (kind_ == "polydata") {
+      return cache_.mesh(version_,
+                         [&] { return Mesh::unstructured({points_}, from_sections(sections_)); });
+    }
+    if (kind_ == "unstructured_grid") {
+      reading_.found->unstructured_grid = true;
+      // The degrees are part of the mesh, but not of its sections.
+      if (names_.contains({Association::cell, std::string(kDegreesField)}))
+        return unstructured_mesh();
+      return cache_.mesh(version_, [&] { return unstructured_mesh(); });
+    }
     if (!extent_) fail("DIMENSIONS is missing");
     if (extent_->point_count() == 0) return {};
     if (kind_ == "structured_points") return image_mesh(*extent_, frame_);
@@ -377,6 +388,7 @@ class LegacyReader {
   const Reading& reading_;
   Device host_;
   LegacyScanner in_;
+  LegacyCache cache_;
   std::string_view version_;
   std::string kind_;
   std::string section_;  ///< What is being read, for messages.

@@ -41,6 +41,7 @@ class LegacyScanner {
   double real();
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
+  void skip(std::size_t count) { rest_.remove_prefix(count); }
 
   /// An array and the metadata after it. Unless it is `wanted`, its numbers are passed over.
   LegacyArray array(std::string_view type, std::size_t tuples, int components, bool wanted = true);

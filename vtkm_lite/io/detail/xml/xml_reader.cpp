@@ -83,11 +83,10 @@ class PieceReader {
         version_(version) {}
 
   DataSet read() {
-    if (grid_.name != "UnstructuredGrid" && grid_.name != "PolyData")
+    if (!lists_cells())
       extent_ = Extent::from_bounds(numbers_in(piece_, "Extent", 6, parse_integer));
-    const Mesh mesh = reading_.meshes != nullptr && grid_.name != "ImageData"
-                          ? reading_.meshes->mesh_of({mesh_source()}, [&] { return read_mesh(); })
-                          : read_mesh();
+    const Mesh mesh =
+        reading_.meshes != nullptr && grid_.name != "ImageData" ? cached_mesh() : read_mesh();
     DataSet data =
         with_fields(host_, mesh, read_fields(reading_, arrays_, piece_, mesh, metadata_));
     read_field_data(arrays_, piece_, metadata_);
@@ -97,11 +96,25 @@ class PieceReader {
   }
 
  private:
-  /// All the text and bytes that the mesh depends on.
-  std::vector<std::string_view> mesh_source() {
+  [[nodiscard]] bool lists_cells() const {
+    return grid_.name == "UnstructuredGrid" || grid_.name == "PolyData";
+  }
+
+  Mesh cached_mesh() {
+    MeshCache& cache = *reading_.meshes;
+    if (!lists_cells()) return cache.mesh_of({source_of(true)}, [&] { return read_mesh(); });
+    const auto known = cache.cells_of({source_of(false)}, [&] { return listed_cells(); });
+    return cache.mesh_of({.bytes = source_of(true), .parts = {known}}, [&] {
+      return mesh_of_file(reading_, points(count_in(piece_, "NumberOfPoints")), *known, metadata_);
+    });
+  }
+
+  /// All the text and bytes that the points depend on, or else the cells.
+  std::vector<std::string_view> source_of(bool of_points) {
     std::vector<std::string_view> source = {grid_.name};
     for (const auto& [key, value] : piece_.attributes) source.insert(source.end(), {key, value});
     for (const XmlElement& section : piece_.children) {
+      if (of_points != (section.name == "Points" || section.name == "Coordinates")) continue;
       const bool fields = section.name.ends_with("Data");
       for (const XmlElement* array : section.arrays()) {
         if (fields && array != degrees_array()) continue;
@@ -122,10 +135,9 @@ class PieceReader {
   }
 
   Mesh read_mesh() {
-    if (grid_.name == "UnstructuredGrid" || grid_.name == "PolyData") {
+    if (lists_cells()) {
       const RealArray triples = points(count_in(piece_, "NumberOfPoints"));
-      return mesh_of_file(reading_, triples, grid_.name == "PolyData" ? poly_cells() : cells(),
-                          metadata_);
+      return mesh_of_file(reading_, triples, listed_cells(), metadata_);
     }
     if (extent_.point_count() == 0) return {};
     if (grid_.name == "ImageData") {
@@ -183,6 +195,8 @@ class PieceReader {
     result.ids = named(parent, ids, static_cast<std::size_t>(total));
     return result;
   }
+
+  Cells listed_cells() { return grid_.name == "PolyData" ? poly_cells() : cells(); }
 
   Cells poly_cells() {
     PolySections sections;
@@ -291,6 +305,7 @@ DataSet read_xml_data(const Reading& reading, const XmlDocument& document) {
     fail("several time steps in one file are not supported; list them in a .pvd");
   }
 
+  if (type == "UnstructuredGrid") reading.found->unstructured_grid = true;
   XmlArrays arrays(reading.host, document);
   const std::vector<const XmlElement*> elements = grid.all("Piece");
   // The file of a piece often states the WholeExtent of the whole grid. So that extent only crops
