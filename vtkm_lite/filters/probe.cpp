@@ -18,31 +18,39 @@ bool has_triples_on_gpu(const Device& device, const Mesh& mesh) {
 }
 
 DataSet probe_requests(const CellLocator& locator, const DataSet& source,
-                       const std::vector<Request>& wanted, const Mesh& target) {
+                       const std::vector<Request>& wanted, const Mesh& target,
+                       const KeptHits* hits) {
   const Device& device = locator.device();
   const Device place = has_triples_on_gpu(device, target) ? device : host_of(device);
   const Mesh placed = target.on(place);
-  Sampler sampler(locator, place, placed);
+  Sampler sampler =
+      hits != nullptr ? Sampler(locator, place, *hits) : Sampler(locator, place, placed);
   return result_of(place, placed, sampler.sample(source, wanted), metadata_of(source, wanted));
 }
 
 }  // namespace
+
+DataSet probe_hits(const CellLocator& locator, const DataSet& source, const Mesh& target,
+                   const ProbeOptions& options, const KeptHits* hits) {
+  if (locator.mesh().point_count() != source.mesh().point_count() ||
+      locator.mesh().cell_count() != source.mesh().cell_count()) {
+    fail("the locator was built on another mesh than the data set's");
+  }
+  return probe_requests(locator, source, requests(source, options), target, hits);
+}
+
 }  // namespace detail
 
 DataSet probe(const Device& device, const DataSet& source, const Mesh& target,
               const ProbeOptions& options) {
   const auto wanted = detail::requests(source, options);
   return detail::probe_requests(CellLocator(device, source.mesh(), options.locator), source, wanted,
-                                target);
+                                target, nullptr);
 }
 
 DataSet probe(const CellLocator& locator, const DataSet& source, const Mesh& target,
               const ProbeOptions& options) {
-  if (locator.mesh().point_count() != source.mesh().point_count() ||
-      locator.mesh().cell_count() != source.mesh().cell_count()) {
-    detail::fail("the locator was built on another mesh than the data set's");
-  }
-  return detail::probe_requests(locator, source, detail::requests(source, options), target);
+  return detail::probe_hits(locator, source, target, options, nullptr);
 }
 
 }  // namespace vtkm_lite

@@ -10,6 +10,7 @@
 #include "vtkm_lite/io/detail/cell_lists.hpp"
 #include "vtkm_lite/io/detail/lagrange_cells.hpp"
 #include "vtkm_lite/io/detail/piece.hpp"
+#include "vtkm_lite/io/detail/shares.hpp"
 #include "vtkm_lite/io/read.hpp"
 #include "vtkm_lite/io/write.hpp"
 #include "vtkm_lite/python/bindings.hpp"
@@ -127,6 +128,20 @@ std::vector<Tensor> cells_of(const DataSet& data) {
           {cells.degrees.empty() ? cells.degrees : detail::all_degrees(mesh)}};
 }
 
+const char* kind_of(const DataSet& data) {
+  constexpr std::array kNames = {"image", "rectilinear", "curvilinear", "unstructured"};
+  return kNames.at(static_cast<std::size_t>(data.mesh().kind()));
+}
+
+/// The data set, and whether any of it is an unstructured grid in its file.
+std::pair<DataSet, bool> read_data(const Path& path, const std::vector<std::string>& columns,
+                                   const std::vector<std::string>& blocks) {
+  const detail::Reading reading{.host = Device::cpu(),
+                                .options = {.columns = columns, .blocks = blocks}};
+  DataSet data = detail::read_checked(reading, path);
+  return {std::move(data), reading.found->unstructured_grid};
+}
+
 std::array<Triple<double>, 2> bounds_of(const DataSet& data) {
   const Box box = data.mesh().on(Device::cpu()).bounds();
   return {to_triple(box.low), to_triple(box.high)};
@@ -136,7 +151,7 @@ std::array<Triple<double>, 2> bounds_of(const DataSet& data) {
 
 void bind_data_sets(nb::module_& module) {
   nb::class_<DataSet>(module, "DataSet")
-      .def_prop_ro("kind", [](const DataSet& data) { return static_cast<int>(data.mesh().kind()); })
+      .def_prop_ro("kind", kind_of)
       .def_prop_ro("point_count", [](const DataSet& data) { return data.mesh().point_count(); })
       .def_prop_ro("cell_count", [](const DataSet& data) { return data.mesh().cell_count(); })
       .def_prop_ro("dimensions",
@@ -174,13 +189,7 @@ void bind_data_sets(nb::module_& module) {
       .def("at", &TimeSeries::at, Unlocked())
       .def_prop_ro("times", &TimeSeries::times)
       .def("read", &TimeSeries::read, Unlocked());
-  module.def(
-      "read",
-      [](const Path& path, const std::vector<std::string>& columns,
-         const std::vector<std::string>& blocks) {
-        return read(path, {.columns = columns, .blocks = blocks});
-      },
-      Unlocked());
+  module.def("read", read_data, Unlocked());
   module.def("left_out", left_out);
   module.def(
       "write", [](const DataSet& data, const Path& path) { write(data, path); }, Unlocked());

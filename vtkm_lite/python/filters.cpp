@@ -8,6 +8,7 @@
 #include "vtkm_lite/detail/workload.hpp"
 #include "vtkm_lite/filters/advect.hpp"
 #include "vtkm_lite/filters/cell_to_point.hpp"
+#include "vtkm_lite/filters/detail/sampling/sampler.hpp"
 #include "vtkm_lite/filters/external_faces.hpp"
 #include "vtkm_lite/filters/probe.hpp"
 #include "vtkm_lite/filters/regions.hpp"
@@ -31,9 +32,10 @@ bool suits_gpu(const Device& host, const DataSet* source, double points,
 }
 
 DataSet probe_with(const Shared<CellLocator>& cells, const DataSet& source, const DataSet& target,
-                   const Names& fields, const Names& categorical, bool smooth) {
+                   const Names& fields, const Names& categorical, bool smooth, const Hits* hits) {
   return cells.query([&](const CellLocator& locator) {
-    return probe(locator, source, target.mesh(), {fields, categorical, {}, smooth});
+    return detail::probe_hits(locator, source, target.mesh(), {fields, categorical, {}, smooth},
+                              hits);
   });
 }
 
@@ -121,7 +123,8 @@ std::pair<Tensor, Tensor> label_regions(const Device& device, const DataSet& dat
 
 void bind_filters(nb::module_& module) {
   module.def("suits_gpu", suits_gpu, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none());
-  module.def("probe", probe_with, Unlocked());
+  module.def("probe", probe_with, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), Unlocked());
   module.def("probe_at", probe_at, Unlocked());
   module.def("cell_to_point", cell_to_point, Unlocked());
 

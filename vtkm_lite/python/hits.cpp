@@ -1,18 +1,11 @@
 // Finding cells, and all that is done with the hits.
 
-#include "virtuals/gpu_memory.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/python/locators.hpp"
 #include "vtkm_lite/python/tensor.hpp"
 
 namespace vtkm_lite::python {
 namespace {
-
-struct Hits {
-  /// On the locator's GPU, if it found them and has room.
-  std::variant<Array<Hit<float>>, Array<Hit<double>>> records;
-  Device home;  ///< Of the queries, where results belong.
-};
 
 Hits find_cells(const Shared<CellLocator>& cells, const Tensor& points,
                 const std::optional<Tensor>& hints) {
@@ -24,16 +17,12 @@ Hits find_cells(const Shared<CellLocator>& cells, const Tensor& points,
           const auto fill = [&](const CellLocator& locator, Span<Hit<Real>> hits) {
             locator.find(as_records<Vec3<Real>>(triples), hits, hinted.span());
           };
-          return Hits{answer<Hit<Real>>(cells, keeper, points.rows(), fill), home};
+          return Hits{{answer<Hit<Real>>(cells, keeper, points.rows(), fill), keeper}, home};
         },
         points.reals());
   };
-  if (points.on_gpu() || cells.device().kind() != DeviceKind::cuda) return find_on(home);
-  try {
-    return find_on(cells.device());
-  } catch (const OutOfMemory&) {
-    return find_on(home);
-  }
+  const bool sent_to_gpu = !points.on_gpu() && cells.device().kind() == DeviceKind::cuda;
+  return detail::keep_where_room_is(sent_to_gpu ? cells.device() : home, home, find_on);
 }
 
 Hits hits_from(const Tensor& cells, const Tensor& parametric) {
@@ -41,7 +30,7 @@ Hits hits_from(const Tensor& cells, const Tensor& parametric) {
   const Array<Id> ids = cells.as<Id>().on(home);
   return std::visit(
       [&]<class Real>(const Array<Real>& triples) {
-        Hits hits{detail::hits_of(home, ids.span(), as_records<Vec3<Real>>(triples)), home};
+        Hits hits{{detail::hits_of(home, ids.span(), as_records<Vec3<Real>>(triples)), home}, home};
         home.synchronize();
         return hits;
       },
@@ -66,20 +55,12 @@ Tensor interpolate(const Shared<CellLocator>& cells, const Hits& found, const Te
       found.records, field.values);
 }
 
+Tensor cell_ids(const Hits& found) { return {found.cells_on(found.home)}; }
+
 Tensor gather_cells(const Hits& found, const Tensor& field) {
-  const Array<Id> ids = std::visit(
-      [&]<class Real>(const Array<Hit<Real>>& hits) {
-        const Device keeper = internal::device_holding(hits.data());
-        const Array<Id> own = detail::cells_of(keeper, hits.span());
-        keeper.synchronize();
-        return own.on(found.home);
-      },
-      found.records);
-  const Values values = detail::values_on(found.home, field.values);
-  Tensor samples{detail::gather(found.home, values, field.components, ids.span()),
-                 field.components};
-  found.home.synchronize();
-  return samples;
+  return {detail::gather_to(found.home, found.keeper, field.values, field.components,
+                            found.cells_on(found.home)),
+          field.components};
 }
 
 Tensor gradient(const Shared<CellLocator>& cells, const Hits& found, const Tensor& field) {
@@ -121,6 +102,7 @@ std::vector<Tensor> weights(const Shared<CellLocator>& cells, const Hits& found)
 void bind_hits(nb::module_& module, nb::class_<Shared<CellLocator>>& cells) {
   nb::class_<Hits>(module, "Hits")
       .def("members", members_of, Unlocked())
+      .def("cells", cell_ids, Unlocked())
       .def("gather", gather_cells, Unlocked());
   module.def("hits_from", hits_from, Unlocked());
   cells.def("find", find_cells, nb::arg(), nb::arg().none(), Unlocked())

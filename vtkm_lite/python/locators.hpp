@@ -6,6 +6,7 @@
 
 #include "locators/cell_locator.hpp"
 #include "virtuals/interrupt.hpp"
+#include "vtkm_lite/filters/detail/sampling/kept_hits.hpp"
 #include "vtkm_lite/python/bindings.hpp"
 #include "vtkm_lite/python/tensor.hpp"
 
@@ -82,6 +83,10 @@ Array<Result> answer(const Shared<Locator>& shared, const Device& home, std::siz
     return Array<Result>(std::move(results));
   });
 }
+
+struct Hits : detail::KeptHits {
+  Device home;  ///< Of the queries, where results belong.
+};
 
 /// Adds `find`, and the calls that take its hits.
 void bind_hits(nb::module_& module, nb::class_<Shared<CellLocator>>& cells);

@@ -89,3 +89,31 @@ def test_files_pass_between_vtk_and_us(extension, tmp_path):
         assert_same(vl.read(path), expected)
     vl.write(expected, path)
     assert_same(vl.DataSet(pv.read(path)), expected)
+
+
+def test_vtk_reads_arrays_of_many_blocks(rng, tmp_path):
+    data = vl.DataSet.image((61, 67, 71))
+    data.add("smooth", np.sin(data.points / 50))
+    data.add("noise", rng.integers(0, 256, data.point_count, np.uint8))
+    data.add("periodic", np.resize(rng.integers(0, 1 << 30, 999, np.int32), data.point_count))
+    data.add("sparse", np.where(rng.random(data.point_count) < 0.01, 1, np.nan).astype("f4"))
+    vl.write(data, tmp_path / "a.vti")
+    theirs = pv.read(tmp_path / "a.vti")
+    for name, values in data.point_fields.items():
+        assert_array_equal(theirs[name], values, name)
+
+
+@pytest.mark.parametrize("name", ["a.vtk", "a.xml", "a.vtm"])
+def test_a_file_of_triangles_keeps_its_kind(tmp_path, name):
+    path = tmp_path / name
+    for mesh in pv.Sphere(), pv.Sphere().cast_to_unstructured_grid():
+        if name == "a.vtm":
+            pv.MultiBlock([mesh]).save(path)
+        elif name == "a.xml":
+            own = path.with_suffix(".vtp" if isinstance(mesh, pv.PolyData) else ".vtu")
+            mesh.save(own)
+            remark = b"<!-- " + b"not an UnstructuredGrid " * 100 + b"--><VTKFile"
+            path.write_bytes(own.read_bytes().replace(b"<VTKFile", remark, 1))
+        else:
+            mesh.save(path)
+        assert type(vl.read(path).to_pyvista()) is type(mesh)

@@ -48,6 +48,17 @@ def test_a_probe_of_point_and_cell_fields(block, rng, device, tensor):
     assert all(values.requires_grad for values in sample(*given)[::2])
 
 
+def test_a_probe_gives_the_same_samples_with_gradients(block, rng, device, tensor):
+    data = block.data()
+    data.add("label", np.arange(125))
+    points = rng.uniform(-0.2, 1.2, (50, 3))
+    plain = vl.probe(data, points, categorical="label", device=device)
+    tracked = vl.probe(data, tensor(points), categorical="label", device=device)
+    assert tracked.keys() == plain.keys() and tracked["f"].requires_grad
+    for name, values in plain.items():
+        np.testing.assert_array_equal(tracked[name].detach().cpu(), values, name)
+
+
 def test_points_in_a_plane_and_misses(rng, device, tensor):
     cells = vl.CellLocator(vl.DataSet.image((3, 3, 1)), device=device)
     field = tensor((cells.data.points @ [2, 5, 0]).astype(np.float32))

@@ -14,10 +14,10 @@ from ._hits import Found
 
 
 def _is_hit(found: Found) -> Array:
-    return (found.library(found.core.members()[0]) >= 0)[:, None]
+    return (found.library(found.core.cells()) >= 0)[:, None]
 
 
-def _mend_outside(found: Found, field: _core.Tensor, gradients: Array) -> None:
+def _mend_outside(found: Found, is_hit: Array, field: _core.Tensor, gradients: Array) -> None:
     """A point that a tolerance takes to the boundary has the gradient of that projection.
 
     It depends on the face, edge or corner and on its curvature, so differences find it.
@@ -35,22 +35,22 @@ def _mend_outside(found: Found, field: _core.Tensor, gradients: Array) -> None:
     points = found.points.double()
     distances = found.library(closest(points)[1])
     rounding = 1e-7 if found.points.dtype == torch.float64 else 1e-6
-    outside = _is_hit(found)[:, 0] & (distances > rounding * points.abs().amax(1))
+    outside = is_hit[:, 0] & (distances > rounding * points.abs().amax(1))
     points, steps = points[outside], 1e-3 * distances[outside, None]
     for axis, along in enumerate(torch.eye(points.shape[1]).to(points) if len(points) else ()):
         rise = values_at(points + steps * along) - values_at(points - steps * along)
         gradients[outside, :, axis] = rise / (2 * steps)
 
 
-def _slopes(found: Found, field: _core.Tensor, factors: Array) -> Array:
+def _slopes(found: Found, is_hit: Array, field: _core.Tensor, factors: Array) -> Array:
     """The gradient at each query of the sum of a field's components, each times its factor."""
     assert found.points is not None
     gradients = found.library(found.locator.gradient(found.core, field))
     gradients = gradients.reshape(len(factors), field.components, 3)
     if found.has_tolerance:
-        _mend_outside(found, field, gradients)
+        _mend_outside(found, is_hit, field, gradients)
     slopes = (gradients * factors.to(gradients)[:, :, None]).sum(1)
-    return torch.where(_is_hit(found), slopes, 0)[:, : found.points.shape[1]].to(found.points)
+    return torch.where(is_hit, slopes, 0)[:, : found.points.shape[1]].to(found.points)
 
 
 def _save(ctx: Any, found: Found, values: _core.Tensor, source: Array) -> None:
@@ -103,7 +103,7 @@ class Interpolate(torch.autograd.Function):
                 sums = found.library(found.locator.deposit(found.core, shares, field.rows))
                 to_field = sums.reshape(source.shape).to(source)
             if ctx.needs_input_grad[3]:
-                to_points = _slopes(found, field, rows)
+                to_points = _slopes(found, _is_hit(found), field, rows)
         return None, None, *_guarded(ctx, outer, to_field, to_points)
 
 
@@ -121,17 +121,17 @@ class Deposit(torch.autograd.Function):
         shape = values.rows, values.components
         to_values = to_points = None
         with torch.no_grad():
-            field = borrow(outer, "a gradient", None)
+            field, is_hit = borrow(outer, "a gradient", None), _is_hit(found)
             if ctx.needs_input_grad[3]:
                 samples = found.library(found.locator.interpolate(found.core, field)).reshape(shape)
-                to_values = torch.where(_is_hit(found), samples, 0).reshape(source.shape).to(source)
+                to_values = torch.where(is_hit, samples, 0).reshape(source.shape).to(source)
             if ctx.needs_input_grad[4]:
-                to_points = _slopes(found, field, found.library(values).reshape(shape))
+                to_points = _slopes(found, is_hit, field, found.library(values).reshape(shape))
         return None, None, None, *_guarded(ctx, outer, to_values, to_points)
 
 
 def of_cells(found: Found, field: Array) -> Array:
     """A cell field's value at each hit."""
-    cells = found.library(found.core.members()[0]).long()
+    cells = found.library(found.core.cells()).long()
     is_hit = (cells >= 0).reshape(-1, *[1] * (field.ndim - 1))
     return torch.where(is_hit, field.to(cells.device)[cells.clamp(min=0)], torch.nan)

@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -173,7 +173,7 @@ class DataSet:
 
     @property
     def kind(self) -> MeshKind:
-        return get_args(MeshKind)[self._core.kind]
+        return self._core.kind
 
     @property
     def point_count(self) -> int:
@@ -332,13 +332,6 @@ def _choices(given: Choices) -> list[str]:
     return [str(given)] if isinstance(given, int) else [str(choice) for choice in given]
 
 
-def _is_unstructured_grid(path: Path) -> bool:
-    if not os.path.isfile(path):  # A pipe can be read only once.
-        return False
-    with open(path, "rb") as file:
-        return b"UNSTRUCTUREDGRID" in file.read(1024).upper().replace(b"_", b"")
-
-
 @explained
 def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     """Reads a legacy, XML or VTKHDF file, the first step of a time series, or a CSV of points.
@@ -346,9 +339,9 @@ def read(path: Path, columns: Choices = (), *, blocks: Choices = ()) -> DataSet:
     `columns` chooses a CSV's x, y and perhaps z, each by its name or its number from 1. `blocks`
     chooses among a file's blocks, each by its name or its number from 0.
     """
-    core = _core.read(_existing(path), _choices(columns), _choices(blocks))
+    core, has_unstructured_grid = _core.read(_existing(path), _choices(columns), _choices(blocks))
     data = _noting_faults(core, os.fspath(path))
-    data._may_be_poly_data = not _is_unstructured_grid(path)
+    data._may_be_poly_data = not has_unstructured_grid
     return data
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from . import _core
 from ._arrays import Array, detached, refuse_gradients, wants_gradients
 from ._data_set import DataLike, DataSet, TimeSeries, points_of
+from ._hits import Hits
 from ._locators import CellLocator
 from ._options import DeviceName, LocatorName, choice, for_job, names, to_device, to_locator
 from ._wrong_calls import explained
@@ -90,12 +91,12 @@ def _for_job(
 def _add_gradients(
     samples: dict[str, Array],
     cells: CellLocator,
-    points: Array,
+    hits: Hits,
     categorical: list[str],
     smooth: bool,
 ) -> None:
     """Samples again, through `interpolate`, the fields that gradients must flow through."""
-    data, hits = cells.data, None
+    data, points = cells.data, cells._found(hits).points
     labels = {part for name in categorical for part in (name, *name.split(","))}
     for name in samples.keys() - {"cell_id", "vtkValidPointMask"}:
         field = data._field(name)
@@ -106,7 +107,6 @@ def _add_gradients(
             continue
         if is_averaged or (is_label and not field.on_cells):
             refuse_gradients(f"the {'averaged' if is_averaged else 'categorical'} sample of {name}")
-        hits = hits or cells.find(points)
         samples[name] = cells.interpolate(hits, name)
 
 
@@ -139,14 +139,18 @@ def probe(
         raise TypeError("a TimeSeries needs a time, and nothing else takes one")
     if not isinstance(source, TimeSeries):
         cells = _located(source, device, locator, tolerance)
-        data, samples = cells.data, {}
-        for name, on_cells, values in _core.probe(cells._core, data._core, *wanted).fields():
+        data, samples, hits = cells.data, {}, None
+        if wants_gradients(points) or any(map(wants_gradients, data._tracked.values())):
+            hits = cells.find(points if wants_gradients(points) else target.points)
+        probed = _core.probe(
+            cells._core, data._core, *wanted, None if hits is None else cells._found(hits).core
+        )
+        for name, on_cells, values in probed.fields():
             if not on_cells:
                 shape = () if name in ("cell_id", "vtkValidPointMask") else data._field(name).shape
                 samples[name] = target._library(values).reshape((values.rows, *shape))
-        if wants_gradients(points) or any(map(wants_gradients, data._tracked.values())):
-            queries = points if wants_gradients(points) else target.points
-            _add_gradients(samples, cells, queries, wanted[2], wanted[3])
+        if hits is not None:
+            _add_gradients(samples, cells, hits, wanted[2], wanted[3])
         return samples
 
     every_step = isinstance(time, str) and time == "all"

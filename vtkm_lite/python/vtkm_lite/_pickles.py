@@ -13,7 +13,6 @@ from ._arrays import borrow, borrow_points, to_numpy
 from ._foreign import id_lists
 
 VERSION = 1
-_IMAGE, _RECTILINEAR, _CURVILINEAR = range(3)
 _CELL_ARRAYS = (
     "connectivity",
     "offsets",
@@ -35,12 +34,12 @@ _METADATA = (
 
 
 def _plain_mesh(data: _core.DataSet) -> dict[str, Any]:
-    if data.kind == _IMAGE:
+    if data.kind == "image":
         return {"dimensions": data.dimensions, "frame": _core.frame_of(data)}
-    if data.kind == _RECTILINEAR:
+    if data.kind == "rectilinear":
         return {"axes": [to_numpy(axis) for axis in _core.axes_of(data)]}
     points = to_numpy(data.points())
-    if data.kind == _CURVILINEAR:
+    if data.kind == "curvilinear":
         return {"dimensions": data.dimensions, "points": points}
     return {"points": points, **dict(zip(_CELL_ARRAYS, map(to_numpy, data.cells()), strict=True))}
 

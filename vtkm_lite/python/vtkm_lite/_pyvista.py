@@ -9,7 +9,6 @@ from . import _core
 from ._arrays import Array, to_numpy
 from ._cell_type import CellType
 
-_IMAGE, _RECTILINEAR, _CURVILINEAR = range(3)
 #: Poly data numbers its cells section by section, in this order.
 _SECTIONS = {
     "Verts": (CellType.VERTEX, CellType.POLY_VERTEX),
@@ -33,13 +32,13 @@ def _cell_array(ids: Array, offsets: Array) -> Any:
 
 def _structured(pyvista: Any, data: _core.DataSet) -> Any:
     first = np.array(_core.metadata_of(data).first_index)
-    if data.kind == _IMAGE:
+    if data.kind == "image":
         origin, spacing, rows = _core.frame_of(data)
         grid = pyvista.ImageData()
         grid.SetOrigin(origin - np.array(rows) @ (first * spacing))
         grid.SetSpacing(spacing)
         grid.SetDirectionMatrix(*np.ravel(rows))
-    elif data.kind == _RECTILINEAR:
+    elif data.kind == "rectilinear":
         grid = pyvista.RectilinearGrid()
         for name, axis in zip("XYZ", _core.axes_of(data), strict=True):
             getattr(grid, f"Set{name}Coordinates")(_to_vtk(to_numpy(axis)))
@@ -78,7 +77,7 @@ def _unstructured(pyvista: Any, data: _core.DataSet, may_be_poly_data: bool) -> 
 
 def to_pyvista(data: _core.DataSet, may_be_poly_data: bool) -> Any:
     pyvista = importlib.import_module("pyvista")
-    if data.kind <= _CURVILINEAR:
+    if data.kind != "unstructured":
         grid = _structured(pyvista, data)
     else:
         grid = _unstructured(pyvista, data, may_be_poly_data)

@@ -70,22 +70,21 @@ DataSet result_of(const Device& place, const Mesh& target, Samples samples, Meta
 }
 
 Sampler::Sampler(const CellLocator& locator, const Device& place, const Mesh& target)
-    : locator_(locator), place_(place), keeper_(locator.device()) {
-  const auto locate_all = [&] {
-    has_float_points(target) ? locate<float>(target) : locate<double>(target);
-  };
-  try {
-    locate_all();
-  } catch (const OutOfMemory&) {
-    if (keeper_.kind() == place_.kind()) throw;
-    keeper_ = place_;
-    locate_all();
-  }
+    : locator_(locator), place_(place), hits_{{}, place} {
+  hits_ = keep_where_room_is(locator.device(), place, [&](const Device& keeper) {
+    KeptHits hits =
+        has_float_points(target) ? locate<float>(keeper, target) : locate<double>(keeper, target);
+    cells_ = hits.cells_on(place);
+    return hits;
+  });
 }
 
+Sampler::Sampler(const CellLocator& locator, const Device& place, KeptHits hits)
+    : locator_(locator), place_(place), hits_(std::move(hits)), cells_(hits_.cells_on(place)) {}
+
 template <class Real>
-void Sampler::locate(const Mesh& target) {
-  Buffer<Hit<Real>> hits(keeper_, static_cast<std::size_t>(target.point_count()));
+KeptHits Sampler::locate(const Device& keeper, const Mesh& target) const {
+  Buffer<Hit<Real>> hits(keeper, static_cast<std::size_t>(target.point_count()));
   if (has_triples(target)) {
     locator_.find(as_points(std::get<Array<Real>>(target.coordinates().x)), hits.span());
   } else {
@@ -102,10 +101,7 @@ void Sampler::locate(const Mesh& target) {
       locator_.find(points, hits.span().subspan(first, points.size()));
     }
   }
-  const Array<Id> cells = cells_of<Real>(keeper_, hits.span());
-  keeper_.synchronize();
-  cells_ = cells.on(place_);
-  hits_ = std::move(hits);
+  return {Array<Hit<Real>>(std::move(hits)), keeper};
 }
 
 Samples Sampler::sample(const DataSet& source, const std::vector<Request>& wanted) {
@@ -125,18 +121,12 @@ Values Sampler::values_of(const DataSet& source, const Request& request) {
   }
   if (field.association == Association::point && !request.categorical)
     return interpolate(field.values, field.components);
-  // Ids and samples are moved, as the field may be far larger than either.
-  const Device& holder =
-      place_.can_access(bytes_of(field.values).data()) ? place_ : locator_.device();
-  const Array<Id> ids = (field.association == Association::cell ? cells_ : nodes()).on(holder);
-  const Values samples =
-      gather(holder, values_on(holder, field.values), field.components, ids.span());
-  holder.synchronize();
-  return values_on(place_, samples);
+  return gather_to(place_, locator_.device(), field.values, field.components,
+                   field.association == Association::cell ? cells_ : nodes());
 }
 
 Values Sampler::interpolate(const Values& values, int components) const {
-  const auto at_hits = [&]<class Real, class T>(const Buffer<Hit<Real>>& hits,
+  const auto at_hits = [&]<class Real, class T>(const Array<Hit<Real>>& hits,
                                                 const Array<T>& field) -> Values {
     using Value = std::conditional_t<std::is_same_v<T, float>, Real, double>;
     Buffer<Value> samples(place_, hits.size() * static_cast<std::size_t>(components));
@@ -144,13 +134,14 @@ Values Sampler::interpolate(const Values& values, int components) const {
     locator_.device().synchronize();
     return Array<Value>(std::move(samples));
   };
-  return std::visit(at_hits, hits_, values);
+  return std::visit(at_hits, hits_.records, values);
 }
 
 const Array<Id>& Sampler::nodes() {
   if (nodes_.size() != cells_.size()) {
-    Buffer<Id> found(keeper_, cells_.size());
-    std::visit([&](const auto& hits) { locator_.nearest_node(hits, found.span()); }, hits_);
+    Buffer<Id> found(hits_.keeper, cells_.size());
+    std::visit([&](const auto& hits) { locator_.nearest_node(hits.span(), found.span()); },
+               hits_.records);
     locator_.device().synchronize();
     nodes_ = std::move(found);
   }
