@@ -73,8 +73,15 @@
 #if defined(__CUDA_ARCH__)
 #define VTKM_LITE_UNROLL _Pragma("unroll")
 #define VTKM_LITE_NO_UNROLL _Pragma("unroll 1")
-#elif defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__) && defined(__OPTIMIZE__)
+#elif defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#ifdef __CUDACC__
+// nvcc hands the pragma on to GCC, but would warn that it does not know it.
+#define VTKM_LITE_UNROLL                                                                  \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") \
+      _Pragma("nv_diagnostic pop")
+#else
 #define VTKM_LITE_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define VTKM_LITE_NO_UNROLL
 #else
 #define VTKM_LITE_UNROLL

@@ -20,7 +20,7 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> retry_with(const MeshView& mesh,
   owner(suspect);
   if (owner.hit || suspect_of(owner.hit) >= 0) return owner.hit;
   owner.first = Reader::rank(mesh, suspect) + 1;
-  search.for_each_at(point, owner);
+  offer_candidates<true>(search, point, owner);
   return owner.hit;
 }
 
@@ -75,8 +75,9 @@ struct DecideTheRest {
     OwnerSearch& search = progress.search;
     for (; progress.undecided != 0 && budget > 0; --budget) {
       const Id* list = wide ? doubles.undecided : floats.undecided;
-      Id index = index_of(thread, lowest_bit(progress.undecided));
-      if (list != nullptr) index = list[1 + index];
+      const int k = lowest_bit(progress.undecided);
+      const Id index =
+          list != nullptr ? list[1 + place_in_list(thread, k, *list)] : index_of(thread, k);
       if (!progress.searching) {
         const Vec3<double> point =
             wide ? doubles.points[index] : vec_cast<double>(floats.points[index]);
@@ -106,12 +107,25 @@ struct DecideTheRest {
     return strided ? thread + k * threads : thread * share + k;
   }
 
+  /// The threads of a warp run one after another wherever their paths differ. So a short list is
+  /// spread thinly over as many warps as a large GPU runs at once.
+  [[nodiscard]] VTKM_LITE_HD Id place_in_list(Id thread, int k, Id length) const {
+    constexpr Id kWarps = 2048;
+    if (!strided || length >= kWarps * kWarpSize || threads < kWarps * kWarpSize)
+      return index_of(thread, k);
+    const Id lanes = (length + kWarps - 1) / kWarps;
+    const Id lane = thread % kWarpSize;
+    return k == 0 && lane < lanes ? thread / kWarpSize * lanes + lane : length;
+  }
+
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD std::uint32_t undecided(const FindBatch<Real>& batch,
                                                      Id thread) const {
     if (batch.undecided != nullptr) {
+      const Id length = *batch.undecided;
       std::uint32_t listed = 0;
-      for (int k = 0; k < share && index_of(thread, k) < *batch.undecided; ++k) listed |= 1U << k;
+      for (int k = 0; k < share && place_in_list(thread, k, length) < length; ++k)
+        listed |= 1U << k;
       return listed;
     }
     if (atomic_load(batch.last_undecided) < batch.number) return 0;

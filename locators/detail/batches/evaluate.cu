@@ -27,6 +27,7 @@ struct Interpolate {
   Span<Value> values;
 
   VTKM_LITE_HD VTKM_LITE_FLATTEN void operator()(Id index) const {
+    if (!Reader::kOneShape && !in_lockstep() && mesh.offsets != nullptr) prefetch_later(index);
     const Hit<Value> hit = hit_at<Value>(mesh, hits, index);
     for (int first = 0; first < components; first += kChunk) {
       const int count = components - first;
@@ -47,6 +48,19 @@ struct Interpolate {
             hit ? sums[k] : no_point<Value>().x;
       }
     }
+  }
+
+  /// A CPU cannot see past the branches on a cell's type, to begin the loads of the next hits.
+  VTKM_LITE_HD VTKM_LITE_INLINE void prefetch_later(Id index) const {
+    const auto cell_after = [&](std::size_t ahead) {
+      const auto later = static_cast<Id>(lesser(index + ahead, hits.size - 1));
+      return greater(0, hit_at<Value>(mesh, hits, later).cell);
+    };
+    if (mesh.cell_count == 0) return;
+    prefetch(mesh.offsets + cell_after(16));
+    if (mesh.types != nullptr) prefetch(mesh.types + cell_after(16));
+    prefetch(mesh.connectivity + mesh.offsets[cell_after(8)]);
+    prefetch(mesh.connectivity + mesh.offsets[cell_after(8) + 1]);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Value value(std::size_t at) const {

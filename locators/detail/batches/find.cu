@@ -21,9 +21,10 @@ constexpr bool kIsTetrahedra<CellReader<Shapes::tetrahedra, Coordinate>> = true;
 template <class Reader>
 concept OfOneShape = Reader::kOneShape;
 
-/// Proving misses costs a kernel 3% of its speed, so only those for a mesh of one shape that leaves
-/// gaps in its box do. The second kernel proves the others'.
-template <class Reader, class Structure, class Real, bool kProveMisses>
+/// Proving misses and trying slabs each cost a kernel a few percent of its speed. So a mesh of one
+/// shape has a kernel without them, and a `kIrregular` one in case it leaves gaps in its box or has
+/// slabs. The second kernel proves the misses of other meshes.
+template <class Reader, class Structure, class Real, bool kIrregular>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
@@ -49,10 +50,11 @@ struct QuickFind {
         if (!hints.empty()) hit = try_hint<Reader>(mesh, point, hints[index]);
       }
       if (!hit) {
-        hit = quick_find<Reader>(mesh, batch.state->structure.template unsafe_get<Structure>(),
-                                 point);
+        hit = quick_find < Reader,
+        kIrregular || !OfOneShape < Reader >>
+                          (mesh, batch.state->structure.template unsafe_get<Structure>(), point);
       }
-      if constexpr (kProveMisses) {
+      if constexpr (kIrregular) {
         if (hit.cell == kUndecided && suspect_of(hit) < 0 &&
             is_surely_missed<Reader>(*batch.state, mesh,
                                      batch.state->structure.template unsafe_get<Bins>(), point,
@@ -75,7 +77,7 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {
     const auto count = static_cast<Id>(batch.points.size());
     if constexpr (std::is_same_v<Structure, Bins> && OfOneShape<Reader>) {
-      if (storage.builder->has_gaps()) {
+      if (storage.builder->has_gaps() || storage.builder->has_slabs()) {
         return launch(storage.device, "find cells", count,
                       QuickFind<Reader, Bins, Real, true>{mesh, batch, hints, sorter.order()});
       }

@@ -46,9 +46,38 @@ class Candidates {
     for (Id& owner : owners_) owner = (std::numeric_limits<Id>::max)();
   }
 
-  VTKM_LITE_INLINE void add(int query, Id cell) {
-    if (mesh_.connectivity != nullptr) prefetch(mesh_.connectivity + cell * Reader::kCorners);
-    pairs_[count_] = {query, cell};
+  /// `earlier` counts the query's candidates before this one. They come roughly by rising id, so
+  /// where there are many, as at a node, the first few usually hold the owner and the rest wait.
+  VTKM_LITE_INLINE void add(int query, Id cell, int earlier) {
+    if (earlier < kFirstCandidates || waiting_count_ == kMostWaiting) return add({query, cell});
+    waiting_[waiting_count_++] = {query, cell};
+  }
+
+  VTKM_LITE_INLINE void finish() {
+    test();
+    for (int k = 0; k < waiting_count_; ++k) {
+      if (waiting_[k].cell < owners_[waiting_[k].query]) add(waiting_[k]);
+    }
+    test();
+  }
+
+ private:
+  using Several = Lanes<Real, Arch>;
+  static constexpr int kMostPairs = 256;
+  static constexpr int kPairsAtATime = 32;
+  static constexpr int kFirstCandidates = Reader::kCorners == 4 ? 6 : 2;
+  static constexpr int kMostWaiting = 1024;
+  /// Relative to their queries: for each corner and axis, a number for each lane.
+  using Corners = Real[Reader::kCorners][3][Several::kCount];
+
+  struct Pair {
+    int query;
+    Id cell;
+  };
+
+  VTKM_LITE_INLINE void add(const Pair& pair) {
+    if (mesh_.connectivity != nullptr) prefetch(mesh_.connectivity + pair.cell * Reader::kCorners);
+    pairs_[count_] = pair;
     if (++count_ == kMostPairs) test();
   }
 
@@ -66,18 +95,6 @@ class Candidates {
     }
     count_ = 0;
   }
-
- private:
-  using Several = Lanes<Real, Arch>;
-  static constexpr int kMostPairs = 256;
-  static constexpr int kPairsAtATime = 32;
-  /// Relative to their queries: for each corner and axis, a number for each lane.
-  using Corners = Real[Reader::kCorners][3][Several::kCount];
-
-  struct Pair {
-    int query;
-    Id cell;
-  };
 
   VTKM_LITE_INLINE void gather(const Pair* pairs, Corners& coordinates) const {
     for (int lane = 0; lane < Several::kCount; ++lane) {
@@ -119,6 +136,8 @@ class Candidates {
   Id owners_[kRunLength];
   Pair pairs_[kMostPairs];
   int count_ = 0;
+  Pair waiting_[kMostWaiting];
+  int waiting_count_ = 0;
 };
 
 template <class Arch, class Reader, class Real>
@@ -140,9 +159,11 @@ VTKM_LITE_FLATTEN void find_run(const FindRuns<Real>& runs, Id run) {
     candidates.hits[query] = no_hit<Real>();
     if (!may_hit(*batch.state, point)) continue;
     candidates.hits[query] = undecided_hit<Real>(-1);
-    bins.for_each_at(vec_cast<double>(point), [&](Id cell) { candidates.add(query, cell); });
+    int earlier = 0;
+    auto add = [&](Id cell) { candidates.add(query, cell, earlier++); };
+    offer_candidates<true>(bins, vec_cast<double>(point), add);
   }
-  candidates.test();
+  candidates.finish();
   for (int query = 0; query < length; ++query) batch.store(indices[query], candidates.hits[query]);
 }
 

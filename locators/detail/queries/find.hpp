@@ -55,8 +55,22 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> try_hint(const MeshView& mesh, const Vec
   return owner.hit;
 }
 
+/// Gives `owner` each cell that may hold the point. Without `kSlabs`, it has no code for slabs.
+template <bool kSlabs, class Structure, class Owner>
+VTKM_LITE_HD VTKM_LITE_INLINE void offer_candidates(const Structure& search,
+                                                    const Vec3<double>& point, Owner& owner) {
+  if constexpr (kSlabs && std::is_same_v<Structure, Bins>) {
+    const SlabFilter slabs(search.slabs, point);
+    search.for_each_at(point, [&](Id cell) {
+      if (!slabs.excludes(cell)) owner(cell);
+    });
+  } else {
+    search.for_each_at(point, owner);
+  }
+}
+
 /// A hit, a miss or `kUndecided`, for a point within the locator's bounds.
-template <class Reader, class Structure, class Real>
+template <class Reader, bool kSlabs = true, class Structure, class Real>
 VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> quick_find(const MeshView& mesh, const Structure& search,
                                                    const Vec3<Real>& point) {
   if constexpr (kIsGrid<Structure>) {
@@ -79,7 +93,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> quick_find(const MeshView& mesh, const S
     return owner.hit;
   } else {
     QuickOwner<Reader, Real> owner{mesh, point};
-    search.for_each_at(vec_cast<double>(point), owner);
+    offer_candidates<kSlabs>(search, vec_cast<double>(point), owner);
     return owner.hit;
   }
 }

@@ -19,13 +19,17 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_surely_missed(const LocatorState& state, c
   const double reach = greater(state.tolerance, state.surface_tolerance) * (1 + 0x1p-20) +
                        step * largest_coordinate(state.bounds);
   const Vec3<double> wide = vec_cast<double>(point);
-  if (!(reach < 1e30) || !bins.has_one_list(box_around(wide, reach))) return false;
+  const int spread = reach < 1e30 ? bins.spread_of(box_around(wide, reach)) : -1;
+  if (spread < 0) return false;
+  const SlabFilter slabs(bins.slabs, wide, reach);
   bool missed = true;
-  bins.for_each_at(wide, [&](Id cell) {
+  const auto test = [&](Id cell) {
+    if (!missed || slabs.excludes(cell)) return;
     Vec3<Real> unused{};
-    missed = missed && Reader::classify(mesh, cell, point, static_cast<Real>(reach), unused) ==
-                           Containment::outside;
-  });
+    missed = Reader::classify(mesh, cell, point, static_cast<Real>(reach), unused) ==
+             Containment::outside;
+  };
+  bins.for_each_at(wide, test, spread);
   return missed;
 }
 

@@ -37,7 +37,7 @@ class EntryBuffer {
     Slot& slot = slots_[place];
     // Without a branch on whether the slot is new, which could not be predicted.
     const std::uint32_t is_new = slot.count == 0 ? 1 : 0;
-    if (((slot.bin ^ bin) & (is_new - 1)) != 0) return target_.add(bin, code, cell);
+    if (std::uint64_t{slot.bin ^ bin} * slot.count != 0) return target_.add(bin, code, cell);
     slot = {bin, slot.count + 1};
     used_[used_count_] = place;
     used_count_ += is_new;

@@ -150,16 +150,6 @@ struct BoxCode {
     return static_cast<int>(clamped<Fixed>(offset >> (shift - kBits), 0, kTop));
   }
 
-  /// One axis of the code of a cell's box, in the bins that have `index` along it.
-  VTKM_LITE_HD static VTKM_LITE_INLINE std::uint32_t along(int axis, const FixedBox& box,
-                                                           const BinGrid& grid, Id index) {
-    const int shift = grid.shift[axis];
-    const Fixed start = grid.origin[axis] + (Fixed{index} << shift);
-    const Fixed low = box.low[axis] - start;
-    return pack(axis, low < 0 ? 0 : greater(1, slot(low, shift)),
-                slot(box.high[axis] - start, shift));
-  }
-
   /// One axis of what `meets` compares with, for a query from slot `low` to slot `high`.
   VTKM_LITE_HD static VTKM_LITE_INLINE std::uint32_t of_query(int axis, int low, int high) {
     return pack(axis, greater(1, high), low);

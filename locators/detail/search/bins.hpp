@@ -4,6 +4,7 @@
 // A bin lists the cells whose boxes meet it. A cell too large for a bin's children stays in the
 // bin.
 
+#include "locators/detail/search/cell_slab.hpp"
 #include "locators/detail/search/traversal.hpp"
 
 namespace vtkm_lite::locators_detail {
@@ -18,6 +19,7 @@ struct Bins {
   const Split* splits;          ///< Null if no bin divides.
   const std::uint32_t* codes;
   const Id* cells;
+  CellSlabs slabs;
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE BinGrid roots() const {
     return {0, frame.size, splat(kFractionBits), {}};
@@ -32,12 +34,15 @@ struct Bins {
     std::uint32_t bin;
     Vec3<std::uint32_t> fraction;
 
-    [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t code() const {
+    /// The query of the point's slot, and of `spread` more on each side.
+    [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t code(int spread) const {
       std::uint32_t result = 0;
       VTKM_LITE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         const int slot = static_cast<int>(fraction[axis] >> (kFractionBits - BoxCode::kBits));
-        result |= BoxCode::of_query(axis, slot, slot);
+        result |= spread == 0 ? BoxCode::of_query(axis, slot, slot)
+                              : BoxCode::of_query(axis, greater(0, slot - spread),
+                                                  lesser(+BoxCode::kTop, slot + spread));
       }
       return result;
     }
@@ -75,11 +80,14 @@ struct Bins {
     return leaf_place(point).bin;
   }
 
-  /// Whether `for_each_at` gives the same cells for every point of a box.
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool has_one_list(const Box& box) const {
+  /// The `spread` with which `for_each_at`, from any point of a box, gives the cells of all of it.
+  /// Negative if the box is in several bins.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE int spread_of(const Box& box) const {
     const Place low = leaf_place(box.low);
     const Place high = leaf_place(box.high);
-    return low.bin == high.bin && low.code() == high.code();
+    if (low.bin != high.bin) return -1;
+    return 1 + static_cast<int>(largest(high.fraction - low.fraction) >>
+                                (kFractionBits - BoxCode::kBits));
   }
 
   /// A bit for each of up to 32 entries from `base` to `end`, set where its box meets the query.
@@ -104,10 +112,12 @@ struct Bins {
     return count < 32 ? mask & ((1U << count) - 1) : mask;
   }
 
-  /// Calls `take(cell)` once for each cell whose box may hold the point. Boxes are rejected in a
-  /// loop of their own, so that the threads of a warp test their cells together.
+  /// Calls `take(cell)` once for each cell whose box may hold the point, or come within `spread`
+  /// slots of it in its bin. Boxes are rejected in a loop of their own, so that the threads of a
+  /// warp test their cells together.
   template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_at(const Vec3<double>& point, Take&& take) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_at(const Vec3<double>& point, Take&& take,
+                                                 int spread = 0) const {
     Place place = root_place(point);
     std::uint32_t at = starts[place.bin];
     std::uint32_t end = starts[place.bin + 1];
@@ -120,7 +130,7 @@ struct Bins {
         end = starts[place.bin + 1];
         divided = splits[place.bin];
       }
-      const std::uint32_t query = place.code();
+      const std::uint32_t query = place.code(spread);
       std::uint32_t base = at & ~(kGroup - 1);
       std::uint32_t mask = matches(base, end, query) & (~0U << (at - base));
       std::uint32_t second = matches(base + 32, end, query);

@@ -7,6 +7,7 @@
 #include "locators/detail/search/bins_statistics.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
+#include "locators/detail/search/slab_fitting.hpp"
 #include "virtuals/algorithms.hpp"
 #include "virtuals/buffer.hpp"
 #include "virtuals/host_loop.hpp"
@@ -21,6 +22,8 @@ constexpr double kBinWidth = 1.25;
 /// may be up to twice as wide.
 constexpr double kLeastChildWidth = 1.0;
 constexpr double kMostRootsAcrossCell = 16;
+/// Cells get slabs if their mean `Looseness` is above this.
+constexpr float kLeastLooseness = 12;
 constexpr std::uint64_t kMostEntriesOfCell = 16;
 constexpr std::uint64_t kMostEntries = (1U << 31) - 1024;
 
@@ -91,11 +94,12 @@ class BinsBuilder final : public SearchBuilder {
 
   [[nodiscard]] std::size_t size_bytes() const override {
     return starts_.size_bytes() + splits_.size_bytes() + codes_.size_bytes() + cells_.size_bytes() +
-           scan_scratch_.size_bytes();
+           slabs_.size_bytes() + scan_scratch_.size_bytes();
   }
 
   [[nodiscard]] std::uint32_t bin_count() const override { return bin_count_; }
   [[nodiscard]] bool has_gaps() const override { return has_gaps_; }
+  [[nodiscard]] bool has_slabs() const override { return !slabs_.empty(); }
 
  private:
   static void measure(const BuildTarget& target, Span<BoxStatistics> scratch) {
@@ -143,10 +147,21 @@ class BinsBuilder final : public SearchBuilder {
     const Span<EntryCount> empty = scratch_in<EntryCount>(codes_, roots);
     reduce(device, "count the empty bins", roots, IsEmptyRoot{starts_.data() + 1, splits_.data()},
            EntryCount{0}, empty);
+    if (needs_slabs(target)) slabs_ = Buffer<CellSlab>(device, cell_count);
     has_gaps_ = read_back(device, empty.data()).count > root_count() / 100;
     publish(target, measured);
     write(target);
     return true;
+  }
+
+  bool needs_slabs(const BuildTarget& target) {
+    const Id samples = lesser(+SampleLooseness::kMostSamples, target.mesh.cell_count / 8);
+    if (samples == 0) return false;
+    const Span<Looseness> looseness = scratch_in<Looseness>(cells_, samples);
+    reduce(target.device, "sample the cells' slabs", samples, SampleLooseness{target.state},
+           Looseness{0}, looseness);
+    return read_back(target.device, looseness.data()).sum >
+           kLeastLooseness * static_cast<float>(samples);
   }
 
   /// Fits the same bins to the moved cells, and counts their entries.
@@ -215,8 +230,8 @@ class BinsBuilder final : public SearchBuilder {
   [[nodiscard]] Span<std::uint32_t> cursors() { return starts_.span().subspan(1, bin_count_ + 1); }
 
   [[nodiscard]] Bins bins() const {
-    return {{{}, {}, {}, {}, size_}, root_count(),  starts_.data(),
-            splits_.data(),          codes_.data(), cells_.data()};
+    return {{{}, {}, {}, {}, size_}, root_count(),  starts_.data(),     splits_.data(),
+            codes_.data(),           cells_.data(), {{}, slabs_.data()}};
   }
 
   /// Each cell may add up to a batch of entries uncharged. The batch is small enough that all of
@@ -286,7 +301,12 @@ class BinsBuilder final : public SearchBuilder {
     exclusive_scan(target.device, cursors(), scan_scratch_.span());
   }
 
-  void write(const BuildTarget& target) { place<true>(target, "fill the bins", {}); }
+  void write(const BuildTarget& target) {
+    place<true>(target, "fill the bins", {});
+    if (slabs_.empty()) return;
+    launch(target.device, "fit slabs to the cells", target.mesh.cell_count,
+           FitSlabs{target.state, slabs_.span()});
+  }
 
   template <bool kWrite>
   void place(const BuildTarget& target, const Label& label, const EntryBudget& limit,
@@ -311,6 +331,7 @@ class BinsBuilder final : public SearchBuilder {
   Buffer<Split> splits_;
   Buffer<std::uint32_t> codes_;
   Buffer<Id> cells_;
+  Buffer<CellSlab> slabs_;
   Buffer<std::uint64_t> spent_;
   Buffer<bool> outgrown_;
   Buffer<std::byte> scan_scratch_;

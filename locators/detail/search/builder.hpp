@@ -30,6 +30,7 @@ class SearchBuilder {
   [[nodiscard]] virtual std::uint32_t bin_count() const { return 0; }
   /// Whether the mesh, as it was first built, leaves much of its box empty. Only bins know.
   [[nodiscard]] virtual bool has_gaps() const { return false; }
+  [[nodiscard]] virtual bool has_slabs() const { return false; }
 };
 
 /// Null if the image's spacing is zero along an axis that has cells.
@@ -64,6 +65,7 @@ struct ConstructState {
     if constexpr (std::is_same_v<Structure, RectilinearGrid>) fitted.fit(mesh, bounds);
     if constexpr (std::is_same_v<Structure, Bins>) {
       fitted.frame = BinFrame::over(bounds, structure.frame.size);
+      fitted.slabs.frame = SlabFrame::over(bounds);
     }
     const Horizon horizon = Horizon::around(bounds);
     double off_surfaces = 0;

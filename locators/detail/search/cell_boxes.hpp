@@ -17,56 +17,76 @@ struct AnyBoxes {
   }
 };
 
-/// For a mesh of stored points whose cells are all tetrahedra or all hexahedra.
-struct OneShapeBoxes {
+/// Gathers the box of some points, in their own precision.
+template <class T>
+class Extremes {
+ public:
+  VTKM_LITE_HD VTKM_LITE_INLINE explicit Extremes(const Vec3<T>& first)
+      : low_(first), high_(first), check_(first * T{0}) {}
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void add(const Vec3<T>& point) {
+    low_ = lesser(low_, point);
+    high_ = greater(high_, point);
+    check_ = {check_.x * point.x, check_.y * point.y, check_.z * point.z};
+  }
+
+  /// Empty if a point is not finite.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box box() const {
+    if (check_.x + check_.y + check_.z != 0) return empty_box();
+    return {vec_cast<double>(low_), vec_cast<double>(high_)};
+  }
+
+ private:
+  Vec3<T> low_;
+  Vec3<T> high_;
+  Vec3<T> check_;  ///< It stays zero, unless a coordinate is not finite.
+};
+
+/// For a mesh of stored points whose cells are within the boxes of their listed points.
+struct CornerBoxes {
   MeshView mesh;
 
   static bool suits(const MeshView& mesh) {
-    return has_only(mesh, Shapes::tetrahedra) || has_only(mesh, Shapes::hexahedra);
+    return has_only(mesh, Shapes::hexahedra) ||
+           (mesh.kind == MeshKind::unstructured && mesh.records == nullptr);
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE Box operator()(Id cell) const {
     if (mesh.is_ghost(cell)) return empty_box();
-    const bool four = mesh.only_type == CellType::tetrahedron;
-    if (mesh.doubles) {
-      return four ? box<Shapes::tetrahedra, double>(cell) : box<Shapes::hexahedra, double>(cell);
-    }
-    return four ? box<Shapes::tetrahedra, float>(cell) : box<Shapes::hexahedra, float>(cell);
+    return padded(mesh.doubles ? box<double>(cell) : box<float>(cell));
+  }
+
+  template <class T>
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box box(Id cell) const {
+    if (mesh.only_type == CellType::tetrahedron) return of_shape<Shapes::tetrahedra, T>(cell);
+    if (mesh.only_type == CellType::hexahedron) return of_shape<Shapes::hexahedra, T>(cell);
+    const CellType type = mesh.type(cell);
+    const Id first = mesh.offsets == nullptr ? cell * shape_of(type).nodes : mesh.offsets[cell];
+    const Id end = mesh.offsets == nullptr ? first + shape_of(type).nodes : mesh.offsets[cell + 1];
+    if (type == CellType::empty || first == end) return empty_box();
+    Extremes<T> extremes(mesh.stored_point<T>(mesh.connectivity[first]));
+    for (Id at = first + 1; at < end; ++at)
+      extremes.add(mesh.stored_point<T>(mesh.connectivity[at]));
+    return extremes.box();
   }
 
   template <Shapes kShapes, class T>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box box(Id cell) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box of_shape(Id cell) const {
     using Reader = CellReader<kShapes, T>;
     Id ids[Reader::kCorners];
     Reader::corner_ids(mesh, cell, ids);
-    const Box tight = around<T>(ids);
-    return is_empty(tight) ? empty_box()
-                           : widened(tight, kBoxPadding * largest(tight.high - tight.low));
-  }
-
-  /// Empty if a point is not finite.
-  template <class T, int kCount>
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Box around(const Id (&ids)[kCount]) const {
-    auto low = mesh.stored_point<T>(ids[0]);
-    auto high = low;
-    auto check = low * T{0};  // It stays zero, unless a coordinate is not finite.
+    Extremes<T> extremes(mesh.stored_point<T>(ids[0]));
     VTKM_LITE_UNROLL
-    for (int k = 1; k < kCount; ++k) {
-      const auto point = mesh.stored_point<T>(ids[k]);
-      low = lesser(low, point);
-      high = greater(high, point);
-      check = {check.x * point.x, check.y * point.y, check.z * point.z};
-    }
-    if (check[0] + check[1] + check[2] != 0) return empty_box();
-    return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    for (int k = 1; k < Reader::kCorners; ++k) extremes.add(mesh.stored_point<T>(ids[k]));
+    return extremes.box();
   }
 };
 
 /// Calls `use` with the quickest reader of the mesh's boxes.
 template <class Use>
 void with_boxes(const MeshView& mesh, const Use& use) {
-  if (OneShapeBoxes::suits(mesh)) {
-    use(OneShapeBoxes{mesh});
+  if (CornerBoxes::suits(mesh)) {
+    use(CornerBoxes{mesh});
   } else {
     use(AnyBoxes{mesh});
   }
