@@ -133,10 +133,12 @@ struct TreeWalk {
 
   /// The next item whose bound is at most `limit`, which is finite and may fall between calls; or
   /// `kEnd`. With `most_nodes`, it gives `kNoItemYet` after opening that many, so that the rest of
-  /// a warp need not wait for this thread before testing their items.
+  /// a warp need not wait for this thread before testing their items. `triangles` has each item's
+  /// corners, if the caller will read those.
   template <class Probe>
   VTKM_LITE_HD VTKM_LITE_INLINE Id next(const BoxNode* nodes, TreeStack& stack, const Probe& probe,
-                                        float limit, int most_nodes = 0) {
+                                        float limit, int most_nodes = 0,
+                                        const Vec3<Id>* triangles = nullptr) {
     std::uint64_t nearest = kMissed;
     for (int opened = 0;; ++opened) {
       while (nearest == kMissed) {
@@ -150,6 +152,7 @@ struct TreeWalk {
         stack.entries[size++] = nearest;
         return kNoItemYet;
       }
+      if (!in_lockstep()) prefetch_children(nodes, nodes[child], triangles);
       nearest = open(nodes[child], stack, probe, limit);
     }
   }
@@ -178,6 +181,20 @@ struct TreeWalk {
     const std::uint64_t least = lesser(first, second);
     second = greater(first, second);
     first = least;
+  }
+
+  /// A CPU otherwise waits for memory at nearly every level.
+  VTKM_LITE_HD static VTKM_LITE_INLINE void prefetch_children(const BoxNode* nodes,
+                                                              const BoxNode& node,
+                                                              const Vec3<Id>* triangles) {
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      const Id child = node.children.of[k];
+      const BoxNode* const below = nodes + greater(child, 0);
+      const bool is_triangle = child < 0 && triangles != nullptr;
+      prefetch(is_triangle ? static_cast<const void*>(triangles + ~child) : below);
+      prefetch(&below->children);
+    }
   }
 
   /// Returns the nearest child that the probe meets, and puts off the others.

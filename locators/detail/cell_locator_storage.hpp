@@ -46,9 +46,7 @@ class CellLocatorStorage {
   Buffer<LocatorState> state;
   std::unique_ptr<SearchBuilder> builder;
 
-  /// Finds are numbered, and `last_undecided` holds the highest number that left a point undecided,
-  /// so that the second kernel can usually return at once. Unlike a flag it needs no reset, which
-  /// makes it safe among threads and in a replayed graph.
+  /// See `UndecidedMark`.
   std::atomic<std::uint64_t> batches{0};
   Buffer<std::uint64_t> last_undecided;
 

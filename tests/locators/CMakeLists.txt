@@ -1,6 +1,7 @@
 vtkm_lite_add_test(locators_test
   SOURCES
     batch_order_test.cpp
+    boundary_layer_test.cpp
     box_tree_test.cpp
     brute_force_test.cpp
     contract_test.cpp

@@ -28,9 +28,15 @@ TEST(VectorWidth, ChangesNoCell) {
   if (wanted != nullptr && wanted != std::to_string(internal::vector_bits())) {
     GTEST_SKIP() << "no vectors of " << wanted << " bits";
   }
-  for (const CellType type : {CellType::tetrahedron, CellType::hexahedron}) {
+  for (const CellType type : {CellType::tetrahedron, CellType::hexahedron, CellType::wedge,
+                              CellType::pyramid, CellType::triangle, CellType::quad}) {
     Soup soup = lattice(type, 5).mapped(warp).mapped(turn);
+    if (type == CellType::quad) {  // These solids outrank the quads, although their ids are higher.
+      const Soup wedges = lattice(CellType::wedge, 2).mapped(turn);
+      for (Id cell = 0; cell < 5; ++cell) soup.add(CellType::wedge, wedges.nodes(cell));
+    }
     Points points = Random(61).points(1001, -0.1, 1.1);
+    for (std::size_t k = 0; k < points.size(); k += 3) points[k].z = 0;
     for (Point& point : points) point = turn(point);
     points.insert(points.end(), soup.points.begin(), soup.points.end());
     for (const Mesh& mesh : {soup.mesh(), soup.float_mesh()}) {

@@ -128,7 +128,7 @@ struct DecideTheRest {
         listed |= 1U << k;
       return listed;
     }
-    if (atomic_load(batch.last_undecided) < batch.number) return 0;
+    if (!batch.mark.may_be_set()) return 0;
     const auto count = static_cast<Id>(batch.points.size());
     std::uint32_t bits = 0;
     // Most threads find nothing to do, so these loads are their whole cost. Unrolling overlaps

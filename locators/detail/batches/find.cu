@@ -36,7 +36,7 @@ struct QuickFind {
   Span<const Id> hints;
   QueryOrder order;
 
-  VTKM_LITE_HD void operator()(Id index) const {
+  VTKM_LITE_HD VTKM_LITE_FLATTEN void operator()(Id index) const {
     if (std::is_same_v<Structure, Bins> && order.is_sorted()) {
       const Id later = order.soon_after(index);
       prefetch(batch.points.data() + later);
@@ -134,11 +134,8 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
   const auto find_part = [&](Id, Span<const Vec3<Real>> in, Span<Hit<Real>> out,
                              Span<const Id> hinted) {
     Buffer<Id> undecided = undecided_list(device, in.size());
-    const FindBatch<Real> batch{storage.state.data(),
-                                in,
-                                out,
-                                storage.last_undecided.data(),
-                                ++storage.batches,
+    const FindBatch<Real> batch{storage.state.data(), in, out,
+                                UndecidedMark::for_new_batch(storage),
                                 undecided.empty() ? nullptr : undecided.data()};
     find_quickly(storage, batch, hinted);
     decide_the_rest(device, batch);

@@ -3,7 +3,7 @@
 // What the two kernels of a batch of finds share.
 
 #include "locators/detail/batches/query_order.hpp"
-#include "virtuals/atomic.hpp"
+#include "locators/detail/batches/undecided.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -12,8 +12,7 @@ struct FindBatch {
   const LocatorState* state;
   Span<const Vec3<Real>> points;
   Span<Hit<Real>> hits;
-  std::uint64_t* last_undecided;  ///< See `CellLocatorStorage::batches`.
-  std::uint64_t number;           ///< This batch's serial number.
+  UndecidedMark mark;
   /// Null, or a count and then the indices of the undecided points. With this list, whole warps
   /// work on those however few they are, and in the order in which they were sorted.
   Id* undecided;
@@ -23,13 +22,13 @@ struct FindBatch {
     if (hit.cell != kUndecided) return;
     if (undecided != nullptr) {
       undecided[1 + atomic_add(undecided, 1)] = index;
-    } else if (atomic_load(last_undecided) < number) {
-      atomic_max(last_undecided, number);
+    } else {
+      mark.set();
     }
   }
 };
 
-/// The first kernel of a batch, for bins of only tetrahedra or only hexahedra on a CPU.
+/// The first kernel of a batch, for bins of linear cells on a CPU.
 /// False, having done nothing, for anything else.
 template <class Real>
 bool find_in_lanes(const CellLocatorStorage& storage, const FindBatch<Real>& batch,

@@ -23,8 +23,9 @@ template <class Real>
 bool find_in_lanes(const CellLocatorStorage& storage, const FindBatch<Real>& batch,
                    const QueryOrder& order) {
   const MeshView& mesh = storage.view;
-  const bool one_shape = has_only(mesh, Shapes::tetrahedra) || has_only(mesh, Shapes::hexahedra);
-  if (storage.device.kind() != DeviceKind::cpu || storage.kind != LocatorKind::bins || !one_shape) {
+  const bool stored = mesh.kind == MeshKind::unstructured || mesh.kind == MeshKind::curvilinear;
+  if (storage.device.kind() != DeviceKind::cpu || storage.kind != LocatorKind::bins || !stored ||
+      mesh.records != nullptr) {
     return false;
   }
   const auto kernel = widest_kernel<Real>(mesh);

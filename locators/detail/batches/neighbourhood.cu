@@ -32,7 +32,7 @@ struct SearchCells {
   const LocatorState* state;
   const CellTree* tree;
   QueryOrder order{};
-  bool only_undecided = false;
+  UndecidedMark first_kernel{};  ///< Null if there was none.
   AnyPoints points{};
   double radius = 0;
   Span<ClosestCell> closest{};
@@ -45,10 +45,12 @@ struct SearchCells {
   ListWriter<Id> overlapping{};
 
   VTKM_LITE_HD void start(Id position, Progress& progress) const {
+    const bool is_second = first_kernel.last != nullptr;
+    progress.index = -1;
+    if (is_second && !first_kernel.may_be_set()) return;
     const Id index = progress.index = order[position];
     Traversal& traversal = progress.traversal;
-    if (only_undecided &&
-        (k > 0 ? closest[index].cell : first_crossings[index].cell) != kUndecided) {
+    if (is_second && (k > 0 ? closest[index].cell : first_crossings[index].cell) != kUndecided) {
       progress.index = -1;
     } else if (k > 0) {
       progress.closest.start(*state, tree, traversal, points[index], radius, closest_of(index));
@@ -182,12 +184,12 @@ void cross_in_parts(CellLocatorStorage& storage, Span<const AnySegment> segments
     const AnySegments in = AnySegments::of(part);
     const TreeBatch batch(storage, in.ends, 2);
     const bool triangles = suits_triangle_kernels(storage, batch);
-    if (triangles) find_first_triangles(storage, batch.tree(), in, batch.order(), out);
+    if (triangles) find_first_triangles(storage, batch, in, out);
     launch_resumable(device, "find the first crossings", count,
                      SearchCells{.state = storage.state.data(),
                                  .tree = batch.tree(),
                                  .order = batch.order(),
-                                 .only_undecided = triangles,
+                                 .first_kernel = triangles ? batch.mark() : UndecidedMark{},
                                  .segments = in,
                                  .first_crossings = out});
   };
@@ -280,12 +282,11 @@ auto crossings_lister(CellLocatorStorage& storage) {
 void find_closest_cells(const CellLocatorStorage& storage, const TreeBatch& batch,
                         const AnyPoints& points, int k, double radius, Span<ClosestCell> cells) {
   const bool triangles = k == 1 && suits_triangle_kernels(storage, batch);
-  if (triangles) {
-    find_closest_triangles(storage, batch.tree(), points, radius, batch.order(), cells);
-  }
-  launch_resumable(storage.device, "find the closest cells", points.size(),
-                   SearchCells{storage.state.data(), batch.tree(), batch.order(), triangles, points,
-                               radius, cells, k});
+  if (triangles) find_closest_triangles(storage, batch, points, radius, cells);
+  launch_resumable(
+      storage.device, "find the closest cells", points.size(),
+      SearchCells{storage.state.data(), batch.tree(), batch.order(),
+                  triangles ? batch.mark() : UndecidedMark{}, points, radius, cells, k});
 }
 
 }  // namespace locators_detail

@@ -25,6 +25,7 @@ struct FindClosestTriangles {
   AnyPoints points;
   double radius;
   QueryOrder order;
+  UndecidedMark mark;
   Span<ClosestCell> cells;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(Id position, Progress& progress) const {
@@ -42,6 +43,7 @@ struct FindClosestTriangles {
     ClosestTriangle search = progress.search;
     const bool done = search.advance(mesh, *tree, progress.stack, point, radius, budget);
     if (done) {
+      if (search.cell == kUndecided) mark.set();
       cells[index] = search.result(mesh, point);
     } else {
       progress.search = search;
@@ -65,6 +67,7 @@ struct FindFirstTriangles {
   const CellTree* tree;
   AnySegments segments;
   QueryOrder order;
+  UndecidedMark mark;
   Span<Crossing> crossings;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void start(Id position, Progress& progress) const {
@@ -82,6 +85,7 @@ struct FindFirstTriangles {
     FirstTriangle search = progress.search;
     const bool done = search.advance(mesh, *tree, progress.stack, segment, budget);
     if (done) {
+      if (search.cell == kUndecided) mark.set();
       crossings[index] = search.result(segment);
     } else {
       progress.search = search;
@@ -92,17 +96,18 @@ struct FindFirstTriangles {
 
 }  // namespace
 
-void find_closest_triangles(const CellLocatorStorage& storage, const CellTree* tree,
-                            const AnyPoints& points, double radius, QueryOrder order,
-                            Span<ClosestCell> cells) {
+void find_closest_triangles(const CellLocatorStorage& storage, const TreeBatch& batch,
+                            const AnyPoints& points, double radius, Span<ClosestCell> cells) {
   launch_resumable(storage.device, "find the closest triangles", points.size(),
-                   FindClosestTriangles{storage.state.data(), tree, points, radius, order, cells});
+                   FindClosestTriangles{storage.state.data(), batch.tree(), points, radius,
+                                        batch.order(), batch.mark(), cells});
 }
 
-void find_first_triangles(const CellLocatorStorage& storage, const CellTree* tree,
-                          const AnySegments& segments, QueryOrder order, Span<Crossing> crossings) {
+void find_first_triangles(const CellLocatorStorage& storage, const TreeBatch& batch,
+                          const AnySegments& segments, Span<Crossing> crossings) {
   launch_resumable(storage.device, "cross the triangles", segments.size(),
-                   FindFirstTriangles{storage.state.data(), tree, segments, order, crossings});
+                   FindFirstTriangles{storage.state.data(), batch.tree(), segments, batch.order(),
+                                      batch.mark(), crossings});
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -181,17 +181,27 @@ VTKM_LITE_HD VTKM_LITE_INLINE T serendipity_weight(const Element& element, const
   return mid_edge || place.z == 1 ? x * y * z : x * y * z * ends(x + y + z, 3);
 }
 
+/// Calls `take(node, weight)` at each place that has a node. It is no lambda, because GCC would not
+/// inline one this long, and so could not fold away the places of a `FixedElement`.
+template <class T, class Take>
+struct SerendipityNodes {
+  const Element& element;
+  const Vec3<T>& at;
+  Take& take;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void operator()(const Vec3<int>& place) const {
+    const int node = element.node_at(place);
+    if (node < element.count) take(node, serendipity_weight(element, place, at));
+  }
+};
+
 /// Calls `take(node, weight)` for each node of a curved cell.
 template <class AnyElement, class T, class Take>
 VTKM_LITE_HD VTKM_LITE_INLINE void for_each_node_weight(const AnyElement& element,
                                                         const Vec3<T>& at, Take&& take) {
   using C = Constant<T>;
   if (element.count < element.size()) {
-    element.for_each_place([&](const Vec3<int>& place) {
-      const int node = element.node_at(place);
-      if (node < element.count) take(node, serendipity_weight(element, place, at));
-    });
-    return;
+    return element.for_each_place(SerendipityNodes<T, Take>{element, at, take});
   }
   const bool has_bubble = element.type == CellType::biquadratic_triangle;
   const T bubble = has_bubble ? at.x * at.y * (T(1.0F) - at.x - at.y) : T(0.0F);

@@ -53,6 +53,24 @@ struct CurvedCells {
   }
 };
 
+/// The hexahedron that stands for a cell in the filter, with corners relative to the query.
+template <class Real>
+struct StandIn {
+  Vec3<Real> corners[8];
+  Real reach;
+  Embedding embedding;
+  bool of_surface;
+  bool of_pyramid;
+  Real stretch;  ///< See `CellReader::extrude_towards_apex`.
+
+  /// Takes the hexahedron's parametric coordinates to the cell's.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<Real> in_cell(Vec3<Real> at) const {
+    if (of_surface) at.z = 0;
+    if (of_pyramid) at.z = at.z * stretch / (1 + at.z * stretch);
+    return at;
+  }
+};
+
 /// Reads and classifies cells, specialised for the shapes and the coordinate type of a mesh.
 /// `Coordinate` is void where it is known only at run time. Without `kWithRecords`, it has no code
 /// for curved and polyhedral cells.
@@ -160,26 +178,44 @@ struct CellReader {
                                                                     const Vec3<Real>& query,
                                                                     Real reach,
                                                                     Vec3<Real>& parametric) {
+    StandIn<Real> box{{}, reach, {}, false, false, 0};
+    Containment containment = Containment::unsure;
+    if (!read_stand_in(mesh, cell, query, box, containment, parametric)) return containment;
+    containment = classify_hexahedron<kNearFaces>(box.corners, box.reach, parametric, box.embedding)
+                      .containment();
+    parametric = box.in_cell(parametric);
+    return containment;
+  }
+
+  /// Completes `box`, which has the reach. For a cell that needs none, such as a tetrahedron, it
+  /// returns false and sets the answer instead.
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE bool read_stand_in(const MeshView& mesh, const Cell& cell,
+                                                          const Vec3<Real>& query,
+                                                          StandIn<Real>& box, Containment& answer,
+                                                          Vec3<Real>& parametric) {
     const Shape shape = shape_of(cell.type);
-    if (shape.dimension < 2 || shape.varies) return Containment::unsure;
-    Vec3<Real> p[8] = {};
+    answer = Containment::unsure;
+    if (shape.dimension < 2 || shape.varies) return false;
+    Vec3<Real>(&p)[8] = box.corners;
     VTKM_LITE_UNROLL
     for (int k = 0; k < 8; ++k) {
       if (k < shape.nodes) p[k] = relative(mesh, cell.point_id(k), query);
     }
     if (shape.linear == CellType::tetrahedron) {
       const Vec3<Real> corners[] = {p[0], p[1], p[2], p[3]};
-      return classify_tetrahedron(corners, reach, parametric).containment();
+      answer = classify_tetrahedron(corners, box.reach, parametric).containment();
+      return false;
     }
-    const bool pyramid = shape.linear == CellType::pyramid;
-    if (pyramid && is_beside_pyramid(p, reach)) return Containment::outside;
-    const Real stretch = pyramid ? extrude_towards_apex(p, reach) : 0;
-    const Embedding embedding = pyramid ? Embedding{} : embed(shape, p);
-    const Containment containment =
-        classify_hexahedron<kNearFaces>(p, reach, parametric, embedding).containment();
-    if (shape.dimension == 2) parametric.z = 0;
-    if (pyramid) parametric.z = parametric.z * stretch / (1 + parametric.z * stretch);
-    return containment;
+    box.of_surface = shape.dimension == 2;
+    box.of_pyramid = shape.linear == CellType::pyramid;
+    if (box.of_pyramid && is_beside_pyramid(p, box.reach)) {
+      answer = Containment::outside;
+      return false;
+    }
+    box.stretch = box.of_pyramid ? extrude_towards_apex(p, box.reach) : 0;
+    box.embedding = box.of_pyramid ? Embedding{} : embed(shape, p);
+    return true;
   }
 
  protected:

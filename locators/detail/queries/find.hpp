@@ -60,10 +60,7 @@ template <bool kSlabs, class Structure, class Owner>
 VTKM_LITE_HD VTKM_LITE_INLINE void offer_candidates(const Structure& search,
                                                     const Vec3<double>& point, Owner& owner) {
   if constexpr (kSlabs && std::is_same_v<Structure, Bins>) {
-    const SlabFilter slabs(search.slabs, point);
-    search.for_each_at(point, [&](Id cell) {
-      if (!slabs.excludes(cell)) owner(cell);
-    });
+    search.for_each_in_slab(point, owner);
   } else {
     search.for_each_at(point, owner);
   }

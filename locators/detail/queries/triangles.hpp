@@ -17,6 +17,10 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_closer(double distance, Id cell, double ot
   return gain > tie || (gain >= -tie && cell < other_cell);
 }
 
+VTKM_LITE_HD VTKM_LITE_INLINE const Vec3<Id>* triangles_of(const MeshView& mesh) {
+  return reinterpret_cast<const Vec3<Id>*>(mesh.connectivity);
+}
+
 /// Searches in float, and then measures in double the few triangles that may be the closest.
 struct ClosestTriangle {
   static constexpr int kMostPending = 16;
@@ -55,8 +59,8 @@ struct ClosestTriangle {
       float least_lower = reach;
       int count = 0;
       for (; count < kMostPending && budget > 0; --budget) {
-        const Id candidate =
-            walk.next(nodes, stack, probe, reach * reach, in_lockstep() ? kNodesInARound : 0);
+        const Id candidate = walk.next(nodes, stack, probe, reach * reach,
+                                       in_lockstep() ? kNodesInARound : 0, triangles_of(mesh));
         done = candidate == TreeWalk::kEnd;
         if (done) break;
         if (candidate < 0) continue;
@@ -124,8 +128,8 @@ struct FirstTriangle {
     const SegmentShear shear = SegmentShear::of(direction);
     float limit = probe.limit(best.fraction);
     for (; budget > 0; --budget) {
-      const Id candidate =
-          walk.next(nodes, stack, probe.ray, limit, in_lockstep() ? kNodesInARound : 0);
+      const Id candidate = walk.next(nodes, stack, probe.ray, limit,
+                                     in_lockstep() ? kNodesInARound : 0, triangles_of(mesh));
       if (candidate == TreeWalk::kEnd) return true;
       if (candidate < 0) continue;
       const TriangleCrossing found =

@@ -9,6 +9,37 @@
 
 namespace vtkm_lite::locators_detail {
 
+/// Some of 96 consecutive cells of a list, with a bit for each.
+struct CellSelection {
+  static constexpr int kMost = 96;
+
+  const Id* cells;
+  std::uint32_t first;
+  std::uint32_t second;
+  std::uint32_t third;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE CellSelection all(const Id* list, int count) {
+    const auto lowest = [](int bits) { return bits >= 32 ? ~0U : (1U << greater(0, bits)) - 1; };
+    return {list, lowest(count), lowest(count - 32), lowest(count - 64)};
+  }
+
+  /// It leaves none selected.
+  template <class Take>
+  VTKM_LITE_HD VTKM_LITE_INLINE void for_each(Take&& take) {
+    while ((first | second | third) != 0) {
+      while (first == 0) {
+        first = second;
+        second = third;
+        third = 0;
+        cells += 32;
+      }
+      const Id cell = cells[lowest_bit(first)];
+      first &= first - 1;
+      take(cell);
+    }
+  }
+};
+
 struct Bins {
   /// Codes are read this many at a time, so their array is padded to a multiple of it.
   static constexpr std::uint32_t kGroup = 4;
@@ -112,42 +143,82 @@ struct Bins {
     return count < 32 ? mask & ((1U << count) - 1) : mask;
   }
 
-  /// Calls `take(cell)` once for each cell whose box may hold the point, or come within `spread`
-  /// slots of it in its bin. Boxes are rejected in a loop of their own, so that the threads of a
-  /// warp test their cells together.
+  /// Goes through the entries of the bins that hold a point, from the root down.
+  class Scan {
+   public:
+    /// It also takes the boxes that come within `spread` slots of the point in its bin.
+    VTKM_LITE_HD VTKM_LITE_INLINE Scan(const Bins& bins, const Vec3<double>& point, int spread = 0)
+        : bins_(bins), place_(bins.root_place(point)), spread_(spread) {
+      enter(bins.split(place_.bin));
+    }
+
+    /// Sets `found` to the next cells whose boxes may hold the point. False at the end.
+    VTKM_LITE_HD VTKM_LITE_INLINE bool next(CellSelection& found) {
+      while (at_ >= end_) {
+        if (divided_.word == 0) return false;
+        place_ = bins_.child_place(place_, divided_);
+        enter(bins_.splits[place_.bin]);
+      }
+      const std::uint32_t query = place_.code(spread_);
+      const std::uint32_t base = at_ & ~(kGroup - 1);
+      found = {bins_.cells + base, bins_.matches(base, end_, query) & (~0U << (at_ - base)),
+               bins_.matches(base + 32, end_, query), bins_.matches(base + 64, end_, query)};
+      at_ = base + CellSelection::kMost;
+      return true;
+    }
+
+    VTKM_LITE_HD VTKM_LITE_INLINE void stop() {
+      at_ = end_;
+      divided_ = {};
+    }
+
+   private:
+    VTKM_LITE_HD VTKM_LITE_INLINE void enter(Split divided) {
+      at_ = bins_.starts[place_.bin];
+      end_ = bins_.starts[place_.bin + 1];
+      divided_ = divided;
+    }
+
+    const Bins& bins_;
+    Place place_;
+    int spread_;
+    std::uint32_t at_ = 0;
+    std::uint32_t end_ = 0;
+    Split divided_{};
+  };
+
+  /// Calls `take(cell)` once for each cell of a `Scan`. Boxes are rejected in a loop of their own,
+  /// so that the threads of a warp test their cells together.
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE void for_each_at(const Vec3<double>& point, Take&& take,
                                                  int spread = 0) const {
-    Place place = root_place(point);
-    std::uint32_t at = starts[place.bin];
-    std::uint32_t end = starts[place.bin + 1];
-    Split divided = split(place.bin);
-    for (;;) {
-      while (at >= end) {
-        if (divided.word == 0) return;
-        place = child_place(place, divided);
-        at = starts[place.bin];
-        end = starts[place.bin + 1];
-        divided = splits[place.bin];
-      }
-      const std::uint32_t query = place.code(spread);
-      std::uint32_t base = at & ~(kGroup - 1);
-      std::uint32_t mask = matches(base, end, query) & (~0U << (at - base));
-      std::uint32_t second = matches(base + 32, end, query);
-      std::uint32_t third = matches(base + 64, end, query);
-      at = base + 96;
-      while ((mask | second | third) != 0) {
-        while (mask == 0) {
-          mask = second;
-          second = third;
-          third = 0;
-          base += 32;
-        }
-        const std::uint32_t entry = base + static_cast<std::uint32_t>(lowest_bit(mask));
-        mask &= mask - 1;
-        take(cells[entry]);
-      }
+    CellSelection found{};
+    for (Scan scan(*this, point, spread); scan.next(found);) found.for_each(take);
+  }
+
+  /// The same, without the cells that slabs rule out. Those that remain are far apart in a long
+  /// scan, so they are gathered first, again for the sake of warps.
+  template <class Take>
+  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_in_slab(const Vec3<double>& point,
+                                                      Take&& take) const {
+    Id kept[CellSelection::kMost + 1];
+    int count = CellSelection::kMost + 1;
+    if (slabs.cells != nullptr) {
+      const SlabFilter filter(slabs, point);
+      count = 0;
+      for_each_at(point, [&](Id cell) {
+        if (count <= CellSelection::kMost && !filter.excludes(cell)) kept[count++] = cell;
+      });
     }
+    Scan scan(*this, point);
+    CellSelection found{};
+    if (count <= CellSelection::kMost) {
+      found = CellSelection::all(kept, count);
+      scan.stop();
+    }
+    do {
+      found.for_each(take);
+    } while (scan.next(found));
   }
 
   /// One step of a traversal: a candidate cell, `kNoCellYet` or `kEndOfTraversal`.
