@@ -56,14 +56,14 @@ TimeSeries::TimeSeries(const std::filesystem::path& path, const IoOptions& optio
     : TimeSeries(path, options, detail::steps_in(path)) {}
 
 TimeSeries::TimeSeries(std::filesystem::path path, IoOptions options,
-                       std::vector<detail::Step> steps)
+                       std::vector<detail::StoredStep> steps)
     : path_(std::move(path)), options_(std::move(options)) {
   if (steps.empty()) {
     detail::fail("{}: it has no time steps, as a .pvd, a .series or a VTKHDF file may",
                  detail::to_utf8(path_));
   }
-  for (const detail::Step& step : steps) times_.push_back(step.time);
-  steps_ = std::make_shared<const std::vector<detail::Step>>(std::move(steps));
+  for (const detail::StoredStep& step : steps) times_.push_back(step.time);
+  steps_ = std::make_shared<const std::vector<detail::StoredStep>>(std::move(steps));
 }
 
 std::optional<TimeSeries> TimeSeries::open(const std::filesystem::path& path,
@@ -71,7 +71,7 @@ std::optional<TimeSeries> TimeSeries::open(const std::filesystem::path& path,
   // Looking into a pipe would consume it.
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;
-  std::vector<detail::Step> steps = detail::steps_in(path);
+  std::vector<detail::StoredStep> steps = detail::steps_in(path);
   if (steps.empty()) return std::nullopt;
   return TimeSeries(path, options, std::move(steps));
 }

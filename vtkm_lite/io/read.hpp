@@ -22,7 +22,7 @@ namespace vtkm_lite {
 namespace detail {
 class MeshCache;
 struct Reading;
-struct Step;
+struct StoredStep;
 }  // namespace detail
 
 /// Where a time lies among the steps of a series.
@@ -54,13 +54,13 @@ class TimeSeries {
  private:
   friend class StepReader;
 
-  TimeSeries(std::filesystem::path path, IoOptions options, std::vector<detail::Step> steps);
+  TimeSeries(std::filesystem::path path, IoOptions options, std::vector<detail::StoredStep> steps);
   [[nodiscard]] DataSet read_step(std::size_t step, const detail::Reading& reading) const;
 
   std::filesystem::path path_;
   IoOptions options_;
   std::vector<double> times_;
-  std::shared_ptr<const std::vector<detail::Step>> steps_;
+  std::shared_ptr<const std::vector<detail::StoredStep>> steps_;
 };
 
 /// Reads many steps of a series, one after another. It keeps the last mesh, and a step that repeats

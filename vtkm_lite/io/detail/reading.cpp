@@ -84,13 +84,14 @@ DataSet read_file(const Reading& reading, const fs::path& path) {
                 });
 }
 
-std::vector<Step> steps_in(const fs::path& path) {
+std::vector<StoredStep> steps_in(const fs::path& path) {
   return naming([&] { return to_utf8(path); },
                 [&] {
                   InputFile file(Device::cpu(1), path);
                   const Format format = format_of(file, Role::input);
-                  return has_parts(format, file) && format.steps != nullptr ? format.steps(file)
-                                                                            : std::vector<Step>();
+                  return has_parts(format, file) && format.steps != nullptr
+                             ? format.steps(file)
+                             : std::vector<StoredStep>();
                 });
 }
 

@@ -59,7 +59,8 @@ struct Reading {
   void refuse_columns() const;
 };
 
-struct Step {
+/// A time step of a file, which is decoded only when it is read.
+struct StoredStep {
   double time;
   std::function<DataSet(const Reading&)> read;
 };
@@ -73,7 +74,7 @@ struct Format {
   /// not, the functions below are not called, and `read` ignores `Reading::share`.
   bool (*may_have_parts)(const InputFile& file) = nullptr;
   /// Optional: its steps by increasing time, if any.
-  std::vector<Step> (*steps)(InputFile& file) = nullptr;
+  std::vector<StoredStep> (*steps)(InputFile& file) = nullptr;
   /// Optional: the files that it names.
   Paths (*lists)(InputFile& file) = nullptr;
 };
@@ -87,7 +88,7 @@ struct Format {
 
 /// Errors start with the file's name.
 [[nodiscard]] DataSet read_file(const Reading& reading, const std::filesystem::path& path);
-[[nodiscard]] std::vector<Step> steps_in(const std::filesystem::path& path);
+[[nodiscard]] std::vector<StoredStep> steps_in(const std::filesystem::path& path);
 
 /// Calls `read_one` with the number of each of the files, which must be ordinary ones. Large files
 /// get all threads in turn, and the others one thread each.

@@ -106,7 +106,7 @@ std::size_t FileNumbers::number_of(const std::filesystem::path& path, Paths& fil
   return entry->second;
 }
 
-std::vector<Step> steps_of(const std::vector<StepEntry>& entries) {
+std::vector<StoredStep> steps_of(const std::vector<StepEntry>& entries) {
   if (entries.empty()) fail("it lists no data sets");
   std::map<double, std::vector<RunEntry>> of_time;
   double previous = entries.front().time;
@@ -116,7 +116,7 @@ std::vector<Step> steps_of(const std::vector<StepEntry>& entries) {
     RunEntry& added = of_time[entry.time].emplace_back(RunEntry{entry, restarts});
     if (is_named_as_block_list(entry.file)) added.name.clear();  // It names its own blocks.
   }
-  std::vector<Step> steps;
+  std::vector<StoredStep> steps;
   for (auto& [time, some] : of_time) {
     steps.push_back({time, [own = std::move(some)](const Reading& reading) {
                        return read_step(reading, own);

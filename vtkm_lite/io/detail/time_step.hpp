@@ -28,7 +28,7 @@ struct StepEntry {
 /// The steps of entries that come in any order; there must be some. Entries of one time and part
 /// with the same mesh pool their fields, and the later wins. Other meshes are pieces, except that a
 /// part's entries give way to those after a restart, where the times go back.
-[[nodiscard]] std::vector<Step> steps_of(const std::vector<StepEntry>& entries);
+[[nodiscard]] std::vector<StoredStep> steps_of(const std::vector<StepEntry>& entries);
 
 [[nodiscard]] Paths files_of(const std::vector<StepEntry>& entries);
 

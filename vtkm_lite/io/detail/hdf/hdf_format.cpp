@@ -152,9 +152,9 @@ DataSet read_hdf_file(const Reading& reading, InputFile& file) {
   return outline.read(reading, times.empty() ? std::nullopt : std::optional(*times.begin()));
 }
 
-std::vector<Step> hdf_steps(InputFile& file) {
+std::vector<StoredStep> hdf_steps(InputFile& file) {
   const auto outline = std::make_shared<const HdfOutline>(file.path());
-  std::vector<Step> steps;
+  std::vector<StoredStep> steps;
   for (const double time : outline->times())
     steps.push_back(
         {time, [outline, time](const Reading& reading) { return outline->read(reading, time); }});

@@ -96,7 +96,7 @@ DataSet read_xml_file(const Reading& reading, InputFile& file) {
   return reading.share.reader == 0 ? read_xml_data(reading, document) : DataSet();
 }
 
-std::vector<Step> xml_steps(InputFile& file) {
+std::vector<StoredStep> xml_steps(InputFile& file) {
   const XmlDocument document(file.text());
   if (!lists_steps(document)) return {};
   return steps_of(step_entries(document, file.path().parent_path()));
