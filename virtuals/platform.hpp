@@ -181,6 +181,14 @@ VTKM_LITE_HD VTKM_LITE_INLINE int lowest_bit64(std::uint64_t bits) {
 #endif
 }
 
+VTKM_LITE_HD VTKM_LITE_INLINE int count_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
 /// How many bits `value` needs: 0 for 0, 1 for 1, 2 for 2 and 3.
 VTKM_LITE_HD VTKM_LITE_INLINE int bit_width(std::uint32_t value) {
 #ifdef __CUDA_ARCH__

@@ -132,6 +132,7 @@ def cuda_cells(results: Results) -> Rows:
         work = f"tet, coherent, in a kernel on a {view} view"
         yield Row(work, tet(f"coherent-{view}"), tet("coherent"), share, "the batch")
     yield Row("tet, random, and a field, in host vectors", tet("random-host-field"), None, goal=400)
+    yield Row("The same, with the hits in a `Buffer`", tet("random-kept-hits"), None, goal=400)
     yield from small_batches(results, {"": "", "-host": " in host memory"})
 
 

@@ -273,7 +273,10 @@ class Case {
       also(Form::general_view, "general");
     }
     if (small || (mesh.name == "tet" && !sample.coherent)) also(Form::host, "host");
-    if (!small && mesh.name == "tet" && !sample.coherent) also(Form::host_field, "host-field");
+    if (!small && mesh.name == "tet" && !sample.coherent) {
+      also(Form::host_field, "host-field");
+      also(Form::kept_hits, "kept-hits");
+    }
     if (small || mesh.structure != Structure::unstructured) also(Form::copy_only, "copy");
   }
 

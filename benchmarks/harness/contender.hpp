@@ -49,6 +49,7 @@ enum class Form : std::uint8_t {
   hinted,        ///< Each query first tries the cell of the one before.
   host,          ///< Queries and answers in ordinary host memory.
   host_field,    ///< The same, and a field that is interpolated at them.
+  kept_hits,     ///< The same, with the hits left on the device.
   copy_only,     ///< A kernel that reads the queries and writes them as answers.
   narrow_view,   ///< A user's kernel, compiled for the mesh's cells.
   general_view,  ///< A user's kernel, compiled for any mesh.

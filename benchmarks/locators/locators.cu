@@ -98,7 +98,10 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
     } else if (form == Form::host && device_.kind() == DeviceKind::cuda) {
       time_on(device_, time, [&] { locator_->find(as_vectors(queries), as_hits(answers)); });
     } else if (form == Form::host_field && device_.kind() == DeviceKind::cuda) {
-      sample_on_host(queries, time, answers);
+      sample_on_host(queries, time, as_hits(answers), answers);
+    } else if (form == Form::kept_hits && device_.kind() == DeviceKind::cuda) {
+      Buffer<Hit<float>> hits(device_, queries.size());
+      sample_on_host(queries, time, hits.span(), answers);
     }
   }
 
@@ -120,15 +123,18 @@ class OurCells : public Built<harness::CellSearch, CellLocator, LocatorOptions> 
   }
 
   /// The field is x. An answer whose value is not is made a miss, for the harness to count.
-  void sample_on_host(const Values<Point>& queries, Timer& time, Values<Found>& answers) {
+  void sample_on_host(const Values<Point>& queries, Timer& time, Span<Hit<float>> hits,
+                      Values<Found>& answers) {
     const Mesh mesh = mesh_.on(Device::cpu());
     std::vector<float> field(mesh.point_count());
     for (Id i = 0; i < mesh.point_count(); ++i) field[i] = static_cast<float>(mesh.point(i).x);
     std::vector<float> values(queries.size());
     time_on(device_, time, [&] {
-      locator_->find(as_vectors(queries), as_hits(answers));
-      locator_->interpolate(as_hits(answers), field, 1, values);
+      locator_->find(as_vectors(queries), hits);
+      locator_->interpolate(hits, field, 1, values);
     });
+    if (hits.data() != as_hits(answers).data()) copy<Hit<float>>(device_, hits, as_hits(answers));
+    device_.synchronize();
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (!(std::abs(values[i] - queries[i][0]) < 1e-5F)) answers[i].cell = -1;
     }

@@ -116,12 +116,22 @@ TEST_P(BoundaryLayer, SlabsFollowARebuild) {
   EXPECT_EQ(cells_at(locator, points), cells);
 }
 
-TEST_P(BoundaryLayer, MoreSlabsThanASelectionHoldsLoseNoCell) {
-  const Soup one = lattice(CellType::hexahedron, 1).mapped(layer(1e-3));
-  Soup copies = one.mapped([](Point p) { return p + Point{1e-2, 0, 0}; });
-  for (int k = 0; k < 200; ++k) copies.add(CellType::hexahedron, one.nodes(0));
-  const CellLocator locator(device(), copies.mesh(), {LocatorKind::bins});
-  EXPECT_EQ(cell_at(locator, position_in(CellType::hexahedron, one.nodes(0), {0.5, 0.5, 0.5})), 1);
+// Every cell's box and slab hold the point. A search that lost the owner would give a later copy.
+TEST_P(BoundaryLayer, AThousandCandidatesLoseNoCell) {
+  const Points nodes = lattice(CellType::hexahedron, 1).mapped(layer(1e-3)).nodes(0);
+  const auto at = [&](double x, double y, double z) {
+    return position_in(CellType::hexahedron, nodes, {x, y, z});
+  };
+  const Points half = {at(0, 0, 0), at(0, 1, 0), at(0, 0, 1),
+                       at(1, 0, 0), at(1, 1, 0), at(1, 0, 1)};
+  for (const Id owner : {0, 31, 32, 33, 96, 700, 767, 768, 769, 800, 990}) {
+    Soup soup;
+    for (Id k = 0; k < 1000; ++k) {
+      k < owner ? soup.add(CellType::wedge, half) : soup.add(CellType::hexahedron, nodes);
+    }
+    const CellLocator locator(device(), soup.mesh(), {LocatorKind::bins});
+    EXPECT_EQ(cell_at(locator, at(0.5, 0.52, 0.52)), owner);
+  }
 }
 
 }  // namespace

@@ -53,7 +53,11 @@ VTKM_LITE_FLATTEN void find_run(const FindRuns<Real>& runs, Id run) {
     candidates.hits[query] = undecided_hit<Real>(-1);
     int earlier = 0;
     auto add = [&](Id cell) { candidates.add(query, cell, earlier++); };
-    offer_candidates<true>(bins, vec_cast<double>(point), add);
+    if (bins.slabs.cells != nullptr) {
+      bins.for_each_in_slab(vec_cast<double>(point), add);
+    } else {
+      bins.for_each_at(vec_cast<double>(point), add);
+    }
   }
   candidates.finish();
   for (int query = 0; query < length; ++query) batch.store(indices[query], candidates.hits[query]);

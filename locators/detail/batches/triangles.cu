@@ -11,7 +11,7 @@ namespace {
 
 struct FindClosestTriangles {
   static constexpr int kBlockSize = 64;
-  static constexpr int kMinBlocks = 8;
+  static constexpr int kMinBlocks = 10;
   [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 
@@ -54,7 +54,7 @@ struct FindClosestTriangles {
 
 struct FindFirstTriangles {
   static constexpr int kBlockSize = 64;
-  static constexpr int kMinBlocks = 8;
+  static constexpr int kMinBlocks = 10;
   [[maybe_unused]] static constexpr bool kCompileTwice = true;
   static constexpr int kBudget = 512;
 

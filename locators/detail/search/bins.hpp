@@ -4,41 +4,11 @@
 // A bin lists the cells whose boxes meet it. A cell too large for a bin's children stays in the
 // bin.
 
+#include "locators/detail/search/cell_selection.hpp"
 #include "locators/detail/search/cell_slab.hpp"
 #include "locators/detail/search/traversal.hpp"
 
 namespace vtkm_lite::locators_detail {
-
-/// Some of 96 consecutive cells of a list, with a bit for each.
-struct CellSelection {
-  static constexpr int kMost = 96;
-
-  const Id* cells;
-  std::uint32_t first;
-  std::uint32_t second;
-  std::uint32_t third;
-
-  VTKM_LITE_HD static VTKM_LITE_INLINE CellSelection all(const Id* list, int count) {
-    const auto lowest = [](int bits) { return bits >= 32 ? ~0U : (1U << greater(0, bits)) - 1; };
-    return {list, lowest(count), lowest(count - 32), lowest(count - 64)};
-  }
-
-  /// It leaves none selected.
-  template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE void for_each(Take&& take) {
-    while ((first | second | third) != 0) {
-      while (first == 0) {
-        first = second;
-        second = third;
-        third = 0;
-        cells += 32;
-      }
-      const Id cell = cells[lowest_bit(first)];
-      first &= first - 1;
-      take(cell);
-    }
-  }
-};
 
 struct Bins {
   /// Codes are read this many at a time, so their array is padded to a multiple of it.
@@ -131,12 +101,13 @@ struct Bins {
     };
     if (base >= end) return 0;
     const std::uint32_t count = end - base;
+    const std::uint32_t* const first = codes + base;
     std::uint32_t mask = 0;
     VTKM_LITE_UNROLL
     for (std::uint32_t offset = 0; offset < 32; offset += kGroup) {
       if (offset >= count && !in_lockstep()) break;
       Group group{};
-      if (offset < count) group = load_aligned<Group>(codes + base + offset);
+      if (offset < count) group = load_aligned<Group>(first + offset);
       for (std::uint32_t& code : group.code) code = BoxCode::borrows(code, query);
       mask |= zero_lanes(group.code, offset);
     }
@@ -167,11 +138,6 @@ struct Bins {
       return true;
     }
 
-    VTKM_LITE_HD VTKM_LITE_INLINE void stop() {
-      at_ = end_;
-      divided_ = {};
-    }
-
    private:
     VTKM_LITE_HD VTKM_LITE_INLINE void enter(Split divided) {
       at_ = bins_.starts[place_.bin];
@@ -196,29 +162,37 @@ struct Bins {
     for (Scan scan(*this, point, spread); scan.next(found);) found.for_each(take);
   }
 
-  /// The same, without the cells that slabs rule out. Those that remain are far apart in a long
-  /// scan, so they are gathered first, again for the sake of warps.
+  /// The same for crowded bins, without the cells that slabs rule out. Those that remain are few
+  /// and far apart, so they are collected first, again for the sake of warps.
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE void for_each_in_slab(const Vec3<double>& point,
                                                       Take&& take) const {
-    Id kept[CellSelection::kMost + 1];
-    int count = CellSelection::kMost + 1;
-    if (slabs.cells != nullptr) {
-      const SlabFilter filter(slabs, point);
-      count = 0;
-      for_each_at(point, [&](Id cell) {
-        if (count <= CellSelection::kMost && !filter.excludes(cell)) kept[count++] = cell;
-      });
-    }
+    constexpr int kMostKept = 32;
+    GatheredCells::Storage storage;
+    Id kept[kMostKept];
+    const CellSlab* const slab_of = slabs.cells;
+    const bool filtered = slab_of != nullptr;
     Scan scan(*this, point);
-    CellSelection found{};
-    if (count <= CellSelection::kMost) {
-      found = CellSelection::all(kept, count);
-      scan.stop();
+    for (bool more = true; more;) {
+      GatheredCells gathered(cells, storage);
+      for (CellSelection found{}; more && gathered.has_room();) {
+        more = scan.next(found);
+        if (more) gathered.add(found);
+      }
+      while (gathered.size() > 0) {
+        int count = filtered ? 0 : gathered.size();
+        if (filtered) {
+          const Vec3<float> local = slabs.frame.local(point);
+          VTKM_LITE_NO_UNROLL
+          while (count < kMostKept && gathered.size() > 0) {
+            const Id cell = gathered.pop();
+            if (!CellSlab(slab_of[cell]).excludes(local, 0)) kept[count++] = cell;
+          }
+        }
+        VTKM_LITE_NO_UNROLL
+        for (int k = 0; k < count; ++k) take(filtered ? kept[k] : gathered.pop());
+      }
     }
-    do {
-      found.for_each(take);
-    } while (scan.next(found));
   }
 
   /// One step of a traversal: a candidate cell, `kNoCellYet` or `kEndOfTraversal`.

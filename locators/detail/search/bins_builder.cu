@@ -22,8 +22,10 @@ constexpr double kBinWidth = 1.25;
 /// may be up to twice as wide.
 constexpr double kLeastChildWidth = 1.0;
 constexpr double kMostRootsAcrossCell = 16;
-/// Cells get slabs if their mean `Looseness` is above this.
-constexpr float kLeastLooseness = 12;
+/// Cells get slabs if their mean `Looseness` is above this. A CPU tests several cells with each
+/// instruction but slabs one at a time, so they pay later there.
+constexpr float kLeastLoosenessOnGpu = 5;
+constexpr float kLeastLoosenessOnCpu = 12;
 constexpr std::uint64_t kMostEntriesOfCell = 16;
 constexpr std::uint64_t kMostEntries = (1U << 31) - 1024;
 
@@ -160,8 +162,9 @@ class BinsBuilder final : public SearchBuilder {
     const Span<Looseness> looseness = scratch_in<Looseness>(cells_, samples);
     reduce(target.device, "sample the cells' slabs", samples, SampleLooseness{target.state},
            Looseness{0}, looseness);
+    const bool on_cpu = target.device.kind() == DeviceKind::cpu;
     return read_back(target.device, looseness.data()).sum >
-           kLeastLooseness * static_cast<float>(samples);
+           (on_cpu ? kLeastLoosenessOnCpu : kLeastLoosenessOnGpu) * static_cast<float>(samples);
   }
 
   /// Fits the same bins to the moved cells, and counts their entries.

@@ -16,30 +16,42 @@ struct EntryBudget {
   std::uint32_t batch;
 };
 
-/// The bins of one grid that a cell's box meets.
+/// The bins that a cell's box meets, among the roots or among the children of one bin.
 struct MetBins {
+  std::uint32_t first;  ///< The grid's first bin, and its bins along x and y.
+  Id width;
+  Id height;
   IndexRange range;
-  std::uint32_t
-      sides;  ///< The box's low sides in the lowest bin, and its high sides in the highest.
+  Vec3<std::uint32_t> low;   ///< Where the box begins in the lowest bin, as a 32-bit fraction.
+  Vec3<std::uint32_t> high;  ///< Where it ends in the highest.
+  std::uint32_t sides;       ///< Those six, as a `BoxCode`.
 
-  VTKM_LITE_HD static VTKM_LITE_INLINE MetBins of(const FixedBox& box, const BinGrid& grid) {
-    constexpr int kBits = BoxCode::kBits;
-    MetBins met{};
+  VTKM_LITE_HD static VTKM_LITE_INLINE MetBins roots(const FixedBox& box, const Vec3<Id>& size) {
+    MetBins met{0, size.x, size.y, {}, {}, {}, 0};
     VTKM_LITE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      // Counted through the whole grid, so that the upper bits are the index of the bin.
-      const auto slot = [&](Fixed at) {
-        const Fixed slots = (at - grid.origin[axis]) >> (grid.shift[axis] - kBits);
-        return static_cast<Id>(clamped<Fixed>(slots, 0, (grid.size[axis] << kBits) - 1));
-      };
-      const Id low = slot(box.low[axis]);
-      const Id high = slot(box.high[axis]);
-      met.range.low[axis] = low >> kBits;
-      met.range.high[axis] = high >> kBits;
-      const int least = box.low[axis] < grid.origin[axis] ? 0 : 1;
-      met.sides |= BoxCode::pack(axis, greater(least, low & BoxCode::kTop), high & BoxCode::kTop);
+      const Fixed last = (Fixed{size[axis]} << kFractionBits) - 1;
+      met.set(axis, greater<Fixed>(0, box.low[axis]), lesser(last, box.high[axis]), false);
     }
     return met;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE MetBins children(const Vec3<Id>& index, Split split,
+                                                               std::uint32_t root_count) const {
+    MetBins met{root_count + split.first(), 1 << split.bits(0), 1 << split.bits(1), {}, {}, {}, 0};
+    VTKM_LITE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool lowest = index[axis] == range.low[axis];
+      const Fixed from = lowest ? low[axis] : 0U;
+      const Fixed to = index[axis] == range.high[axis] ? high[axis] : ~0U;
+      met.set(axis, from << split.bits(axis), to << split.bits(axis),
+              !lowest || BoxCode::field(sides, axis) == 0);
+    }
+    return met;
+  }
+
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t bin(const Vec3<Id>& index) const {
+    return first + static_cast<std::uint32_t>(index.x + width * (index.y + height * index.z));
   }
 
   /// One axis of the box's code, in the bins that have `index` along it. A side that is beyond the
@@ -47,6 +59,25 @@ struct MetBins {
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t code(int axis, Id index) const {
     return sides & BoxCode::pack(axis, index == range.low[axis] ? BoxCode::kTop : 0,
                                  index == range.high[axis] ? 0 : BoxCode::kTop);
+  }
+
+  /// The bin after `index`, with x fastest.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<Id> after(const Vec3<Id>& index) const {
+    if (index.x < range.high.x) return {index.x + 1, index.y, index.z};
+    if (index.y < range.high.y) return {range.low.x, index.y + 1, index.z};
+    return {range.low.x, range.low.y, index.z + 1};
+  }
+
+  /// `from` and `to` are in fixed point, in the bins of this grid.
+  VTKM_LITE_HD VTKM_LITE_INLINE void set(int axis, Fixed from, Fixed to, bool begins_before) {
+    range.low[axis] = static_cast<Id>(from >> kFractionBits);
+    range.high[axis] = static_cast<Id>(to >> kFractionBits);
+    low[axis] = static_cast<std::uint32_t>(from);
+    high[axis] = static_cast<std::uint32_t>(to);
+    const auto slot = [](std::uint32_t fraction) {
+      return static_cast<int>(fraction >> (kFractionBits - BoxCode::kBits));
+    };
+    sides |= BoxCode::pack(axis, greater(begins_before ? 0 : 1, slot(low[axis])), slot(high[axis]));
   }
 };
 
@@ -80,12 +111,11 @@ struct PlaceCells {
     const Box world = boxes(cell);
     if (is_empty(world) || is_empty(state->bounds)) return;
     const Bins& bins = state->structure.template unsafe_get<Bins>();
-    FixedBox box = bins.frame.fixed(world);
+    const FixedBox box = bins.frame.fixed(world);
     // Two steps cover a query that is rounded differently from the box (docs/exactness.md).
-    box = {greater(splat<Fixed>(0), box.low - splat<Fixed>(2)), box.high + splat<Fixed>(2)};
-    const BinGrid roots = bins.roots();
-    const MetBins met = MetBins::of(box, roots);
-    if (bins.splits != nullptr) return place_in_levels(cell, box, bins, met, out);
+    const MetBins met =
+        MetBins::roots({box.low - splat<Fixed>(2), box.high + splat<Fixed>(2)}, bins.frame.size);
+    if (bins.splits != nullptr) return place_in_levels(cell, bins, met, out);
     const IndexRange& range = met.range;
     std::uint32_t uncharged = 0;
     for (Id z = range.low.z; z <= range.high.z; ++z) {
@@ -93,7 +123,7 @@ struct PlaceCells {
         const std::uint32_t row = met.code(2, z) | met.code(1, y);
         VTKM_LITE_NO_UNROLL
         for (Id x = range.low.x; x <= range.high.x; ++x) {
-          out.add(roots.bin({x, y, z}), row | met.code(0, x), cell);
+          out.add(met.bin({x, y, z}), row | met.code(0, x), cell);
           if (!charge(uncharged)) return;
         }
       }
@@ -109,53 +139,37 @@ struct PlaceCells {
 
   /// Adds a cell to the bins that it meets, depth first, where some are divided.
   template <class Entries>
-  VTKM_LITE_HD VTKM_LITE_INLINE void place_in_levels(Id cell, const FixedBox& box, const Bins& bins,
-                                                     const MetBins& roots, Entries& out) const {
-    struct Level {
-      BinGrid grid;
+  VTKM_LITE_HD VTKM_LITE_INLINE void place_in_levels(Id cell, const Bins& bins, MetBins met,
+                                                     Entries& out) const {
+    struct {
       MetBins met;
-    };
-    // Each level is stored as it is made, because a CPU stalls on copying one that it has just
-    // written.
-    Level levels[kBinLevels];
-    Vec3<Id> divided_bins[kBinLevels];
+      Vec3<Id> next;
+    } unfinished[kBinLevels];
     int depth = 0;
     std::uint32_t uncharged = 0;
-    BinGrid grid = bins.roots();
-    MetBins met = roots;
-    levels[0] = {grid, met};
-    for (auto [x, y, z] = met.range.low;;) {
-      const std::uint32_t bin = grid.bin({x, y, z});
-      if (const Split divided = bins.splits[bin]; divided.word != 0) {
-        const BinGrid children = grid.children({x, y, z}, divided, bins.root_count);
-        const MetBins below = MetBins::of(box, children);
+    const Split* const splits = bins.splits;
+    const std::uint32_t root_count = bins.root_count;
+    for (Vec3<Id> index = met.range.low;;) {
+      const std::uint32_t bin = met.bin(index);
+      const bool is_last = index == met.range.high;
+      if (const Split divided = splits[bin]; divided.word != 0) {
+        const MetBins below = met.children(index, divided, root_count);
         const Vec3<Id> size = below.range.high - below.range.low + splat<Id>(1);
         if (size.x * size.y * size.z <= kMostChildren) {
-          divided_bins[depth] = {x, y, z};
-          levels[++depth] = {children, below};
-          grid = children;
+          if (!is_last) unfinished[depth++] = {met, met.after(index)};
           met = below;
-          x = met.range.low.x;
-          y = met.range.low.y;
-          z = met.range.low.z;
+          index = met.range.low;
           continue;
         }
       }
-      out.add(bin, met.code(0, x) | met.code(1, y) | met.code(2, z), cell);
-      if (!charge(uncharged)) return;
-      while (Vec3<Id>{x, y, z} == met.range.high) {
-        if (depth-- == 0) return;
-        grid = levels[depth].grid;
-        met = levels[depth].met;
-        x = divided_bins[depth].x;
-        y = divided_bins[depth].y;
-        z = divided_bins[depth].z;
+      out.add(bin, met.code(0, index.x) | met.code(1, index.y) | met.code(2, index.z), cell);
+      if (!charge(uncharged) || (is_last && depth == 0)) return;
+      if (is_last) {
+        met = unfinished[--depth].met;
+        index = unfinished[depth].next;
+      } else {
+        index = met.after(index);
       }
-      if (x++ < met.range.high.x) continue;
-      x = met.range.low.x;
-      if (y++ < met.range.high.y) continue;
-      y = met.range.low.y;
-      ++z;
     }
   }
 };

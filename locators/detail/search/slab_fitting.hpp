@@ -65,7 +65,10 @@ VTKM_LITE_HD inline CellSlab slab_of(const LocatorState& state, Id id) {
   if (cell.count == 0) return CellSlab::everywhere();
   const SlabFrame frame = state.structure.unsafe_get<Bins>().slabs.frame;
   const auto point = [&](int k) { return frame.local(mesh.point(cell.point_id(k))); };
-  return slab_around(point, cell.count, dimension == 3);
+  if (cell.count != 4) return slab_around(point, cell.count, dimension == 3);
+  // The fit reads each point three times, which is most of its cost.
+  const Vec3<float> corners[] = {point(0), point(1), point(2), point(3)};
+  return slab_around([&](int k) { return corners[k]; }, 4, dimension == 3);
 }
 
 struct FitSlabs {
