@@ -113,7 +113,8 @@ def read(path: Path) -> Results:
 def with_recorded_peers(results: Results) -> Results:
     if "H100" in " ".join(results.remarks[OURS]):
         measured = {record.contender for record in results.records}
+        cases = {record.case for record in results.records}
         for record in read(Path(__file__).parent.parent / "peers/h100_figures.txt").records:
-            if record.contender not in measured:
+            if record.case in cases and record.contender not in measured:
                 results.records.append(replace(record, contender=record.contender + RECORDED))
     return results
