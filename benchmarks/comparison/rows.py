@@ -309,6 +309,7 @@ def pipelines(results: Results) -> Rows:
 def python(results: Results) -> Rows:
     for mesh in ("tet", "hex"):
         yield versus(results, f"Python probe, {mesh}", f"sample:{mesh}", "time", 4)
+        yield versus(results, f"Python streamlines, {mesh}", f"lines:{mesh}", "time", 4)
 
 
 def compilation(results: Results) -> Rows:
@@ -344,6 +345,6 @@ GROUPS: dict[str, tuple[str, Callable[[Results], Rows]]] = {
     "cpu-render": ("CPU: rendering", render),
     "cpu-mpi": ("CPU: probing across MPI ranks", mpi),
     "cpu-command": ("CPU: the whole command", command),
-    "cpu-python": ("CPU: probing from Python", python),
+    "cpu-python": ("CPU: from Python", python),
     "cpu-compile": ("CPU: compiling one query kernel", compilation),
 }

@@ -37,6 +37,12 @@ SIZES = {
     "cpu": "--queries=2000000 --particles=8000 --height=1080",
     "quick": "--queries=20000 --particles=216 --height=180",
 }
+# For all shapes, and then for the last, which has far more nodes.
+SHAPE_SIZES = {
+    "cuda": ("--side=100 --queries=4000000", "--side=46"),
+    "cpu": ("--side=46 --queries=400000", "--side=21 --queries=40000"),
+    "quick": ("--side=12 --queries=2000", ""),
+}
 # The name of each, its module and its package.
 PYTHON_PEERS = {
     "cpu": [("libigl", "igl", "libigl"), ("SciPy", "scipy", "scipy")],
@@ -101,12 +107,7 @@ class Runner:
         if topic == "points":
             return [*common, f"--points={20_000 if self.quick else 1_000_000}"]
         if topic == "shapes":
-            sizes = (
-                ["--side=12", "--queries=2000"]
-                if self.quick
-                else ["--side=100", "--queries=4000000"]
-            )
-            return [*common, *sizes]
+            return [*common, *SHAPE_SIZES["quick" if self.quick else device][0].split()]
         side = (16 if self.quick else 128) // (2 if topic == "render" else 1)
         sizes = SIZES["quick" if self.quick else device].split()
         if topic == "proximity":
@@ -131,8 +132,10 @@ class Runner:
             cases += ["--only=points", "regions:slabs", "--only=edges", EDGE_REGIONS]
         if topic == "proximity" and self.export_meshes():
             cases += [f"triangles:{name}" for name in REAL_MESHES]
-        if topic == "shapes" and not self.quick:
-            cases.insert(-1, "--side=46")
+        if topic == "shapes":
+            cases[-1:-1] = SHAPE_SIZES["quick" if self.quick else device][1].split()
+        if (device, topic) == ("cpu", "shapes"):
+            cases = ["shape:tet4", "--only=random", *(c for c in cases if c != "shape:tet4")]
         if (device, topic) == ("cuda", "real"):
             cases.append("cells:layer")
         arguments = self.arguments(device, topic)
