@@ -80,7 +80,7 @@ class Runner:
     def peer_programs(self, device: str, topic: str) -> Iterator[tuple[str, list[str]]]:
         if topic == "proximity":
             if device == "cpu" and (program := self.peer_program("embree_nanoflann")):
-                yield "Embree or nanoflann", [program]
+                yield "Embree", [program]
             return
         for name in ("VTK", "Viskores"):
             path = self.peer_program(f"{name.lower()}_{device}")
@@ -154,6 +154,8 @@ class Runner:
             cases = [w for case in cases for w in (*tiny, case + WARM_UP_SIDE, *arguments, case)]
         for name, command in self.peer_programs(device, topic):
             text = self.call(command + arguments + cases)
+            if name == "Embree":  # The same program has nanoflann answer for the clouds.
+                text = re.sub(r"(?m)(^cloud:.*\n)+", r"@ nanoflann\n\g<0>@ Embree\n", text)
             yield name, re.sub(rf"^\S+{WARM_UP_SIDE} .*\n", "", text, flags=re.MULTILINE)
 
     def scale(self, device: str) -> Output:
