@@ -53,6 +53,7 @@ VTKM_LITE_FLATTEN void find_run(const FindRuns<Real>& runs, Id run) {
     candidates.hits[query] = undecided_hit<Real>(-1);
     int earlier = 0;
     auto add = [&](Id cell) { candidates.add(query, cell, earlier++); };
+    // Without slabs, gathering the cells first would help only a GPU's warps.
     if (bins.slabs.cells != nullptr) {
       bins.for_each_in_slab(vec_cast<double>(point), add);
     } else {
