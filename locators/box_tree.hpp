@@ -33,7 +33,7 @@ struct BoxNode {
   Foursome<float> ends[6];
   Foursome<Id> children;  ///< A node, or the complement of an item.
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Foursome<float> row(int end) const {
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Foursome<float> row(unsigned end) const {
     return load_aligned<Foursome<float>>(ends + end);
   }
 
@@ -78,7 +78,7 @@ struct RayProbe {
   Vec3<float> inverse;
   Vec3<float> to_front;
   Vec3<float> to_back;
-  Vec3<int> front;  ///< The row of the ends that the ray meets first.
+  Vec3<unsigned> front;  ///< The row of the ends that the ray meets first.
   float nearest;
 
   /// The ray begins at `start` times its direction, and boxes are wider by `padding`.
@@ -141,10 +141,11 @@ struct TreeWalk {
                                         const Vec3<Id>* triangles = nullptr) {
     std::uint64_t nearest = kMissed;
     for (int opened = 0;; ++opened) {
-      while (nearest == kMissed) {
-        if (size == 0) return kEnd;
-        nearest = stack.entries[--size];
-        if (bound_of<Probe>(nearest) > limit) nearest = kMissed;
+      if (is_missed(nearest)) {
+        do {
+          if (size == 0) return kEnd;
+          nearest = stack.entries[--size];
+        } while (bound_of<Probe>(nearest) > limit);
       }
       const auto child = static_cast<Id>(static_cast<std::uint32_t>(nearest));
       if (child < 0) return ~child;
@@ -152,15 +153,42 @@ struct TreeWalk {
         stack.entries[size++] = nearest;
         return kNoItemYet;
       }
-      if (!in_lockstep()) prefetch_children(nodes, nodes[child], triangles);
-      nearest = open(nodes[child], stack, probe, limit);
+      const BoxNode& node = nodes[static_cast<std::uint32_t>(child)];
+      if (!in_lockstep()) prefetch_children(nodes, node, triangles);
+      nearest = open(node, stack, probe, limit);
+    }
+  }
+
+  /// Drops the children that a lower limit rules out. `next` would too, but each thread of a warp
+  /// at a time of its own, and waiting for one load after another.
+  template <class Probe>
+  VTKM_LITE_HD VTKM_LITE_INLINE void prune(TreeStack& stack, float limit) {
+    constexpr int kAtOnce = 4;
+    const int end = size;
+    size = 0;
+    VTKM_LITE_NO_UNROLL
+    for (int first = 0; first < end; first += kAtOnce) {
+      std::uint64_t loaded[kAtOnce];
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) loaded[k] = stack.entries[lesser(first + k, end - 1)];
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) {
+        if (first + k < end && bound_of<Probe>(loaded[k]) <= limit) stack.entries[size++] = loaded[k];
+      }
     }
   }
 
  private:
-  static constexpr std::uint64_t kMissed = ~std::uint64_t{0};
-
+  static constexpr std::uint64_t kMissed = ~std::uint64_t{0} << 32;
   static constexpr std::uint32_t kSignBit = 1U << 31;
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE std::uint32_t key_of(std::uint64_t stored) {
+    return static_cast<std::uint32_t>(stored >> 32);
+  }
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE bool is_missed(std::uint64_t stored) {
+    return key_of(stored) == key_of(kMissed);
+  }
 
   /// The bits of floats that may be negative need flipping, to be in the floats' order.
   template <class Probe>
@@ -172,12 +200,16 @@ struct TreeWalk {
 
   template <class Probe>
   VTKM_LITE_HD static VTKM_LITE_INLINE float bound_of(std::uint64_t stored) {
-    auto bits = static_cast<std::uint32_t>(stored >> 32);
+    std::uint32_t bits = key_of(stored);
     if constexpr (Probe::kSigned) bits ^= ((bits >> 31) - 1) | kSignBit;
     return copy_bits<float>(bits);
   }
 
   VTKM_LITE_HD static VTKM_LITE_INLINE void order(std::uint64_t& first, std::uint64_t& second) {
+    if (in_lockstep()) {  // A GPU compares only 32 bits at once.
+      if (key_of(second) < key_of(first)) exchange(first, second);
+      return;
+    }
     const std::uint64_t least = lesser(first, second);
     second = greater(first, second);
     first = least;
@@ -210,7 +242,7 @@ struct TreeWalk {
     std::uint64_t sorted[4];
     VTKM_LITE_UNROLL
     for (int k = 0; k < 4; ++k) {
-      sorted[k] = entry<Probe>(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1);
+      sorted[k] = entry<Probe>(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1) << 32;
     }
     order(sorted[0], sorted[1]);
     order(sorted[2], sorted[3]);
@@ -220,8 +252,8 @@ struct TreeWalk {
     VTKM_LITE_UNROLL
     for (int k = 3; k > 0; --k) {
       // A CPU would mispredict the branch, so it always stores.
-      if (!in_lockstep() || sorted[k] != kMissed) stack.entries[size] = sorted[k];
-      size += sorted[k] != kMissed ? 1 : 0;
+      if (!in_lockstep() || !is_missed(sorted[k])) stack.entries[size] = sorted[k];
+      size += is_missed(sorted[k]) ? 0 : 1;
     }
     return sorted[0];
   }

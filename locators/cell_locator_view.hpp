@@ -251,12 +251,13 @@ class ClosedSurfaceView {
   /// Negative inside, zero on the surface, and NaN for a point that is not finite.
   template <class Real = double>
   [[nodiscard]] VTKM_LITE_HD double signed_distance(const Vec3<Real>& point) const {
-    const double distance = cells_.closest(point).distance;
+    const ClosestCell closest = cells_.closest(point);
+    const double distance = closest.distance;
     if (!(distance > 0)) return distance;
     const locators_detail::LocatorState& state = locators_detail::LocatorState::of(cells_);
     locators_detail::Traversal traversal;
     locators_detail::ParitySearch search{};
-    search.start(state.tree, traversal, vec_cast<double>(point));
+    search.start(state.tree, traversal, vec_cast<double>(point), closest.point);
     while (search.advance(state, traversal)) {
     }
     return search.inside ? -distance : distance;

@@ -73,9 +73,13 @@ struct MeshView {
   /// A point of a curvilinear or unstructured mesh whose coordinates are `T`.
   template <class T>
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<T> stored_point(Id id) const {
-    const auto at = static_cast<std::size_t>(static_cast<std::int64_t>(id) * stride);
-    return {static_cast<const T*>(coordinates.x)[at], static_cast<const T*>(coordinates.y)[at],
-            static_cast<const T*>(coordinates.z)[at]};
+    // Unsigned and in bytes, so that a GPU has each address from one multiply-add.
+    const auto step = static_cast<std::uint32_t>(stride * sizeof(T));
+    const std::size_t at = std::size_t{static_cast<std::uint32_t>(id)} * step;
+    const auto read = [at](const void* axis) {
+      return *static_cast<const T*>(static_cast<const void*>(static_cast<const char*>(axis) + at));
+    };
+    return {read(coordinates.x), read(coordinates.y), read(coordinates.z)};
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE double axis_value(int axis, Id index) const {

@@ -143,10 +143,52 @@ void launch_nearest(const PointLocatorStorage& storage, const AnyPoints& points,
   }
 }
 
+/// A CPU mispredicts half the comparisons of a sort. So a short list is first put nearly in order
+/// without branches, by counting the distances below each one in float.
+void sort_neighbors(Span<Neighbor> list) {
+  constexpr std::size_t kMostCounted = 128;
+  if (list.size() <= kMostCounted) {
+    Neighbor copies[kMostCounted];
+    float keys[kMostCounted];
+    std::uint8_t ties[kMostCounted] = {};
+    for (std::size_t k = 0; k < list.size(); ++k) {
+      copies[k] = list[k];
+      keys[k] = static_cast<float>(lesser(list[k].distance, 0x1p127));
+    }
+    for (std::size_t k = 0; k < list.size(); ++k) {
+      int below = 0;
+      for (std::size_t other = 0; other < list.size(); ++other) below += keys[other] < keys[k] ? 1 : 0;
+      list[below + ties[below]++] = copies[k];
+    }
+  }
+  if (!std::is_sorted(list.begin(), list.end(), NearerPoint{})) {
+    std::sort(list.begin(), list.end(), NearerPoint{});
+  }
+}
+
+void append_points_within(const PointSearch& search, const Vec3<double>& point, double radius,
+                          std::vector<Neighbor>& items) {
+  const std::size_t before = items.size();
+  const auto take = [&](const Neighbor& found) { items.push_back(found); };
+  PointQuery query;
+  query.start(search.horizon, point, radius);
+  search.structure.visit([&](const auto& structure) {
+    while (!advance_within(query, structure, radius, take, FindPointsWithin<true>::kBudget)) {
+      check_interrupt();
+    }
+  });
+  sort_neighbors(Span<Neighbor>(items).subspan(before, items.size() - before));
+}
+
 DeviceMatches<Neighbor> list_points_within(const PointLocatorStorage& storage,
                                            const AnyPoints& points, double radius) {
   const Device& device = storage.device();
   const QuerySorter sorter(storage, points, true);
+  if (device.kind() == DeviceKind::cpu) {
+    return collect_on_cpu<Neighbor>(device, points.size(), sorter.order(), [&](Id query, std::vector<Neighbor>& items) {
+      append_points_within(*storage.search(), points[query], radius, items);
+    });
+  }
   auto lists = collect<Neighbor>(device, points.size(), [&](ListWriter<Neighbor> out) {
     const auto run = [&](const auto& kernel) {
       launch_resumable(device, "find the points within a radius", points.size(), kernel);

@@ -145,23 +145,22 @@ VTKM_LITE_HD VTKM_LITE_INLINE double unfused_multiply(double a, double b) {
 #endif
 }
 
-/// One instruction on every device. Both return `a` if `b` is NaN.
+/// Both return `a` if `b` is NaN. A GPU has an instruction for floats, but its `fmin` of doubles
+/// takes seven, where comparing takes three.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T float_min(T a, T b) {
 #ifdef __CUDA_ARCH__
-  return fmin(a, b);
-#else
-  return b < a ? b : a;
+  if (sizeof(T) == sizeof(float)) return fmin(a, b);
 #endif
+  return b < a ? b : a;
 }
 
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T float_max(T a, T b) {
 #ifdef __CUDA_ARCH__
-  return fmax(a, b);
-#else
-  return a < b ? b : a;
+  if (sizeof(T) == sizeof(float)) return fmax(a, b);
 #endif
+  return a < b ? b : a;
 }
 
 /// The position of the lowest set bit. `bits` must not be zero.
@@ -232,20 +231,25 @@ VTKM_LITE_HD VTKM_LITE_INLINE T from_later_lane(T value, [[maybe_unused]] int di
   return value;
 }
 
-/// Has bit `first + k` set where `lanes[k]` is zero.
-VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t zero_lanes(const std::uint32_t (&lanes)[4],
-                                                       std::uint32_t first) {
+/// Sets bit `first + k` of `mask`, which is clear, where `lanes[k]` is zero.
+VTKM_LITE_HD VTKM_LITE_INLINE void mark_zero_lanes(const std::uint32_t (&lanes)[4],
+                                                   std::uint32_t first, std::uint32_t& mask) {
 #if VTKM_LITE_SSE2
   const __m128i values = _mm_loadu_si128(reinterpret_cast<const __m128i*>(lanes));
   const __m128i zero = _mm_cmpeq_epi32(values, _mm_setzero_si128());
-  return static_cast<std::uint32_t>(_mm_movemask_ps(_mm_castsi128_ps(zero))) << first;
+  mask |= static_cast<std::uint32_t>(_mm_movemask_ps(_mm_castsi128_ps(zero))) << first;
 #else
-  std::uint32_t mask = 0;
   VTKM_LITE_UNROLL
   for (std::uint32_t k = 0; k < 4; ++k) {
+#if defined(__CUDA_ARCH__) && !defined(XNOASM)
+    // A predicated addition. The compiler would select and then add, on the GPU's busiest unit.
+    asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p add.u32 %0, %0, %2; }"
+        : "+r"(mask)
+        : "r"(lanes[k]), "r"(1U << (first + k)));
+#else
     if (lanes[k] == 0) mask |= 1U << (first + k);
+#endif
   }
-  return mask;
 #endif
 }
 

@@ -156,6 +156,13 @@ void launch_decisions(const Device& device, const FindBatch<float>& floats,
 
 }  // namespace
 
+Containment classify_touching(const MeshView& mesh, Id cell, Vec3<double> point,
+                              Vec3<double>& parametric) {
+  return mesh.only_type == CellType::tetrahedron
+             ? TouchingTetrahedron::classify(mesh, cell, point, 0, parametric)
+             : TouchingCell::classify(mesh, cell, point, 0, parametric);
+}
+
 void decide_the_rest(const Device& device, const FindBatch<float>& batch) {
   launch_decisions(device, batch, {});
 }

@@ -4,6 +4,7 @@
 
 #include "locators/detail/batches/query_order.hpp"
 #include "locators/detail/batches/undecided.hpp"
+#include "locators/detail/predicates/filter.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -33,6 +34,10 @@ struct FindBatch {
 template <class Real>
 bool find_in_lanes(const CellLocatorStorage& storage, const FindBatch<Real>& batch,
                    const QueryOrder& order);
+
+/// The second kernel's test in double, of a cell that a float filter is unsure of. For a CPU.
+Containment classify_touching(const MeshView& mesh, Id cell, Vec3<double> point,
+                              Vec3<double>& parametric);
 
 /// The second kernel of a batch. The deciding test needs many registers, so it runs on its own.
 void decide_the_rest(const Device& device, const FindBatch<float>& batch);

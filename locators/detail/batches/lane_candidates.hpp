@@ -3,6 +3,7 @@
 // Tests the candidate cells of a run of queries, several at once, with a CPU's vector instructions.
 // find_in_lanes.hpp says why everything here is inlined.
 
+#include "locators/detail/batches/find.hpp"
 #include "locators/detail/queries/find.hpp"
 #include "virtuals/lanes.hpp"
 
@@ -141,8 +142,22 @@ class Candidates {
     const std::uint32_t inside = certain.inside.lanes();
     for (std::uint32_t rest = (!certain.outside).lanes(); rest != 0; rest &= rest - 1) {
       const int lane = lowest_bit(rest);
-      keep(pairs[lane], (inside >> lane & 1) != 0, {at.x[lane], at.y[lane], at.z[lane]});
+      if ((inside >> lane & 1) != 0) {
+        keep(pairs[lane], true, {at.x[lane], at.y[lane], at.z[lane]});
+      } else if (may_own(pairs[lane])) {
+        retry(pairs[lane]);
+      }
     }
+  }
+
+  /// For a point on a cell's boundary. The cell is in the cache now, and the second kernel would
+  /// have to list the candidates again.
+  VTKM_LITE_INLINE void retry(const Pair& pair) {
+    Vec3<double> parametric{};
+    const Containment containment =
+        classify_touching(mesh_, pair.cell, vec_cast<double>(points[pair.query]), parametric);
+    if (containment == Containment::outside) return;
+    keep(pair, containment == Containment::inside, vec_cast<Real>(parametric));
   }
 
   /// Only the filter of the stand-ins is in lanes. It is most of the work.

@@ -4,6 +4,7 @@
 // the device, and copied to the host only if the caller wants them there.
 
 #include <algorithm>
+#include <vector>
 
 #include "locators/geometry.hpp"
 #include "locators/results.hpp"
@@ -43,6 +44,42 @@ DeviceMatches<Item> collect(const Device& device, Id count, const Run& run) {
   run(ListWriter<Item>{lists.offsets.span(), {}});
   lists.items = Buffer<Item>(device, counts_to_offsets(device, lists.offsets));
   if (!lists.items.empty()) run(ListWriter<Item>{lists.offsets.span(), lists.items.span()});
+  return lists;
+}
+
+/// The same in one pass, which a CPU can do because its threads may allocate. `list(query, items)`
+/// appends a query's answers, and `order` gives the query at each position.
+template <class Item, class Order, class List>
+DeviceMatches<Item> collect_on_cpu(const Device& device, Id count, const Order& order,
+                                   const List& list) {
+  const auto queries = static_cast<std::size_t>(count);
+  const std::size_t run = clamped<std::size_t>(queries / 16 / device.threads(), 1, 256);
+  std::vector<std::vector<Item>> runs(divide_up(queries, run));
+  DeviceMatches<Item> lists{{device, queries + 1}, {}};
+  std::uint64_t* const offsets = lists.offsets.data();
+  const auto search = [&](std::size_t begin, std::size_t end) {
+    std::vector<Item> items;
+    for (std::size_t position = begin; position < end; ++position) {
+      const Id query = order[static_cast<Id>(position)];
+      const std::size_t before = items.size();
+      list(query, items);
+      offsets[query] = items.size() - before;
+    }
+    runs[begin / run].assign(items.begin(), items.end());
+  };
+  for_each_range(device, queries, search, run);
+  lists.items = Buffer<Item>(device, counts_to_offsets(device, lists.offsets));
+  const auto place = [&](std::size_t begin, std::size_t end) {
+    const std::vector<Item> items = std::move(runs[begin / run]);
+    const Item* next = items.data();
+    for (std::size_t position = begin; position < end; ++position) {
+      const Id query = order[static_cast<Id>(position)];
+      const std::size_t size = offsets[query + 1] - offsets[query];
+      std::copy_n(next, size, lists.items.data() + offsets[query]);
+      next += size;
+    }
+  };
+  for_each_range(device, queries, place, run);
   return lists;
 }
 

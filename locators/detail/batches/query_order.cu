@@ -101,32 +101,43 @@ struct StoreKeys {
   }
 };
 
-/// One pass of a counting sort: counts each bucket's queries or, given `indices`, writes them. A
-/// thread takes several, so that the launch is cheap when the batch turns out to need no sort.
+/// A query's bucket, and how many queries came to it before.
+struct alignas(8) Ticket {
+  std::uint32_t bucket;
+  std::uint32_t rank;
+};
+
+/// One pass of a counting sort: gives each query a ticket or, given `indices`, writes it in its
+/// place. A thread takes several, so that the launch is cheap when the batch needs no sort.
 struct PlaceQueries {
   static constexpr int kShare = 4;
 
   QueryKeys key_of;
   QueryOrder order;
   Id threads;
-  Span<std::uint32_t> cursors;
+  Span<std::uint32_t> buckets;  ///< Their counts, and in the second pass their starts.
+  Span<Ticket> tickets;
   Span<Id> indices;
 
   VTKM_LITE_HD void operator()(Id thread) const {
     if (!order.is_sorted()) return;
-    const Id count = key_of.points.size();
-    std::uint32_t keys[kShare];
-    VTKM_LITE_UNROLL
-    for (int k = 0; k < kShare; ++k) keys[k] = key_of(lesser(thread + k * threads, count - 1));
-    VTKM_LITE_UNROLL
-    for (int k = 0; k < kShare; ++k) {
-      const Id index = thread + k * threads;
-      if (index >= count) return;
-      if (indices.empty()) {
-        atomic_add(&cursors[keys[k]], 1);
-      } else {
-        indices[atomic_add(&cursors[keys[k]], 1)] = index;
+    const auto count = static_cast<Id>(tickets.size());
+    const auto for_each_query = [&](const auto& step) {
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kShare; ++k) {
+        if (thread + k * threads < count) step(k, thread + k * threads);
       }
+    };
+    // A stage at a time, so that the queries' loads overlap.
+    Ticket own[kShare] = {};
+    if (indices.empty()) {
+      for_each_query([&](int k, Id index) { own[k].bucket = key_of(index); });
+      for_each_query([&](int k, Id) { own[k].rank = atomic_add(&buckets[own[k].bucket], 1); });
+      for_each_query([&](int k, Id index) { tickets[index] = own[k]; });
+    } else {
+      for_each_query([&](int k, Id index) { own[k] = tickets[index]; });
+      for_each_query([&](int k, Id) { own[k].rank += buckets[own[k].bucket]; });
+      for_each_query([&](int k, Id index) { indices[own[k].rank] = index; });
     }
   }
 };
@@ -134,14 +145,15 @@ struct PlaceQueries {
 /// The GPU's sort. Unlike CUB's radix sort, it can be skipped by a flag in device memory, which the
 /// host then need not wait for.
 void sort_by_counting(const Device& device, const QueryKeys& key_of, QueryOrder order,
-                      Span<std::uint32_t> cursors, Span<Id> indices) {
-  Buffer<std::byte> scratch(device, scan_scratch_bytes(device, cursors.size()));
+                      Span<std::uint32_t> buckets, Span<Id> indices) {
+  Buffer<Ticket> tickets(device, indices.size());
+  Buffer<std::byte> scratch(device, scan_scratch_bytes(device, buckets.size()));
   const auto threads = static_cast<Id>((indices.size() - 1) / PlaceQueries::kShare + 1);
   launch(device, "count the queries of bins", threads,
-         PlaceQueries{key_of, order, threads, cursors, {}});
-  exclusive_scan(device, cursors, scratch.span());
+         PlaceQueries{key_of, order, threads, buckets, tickets.span(), {}});
+  exclusive_scan(device, buckets, scratch.span());
   launch(device, "sort the queries", threads,
-         PlaceQueries{key_of, order, threads, cursors, indices});
+         PlaceQueries{key_of, order, threads, buckets, tickets.span(), indices});
 }
 
 /// The CPU's sort: a radix sort, which needs no atomics.

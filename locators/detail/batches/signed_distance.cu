@@ -28,7 +28,8 @@ struct SignDistances {
   Span<double> distances;
 
   VTKM_LITE_HD void start(Id position, Progress& progress) const {
-    progress.search.start(tree, progress.traversal, points[order[position]]);
+    const Id index = order[position];
+    progress.search.start(tree, progress.traversal, points[index], closest[index].point);
   }
 
   VTKM_LITE_HD bool advance(Id position, Progress& progress, int budget) const {

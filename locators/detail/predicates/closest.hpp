@@ -50,13 +50,13 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surfa
 }
 
 /// Whether `at` is inside a linear solid, by the parity of a ray's crossings with its faces.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at, ParityRay ray = {}) {
   bool inside = false;
   for (int face = 0; face < face_count(cell.mesh, cell.cell); ++face) {
     const Surface surface(cell, face);
     for (int k = 0; k < surface.patch_count(); ++k) {
       const auto [a, b, c, d] = surface.patch(k);
-      inside = inside != ray_crosses({a - at, b - at, c - at, d - at});
+      inside = inside != ray_crosses({ray(a - at), ray(b - at), ray(c - at), ray(d - at)});
     }
   }
   return inside;

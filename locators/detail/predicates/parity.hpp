@@ -7,6 +7,28 @@
 
 namespace vtkm_lite::locators_detail {
 
+/// Another ray from the origin, as the map that takes it to +z. The map rounds each corner once,
+/// and alike in all its faces.
+struct ParityRay {
+  int axis = 2;
+  bool backward = false;
+  double slope = 0;  ///< Zero or a power of two: along the next axis, and half that along the last.
+
+  [[nodiscard]] VTKM_LITE_HD Vec3<double> direction() const {
+    Vec3<double> along{};
+    along[axis] = backward ? -1 : 1;
+    along[(axis + 1) % 3] = slope;
+    along[(axis + 2) % 3] = slope / 2;
+    return along;
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE Local operator()(const Local& v) const {
+    const Local turned = axis == 0 ? Local{v.y, v.z, v.x} : (axis == 1 ? Local{v.z, v.x, v.y} : v);
+    const Strict z = backward ? -turned.z : turned.z;
+    return {turned.x - z * slope, turned.y - z * (slope / 2), z};
+  }
+};
+
 /// The side of the edge ab on which the ray passes. A ray that meets the edge is perturbed
 /// symbolically, along x and then y, so that both faces of the edge break the tie alike.
 VTKM_LITE_HD inline int side_of(const Local& a, const Local& b, Strict area) {

@@ -133,7 +133,7 @@ struct OwnerSearch {
   template <bool kAllShapes>
   VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
     const Id cell = state.next(traversal);
-    if (cell >= 0) consider<kAllShapes>(state.mesh, cell);
+    if (cell >= 0) consider<kAllShapes>(state, cell);
     if (cell != kEndOfTraversal) return true;
     const Vec3<double> point = traversal.region.origin;
     if (!second_pass && least != 0 && may_tie) {
@@ -148,7 +148,8 @@ struct OwnerSearch {
   }
 
   template <bool kCurved>
-  VTKM_LITE_HD VTKM_LITE_INLINE void consider(const MeshView& mesh, Id cell) {
+  VTKM_LITE_HD VTKM_LITE_INLINE void consider(const LocatorState& state, Id cell) {
+    const MeshView& mesh = state.mesh;
     const std::uint64_t rank = AnyCell::rank(mesh, cell);
     const bool by_rank = second_pass || least == 0;
     if (by_rank ? rank >= best_rank : rank == best_rank) return;
@@ -156,6 +157,11 @@ struct OwnerSearch {
     const double tolerance = given >= 0 ? given : step * largest_coordinate(local.box);
     const double tie = least == 0 ? 0 : least + local.slack.value;
     const double limit = lesser(tolerance, tie);
+    // Near a thin cell the filter is unsure far beyond the limit, and the deciding test is slow.
+    if (state.structure.holds<Bins>() &&
+        SlabFilter(state.structure.unsafe_get<Bins>().slabs, local.origin, limit).excludes(cell)) {
+      return;
+    }
     const CellPoint found = distance_to_cell<kCurved>(local, limit);
     const double distance = root(found.distance2).value;
     if (!(distance <= limit) || distance == kInfinity) return;

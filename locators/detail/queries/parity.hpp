@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a point is inside a closed surface: whether a ray from it along +z crosses the surface an
+// Whether a point is inside a closed surface: whether a ray from it crosses the surface an
 // odd number of times. That needs no normals, and predicates/parity.hpp counts a ray through an
 // edge or a corner exactly once.
 
@@ -13,22 +13,39 @@ namespace vtkm_lite::locators_detail {
 /// For a point that is not on the surface. It is advanced for as long as `advance` returns true.
 struct ParitySearch {
   bool inside;
+  ParityRay ray;
 
-  VTKM_LITE_HD void start(const CellTree* tree, Traversal& traversal, const Vec3<double>& point) {
+  /// A ray that ran along a wall would pass through the boxes of a whole row of its cells. So it
+  /// leads away from the surface's `closest` point, and in a tree it is oblique to the axes. Bins
+  /// report each cell once only for a box, so there it is not.
+  VTKM_LITE_HD void start(const CellTree* tree, Traversal& traversal, const Vec3<double>& point,
+                          const Vec3<double>& closest) {
     inside = false;
-    traversal.start(SearchRegion::in_box({point, {point.x, point.y, kInfinity}}), tree);
+    const int axis = largest_axis(absolute(point - closest));
+    ray = {axis, point[axis] < closest[axis], tree != nullptr ? 0.25 : 0};
+    Vec3<double> end = point;
+    end[axis] = ray.backward ? -kInfinity : kInfinity;
+    SearchRegion region = SearchRegion::in_box({lesser(point, end), greater(point, end)});
+    if (tree != nullptr) {
+      // A point beyond the bounds is outside.
+      const Box& bounds = tree->bounds;
+      region = {SearchRegion::Kind::segment, overlap(bounds, {point, point}) ? bounds : empty_box(),
+                {}, ray.direction() * (2 * largest(bounds.high - bounds.low)), 0, 1};
+    }
+    region.origin = point;
+    traversal.start(region, tree);
   }
 
   VTKM_LITE_HD bool advance(const LocatorState& state, Traversal& traversal) {
     const Id cell = state.next(traversal);
     if (cell < 0 || !traversal.first) return cell != kEndOfTraversal;
     const MeshView& mesh = state.mesh;
-    const Vec3<double> point = traversal.region.window.low;
+    const Vec3<double> point = traversal.region.origin;
     if (mesh.type(cell) == CellType::triangle) {
       const auto [a, b, c] = LocalTriangle::read(mesh, stored_corners<3>(mesh, cell), point);
-      inside = inside != ray_crosses({a, b, c, c});
+      inside = inside != ray_crosses({ray(a), ray(b), ray(c), ray(c)});
     } else {
-      inside = inside != encloses(LocalCell(mesh, cell, point), Local{});
+      inside = inside != encloses(LocalCell(mesh, cell, point), Local{}, ray);
     }
     return true;
   }

@@ -59,14 +59,17 @@ struct ClosestTriangle {
       float least_lower = reach;
       int count = 0;
       for (; count < kMostPending && budget > 0; --budget) {
+        // A warp descends to its first triangles together, and then drops most of what it put off.
+        const bool is_first = cell < 0 && count == 0;
         const Id candidate = walk.next(nodes, stack, probe, reach * reach,
-                                       in_lockstep() ? kNodesInARound : 0, triangles_of(mesh));
+                                       in_lockstep() && !is_first ? kNodesInARound : 0, triangles_of(mesh));
         done = candidate == TreeWalk::kEnd;
         if (done) break;
         if (candidate < 0) continue;
         const DistanceBounds bounds = filter.bounds<3>(mesh, mesh.connectivity + 3 * candidate);
         if (bounds.lower > reach) continue;
         reach = lesser(reach, bounds.upper * (1 + 0x1p-21F));
+        if (is_first && in_lockstep()) walk.prune<BoxProbe>(stack, reach * reach);
         const float lower = greater(0.0F, bounds.lower);
         if (reach < least_lower) count = 0;
         least_lower = count == 0 ? lower : lesser(least_lower, lower);
@@ -107,7 +110,7 @@ struct ClosestTriangle {
 };
 
 struct FirstTriangle {
-  static constexpr int kNodesInARound = 3;
+  static constexpr int kNodesInARound = 4;
 
   TreeWalk walk;
   Id cell;

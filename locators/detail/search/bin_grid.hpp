@@ -89,6 +89,12 @@ struct Split {
   [[nodiscard]] VTKM_LITE_HD std::uint32_t first() const { return (word >> 9) * kAlignment; }
 };
 
+/// A bin's number, in a grid of `width` by `height` bins a layer whose numbers begin at `first`.
+VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t bin_number(std::uint32_t first, Id width, Id height,
+                                                       const Vec3<Id>& index) {
+  return first + static_cast<std::uint32_t>(index.x + width * (index.y + height * index.z));
+}
+
 /// The roots, or the children of one bin.
 struct BinGrid {
   std::uint32_t first;
@@ -111,7 +117,7 @@ struct BinGrid {
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t bin(const Vec3<Id>& index) const {
-    return first + static_cast<std::uint32_t>(index.x + size.x * (index.y + size.y * index.z));
+    return bin_number(first, size.x, size.y, index);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<Fixed> corner(const Vec3<Id>& index) const {

@@ -109,7 +109,7 @@ struct Bins {
       Group group{};
       if (offset < count) group = load_aligned<Group>(first + offset);
       for (std::uint32_t& code : group.code) code = BoxCode::borrows(code, query);
-      mask |= zero_lanes(group.code, offset);
+      mark_zero_lanes(group.code, offset, mask);
     }
     return count < 32 ? mask & ((1U << count) - 1) : mask;
   }
@@ -136,6 +136,16 @@ struct Bins {
                bins_.matches(base + 32, end_, query), bins_.matches(base + 64, end_, query)};
       at_ = base + CellSelection::kMost;
       return true;
+    }
+
+    /// Adds the next cells for as long as there is room. False at the end.
+    VTKM_LITE_HD VTKM_LITE_INLINE bool gather(GatheredCells& gathered) {
+      bool more = true;
+      for (CellSelection found{}; more && gathered.has_room();) {
+        more = next(found);
+        if (more) gathered.add(found);
+      }
+      return more;
     }
 
    private:
@@ -167,28 +177,15 @@ struct Bins {
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE void for_each_in_slab(const Vec3<double>& point,
                                                       Take&& take) const {
-    constexpr int kMostKept = 32;
     GatheredCells::Storage storage;
-    Id kept[kMostKept];
-    const CellSlab* const slab_of = slabs.cells;
-    const bool filtered = slab_of != nullptr;
+    Id kept[SlabFilter::kMostKept];
+    const bool filtered = slabs.cells != nullptr;
     Scan scan(*this, point);
     for (bool more = true; more;) {
       GatheredCells gathered(cells, storage);
-      for (CellSelection found{}; more && gathered.has_room();) {
-        more = scan.next(found);
-        if (more) gathered.add(found);
-      }
+      more = scan.gather(gathered);
       while (gathered.size() > 0) {
-        int count = filtered ? 0 : gathered.size();
-        if (filtered) {
-          const Vec3<float> local = slabs.frame.local(point);
-          VTKM_LITE_NO_UNROLL
-          while (count < kMostKept && gathered.size() > 0) {
-            const Id cell = gathered.pop();
-            if (!CellSlab(slab_of[cell]).excludes(local, 0)) kept[count++] = cell;
-          }
-        }
+        const int count = filtered ? SlabFilter(slabs, point).sift(gathered, kept) : gathered.size();
         VTKM_LITE_NO_UNROLL
         for (int k = 0; k < count; ++k) take(filtered ? kept[k] : gathered.pop());
       }

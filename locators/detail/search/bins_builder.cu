@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "locators/detail/search/bins_coarsening.hpp"
+#include "locators/detail/search/bins_placement.hpp"
 #include "locators/detail/search/bins_statistics.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
@@ -22,10 +23,10 @@ constexpr double kBinWidth = 1.25;
 /// may be up to twice as wide.
 constexpr double kLeastChildWidth = 1.0;
 constexpr double kMostRootsAcrossCell = 16;
-/// Cells get slabs if their mean `Looseness` is above this. A CPU tests several cells with each
+/// Cells get slabs if their mean looseness is above this. A CPU tests several cells with each
 /// instruction but slabs one at a time, so they pay later there.
-constexpr float kLeastLoosenessOnGpu = 5;
-constexpr float kLeastLoosenessOnCpu = 12;
+constexpr std::uint64_t kLeastLoosenessOnGpu = 5;
+constexpr std::uint64_t kLeastLoosenessOnCpu = 12;
 constexpr std::uint64_t kMostEntriesOfCell = 16;
 constexpr std::uint64_t kMostEntries = (1U << 31) - 1024;
 
@@ -52,16 +53,6 @@ Vec3<Id> root_counts(const BoxStatistics& statistics, Id cells, double coarsenes
   return vec_cast<Id>(counts + splat(0.25));
 }
 
-struct IsEmptyRoot {
-  const std::uint32_t* starts;
-  const Split* splits;  ///< Null if no bin divides.
-
-  VTKM_LITE_HD EntryCount operator()(Id root) const {
-    const bool divided = splits != nullptr && splits[root].word != 0;
-    return {!divided && starts[root] == starts[root + 1] ? 1U : 0U};
-  }
-};
-
 class BinsBuilder final : public SearchBuilder {
  public:
   /// Null if `may_decline`, and the cells meet too many bins even at twice the usual width.
@@ -86,7 +77,9 @@ class BinsBuilder final : public SearchBuilder {
     if (in_a_graph_) return rebuild_in_place(target);
     recount(target);
     scan(target);
-    if (counted_entries(target) <= capacity()) return write(target);
+    // The GPU writes if there is room, while the host waits to learn whether there was.
+    write(target, when_entries(true));
+    if (read_back(target.device, tally_.data()).entries() <= capacity()) return;
     try {
       *this = std::move(*make(target, headroom_, false));
     } catch (const OutOfMemory&) {
@@ -120,60 +113,49 @@ class BinsBuilder final : public SearchBuilder {
     size_ = root_counts(statistics, cell_count, coarseness);
     bin_count_ = root_count();
     splits_ = {};
-    spent_ = Buffer<std::uint64_t>(device, 1);
-    outgrown_ = Buffer<bool>(device, 1);
+    tally_ = Buffer<BinTally>(device, 1);
     divide(target, statistics, measured, coarseness);
 
-    // One more start than the search needs, which receives the total from the scan.
-    starts_ = Buffer<std::uint32_t>(device, bin_count_ + 2);
+    starts_ = Buffer<std::uint32_t>(device, bin_count_ + 1);
     scan_scratch_ = Buffer<std::byte>(device, scan_scratch_bytes(device, starts_.size()));
     const std::uint64_t budget = lesser(kMostEntries, kMostEntriesOfCell * cell_count + 4096);
-    publish(target, measured);
-    count(target, budget);
+    count(target, measured, budget);
+    const Id samples = lesser(+SampleLooseness::kMostSamples, cell_count / 8);
+    if (samples > 0) {
+      add_up(device, "sample the cells' slabs", samples, SampleLooseness{target.state},
+             &tally_.data()->looseness);
+    }
     scan(target);
-    const std::uint64_t total = counted_entries(target);
-    if (total > budget) return false;
+    const BinTally tally = read_back(device, tally_.data());
+    if (tally.entries() > budget) return false;
 
     // There must be room for every cell in one bin, which is where coarsening ends, and for the
-    // reductions that borrow these buffers as scratch.
-    const auto wanted = static_cast<std::size_t>(
-        clamped<double>(static_cast<double>(total) * (1 + headroom_), cell_count, kMostEntries));
-    const std::size_t scratch = greater(reduce_scratch(cell_count) * sizeof(BoxStatistics),
-                                        reduce_scratch(bin_total()) * sizeof(EntryCount));
-    static_assert(sizeof(CoarseEntries) <= sizeof(BoxStatistics));
+    // reduction that borrows the cells as scratch.
+    const auto wanted = static_cast<std::size_t>(clamped<double>(
+        static_cast<double>(tally.entries()) * (1 + headroom_), cell_count, kMostEntries));
+    const std::size_t scratch = reduce_scratch(cell_count) * sizeof(BoxStatistics) / sizeof(Id);
     const std::size_t capacity =
-        Bins::kGroup * divide_up(greater(wanted + 256, scratch / sizeof(Id)), Bins::kGroup);
+        Bins::kGroup * divide_up(greater(wanted + 256, scratch), Bins::kGroup);
     codes_ = Buffer<std::uint32_t>(device, capacity);
     cells_ = Buffer<Id>(device, capacity);
-    const auto roots = static_cast<Id>(root_count());
-    const Span<EntryCount> empty = scratch_in<EntryCount>(codes_, roots);
-    reduce(device, "count the empty bins", roots, IsEmptyRoot{starts_.data() + 1, splits_.data()},
-           EntryCount{0}, empty);
-    if (needs_slabs(target)) slabs_ = Buffer<CellSlab>(device, cell_count);
-    has_gaps_ = read_back(device, empty.data()).count > root_count() / 100;
+    const std::uint64_t least_looseness =
+        device.kind() == DeviceKind::cpu ? kLeastLoosenessOnCpu : kLeastLoosenessOnGpu;
+    if (tally.looseness.of[0] > least_looseness * SampleLooseness::kOne * samples) {
+      slabs_ = Buffer<CellSlab>(device, cell_count);
+    }
+    has_gaps_ = tally.empty_roots() > root_count() / 100;
     publish(target, measured);
     write(target);
     return true;
   }
 
-  bool needs_slabs(const BuildTarget& target) {
-    const Id samples = lesser(+SampleLooseness::kMostSamples, target.mesh.cell_count / 8);
-    if (samples == 0) return false;
-    const Span<Looseness> looseness = scratch_in<Looseness>(cells_, samples);
-    reduce(target.device, "sample the cells' slabs", samples, SampleLooseness{target.state},
-           Looseness{0}, looseness);
-    const bool on_cpu = target.device.kind() == DeviceKind::cpu;
-    return read_back(target.device, looseness.data()).sum >
-           (on_cpu ? kLeastLoosenessOnCpu : kLeastLoosenessOnGpu) * static_cast<float>(samples);
-  }
-
   /// Fits the same bins to the moved cells, and counts their entries.
   const BoxStatistics* recount(const BuildTarget& target) {
-    const Span<BoxStatistics> statistics =
-        scratch_in<BoxStatistics>(cells_, target.mesh.cell_count);
+    // The cells are about to be rewritten, so their storage serves as scratch.
+    const Span<BoxStatistics> statistics(reinterpret_cast<BoxStatistics*>(cells_.data()),
+                                         reduce_scratch(target.mesh.cell_count));
     measure(target, statistics);
-    publish(target, statistics.data());
-    count(target, capacity());
+    count(target, statistics.data(), capacity());
     return statistics.data();
   }
 
@@ -182,32 +164,18 @@ class BinsBuilder final : public SearchBuilder {
   void rebuild_in_place(const BuildTarget& target) {
     const Device& device = target.device;
     const BoxStatistics* statistics = recount(target);
-    const Span<EntryCount> total = scratch_in<EntryCount>(codes_, bin_total());
-    reduce(device, "sum the entries", bin_total(), EntriesOfBin{cursors()}, EntryCount{0}, total);
-    bool* const outgrown = outgrown_.data();
-    launch(device, "check the room for bins", 1,
-           CheckRoom{entry_budget(target, capacity()), total.data(), outgrown});
-    // Launches on the host have finished, so the flag can be read here. On a GPU the kernels read
-    // it.
-    if (device.kind() == DeviceKind::cuda || *outgrown) {
-      const Span<CoarseEntries> entries = scratch_in<CoarseEntries>(codes_, target.mesh.cell_count);
-      reduce(device, "count the entries of coarser bins", target.mesh.cell_count,
-             CoarseEntriesOfCell{{target.mesh}, target.state, outgrown}, CoarseEntries{}, entries);
-      launch(device, "coarsen the bins", 1,
-             Coarsen{target.state, &statistics->bounds, entries.data(),
-                     static_cast<double>(capacity()), outgrown});
-      launch(device, "empty the bins", bin_total(), ResetCounts{cursors(), outgrown});
-      place<false>(target, "count the cells of coarser bins", entry_budget(target, UINT64_MAX),
-                   outgrown);
+    const WhenEntries outgrown = when_entries(false);
+    // Launches on the host have finished, so the tally can be read here.
+    if (device.kind() == DeviceKind::cuda || outgrown.holds()) {
+      add_up(device, "count the entries of coarser bins", target.mesh.cell_count,
+             CoarseEntriesOfCell{{target.mesh}, target.state, outgrown},
+             &tally_.data()->coarse_entries);
+      launch(device, "coarsen the bins", bin_total(),
+             Coarsen{target.state, &statistics->bounds, cursors(), outgrown});
+      place<false>(target, "count the cells of coarser bins", {}, outgrown);
     }
     scan(target);
     write(target);
-  }
-
-  /// Borrows entries that are about to be rewritten, as scratch for a reduction of `count` values.
-  template <class T, class Entry>
-  static Span<T> scratch_in(Buffer<Entry>& entries, Id count) {
-    return {reinterpret_cast<T*>(entries.data()), reduce_scratch(count)};
   }
 
   /// Writes the current bins into the `LocatorState`, where the builder's kernels read them too.
@@ -215,14 +183,8 @@ class BinsBuilder final : public SearchBuilder {
     construct_state(target, bins(), &measured->bounds, &measured->most);
   }
 
-  /// The number of entries, after `count` and `scan`. If counting ran out of budget, the result
-  /// exceeds that budget.
-  [[nodiscard]] std::uint64_t counted_entries(const BuildTarget& target) const {
-    std::uint32_t total = 0;
-    copy<std::uint32_t>(target.device, starts_.span().subspan(bin_count_ + 1, 1),
-                        Span<std::uint32_t>(&total, 1));
-    const std::uint64_t spent = read_back(target.device, spent_.data());
-    return greater<std::uint64_t>(total, spent);
+  [[nodiscard]] WhenEntries when_entries(bool fit) const {
+    return {tally_.data(), capacity(), fit};
   }
 
   [[nodiscard]] Id bin_total() const { return static_cast<Id>(bin_count_); }
@@ -230,7 +192,7 @@ class BinsBuilder final : public SearchBuilder {
     return static_cast<std::uint32_t>(size_.x) * size_.y * size_.z;
   }
   [[nodiscard]] std::uint64_t capacity() const { return codes_.size() - Bins::kGroup; }
-  [[nodiscard]] Span<std::uint32_t> cursors() { return starts_.span().subspan(1, bin_count_ + 1); }
+  [[nodiscard]] Span<std::uint32_t> cursors() { return starts_.span().subspan(1, bin_count_); }
 
   [[nodiscard]] Bins bins() const {
     return {{{}, {}, {}, {}, size_}, root_count(),  starts_.data(),     splits_.data(),
@@ -241,7 +203,7 @@ class BinsBuilder final : public SearchBuilder {
   /// those, plus the limit, fit in a 32-bit count.
   EntryBudget entry_budget(const BuildTarget& target, std::uint64_t limit) {
     const std::uint64_t batch = kMostEntries / greater(1, target.mesh.cell_count);
-    return {spent_.data(), limit, static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};
+    return {&tally_.data()->spent, limit, static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};
   }
 
   /// Divides crowded bins, a level at a time.
@@ -259,24 +221,27 @@ class BinsBuilder final : public SearchBuilder {
     }
     if (!has_small_cells) return;
 
-    const Id stride = target.mesh.cell_count / BinSample::kMostSamples + 1;
-    fill_bytes(device, spent_.span(), 0);
+    // One cell in five is enough to size the bins. A small mesh can afford more.
+    const Id cell_count = target.mesh.cell_count;
+    const Id stride = 1 + greater(cell_count / BinSample::kMostSamples, lesser(4, cell_count >> 18));
+    fill_bytes(device, tally_.span(), 0);
+    std::uint64_t* const children = &tally_.data()->spent;
     std::uint32_t first = 0;
     for (int level = 1; level < kBinLevels && first < bin_count_; ++level) {
       Buffer<BinSample> samples(device, bin_count_ - first);
       fill_bytes(device, samples.span(), 0);
       publish(target, measured);
       with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
-        launch(device, "sample the bins", target.mesh.cell_count / stride,
+        launch(device, "sample the bins", cell_count / stride,
                SampleBins<Boxes>{boxes, target.state, stride, first, samples.span()});
       });
       extend_splits(device);
       launch(device, "divide bins", static_cast<Id>(samples.size()),
              ChooseSplits{samples.span(), splits_.span().subspan(first, samples.size()), stride,
-                          widths, spent_.data()});
+                          widths, children});
       first = bin_count_;
       bin_count_ = root_count() + static_cast<std::uint32_t>(lesser<std::uint64_t>(
-                                      Split::kMostChildren, read_back(device, spent_.data())));
+                                      Split::kMostChildren, read_back(device, children)));
     }
     if (bin_count_ == root_count()) {
       splits_ = {};
@@ -293,10 +258,14 @@ class BinsBuilder final : public SearchBuilder {
     splits_ = std::move(extended);
   }
 
-  void count(const BuildTarget& target, std::uint64_t limit) {
-    fill_bytes(target.device, starts_.span(), 0);
-    fill_bytes(target.device, spent_.span(), 0);
-    place<false>(target, "count the cells of each bin", entry_budget(target, limit));
+  void count(const BuildTarget& target, const BoxStatistics* measured, std::uint64_t limit) {
+    launch(target.device, "empty the bins", bin_total() / StartCounting::kShare + 1,
+           StartCounting{constructor_of(target, bins(), &measured->bounds, &measured->most),
+                         starts_.span(), tally_.data()});
+    place<false>(target, "count the cells of each bin", entry_budget(target, limit), {});
+    add_up(target.device, "tally the bins", bin_total(),
+           TallyBin{cursors().data(), splits_.data(), static_cast<Id>(root_count())},
+           &tally_.data()->bins);
   }
 
   /// Leaves each bin's first entry in its cursor. Writing moves that on to the next bin's start.
@@ -304,8 +273,8 @@ class BinsBuilder final : public SearchBuilder {
     exclusive_scan(target.device, cursors(), scan_scratch_.span());
   }
 
-  void write(const BuildTarget& target) {
-    place<true>(target, "fill the bins", {});
+  void write(const BuildTarget& target, const WhenEntries& when = {}) {
+    place<true>(target, "fill the bins", {}, when);
     if (slabs_.empty()) return;
     launch(target.device, "fit slabs to the cells", target.mesh.cell_count,
            FitSlabs{target.state, slabs_.span()});
@@ -313,10 +282,10 @@ class BinsBuilder final : public SearchBuilder {
 
   template <bool kWrite>
   void place(const BuildTarget& target, const Label& label, const EntryBudget& limit,
-             const bool* needed = nullptr) {
+             const WhenEntries& when) {
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
       const PlaceCells<Boxes, kWrite> kernel{
-          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}, needed};
+          boxes, target.state, limit, {cursors(), codes_.span(), cells_.span()}, when};
       const Id count = target.mesh.cell_count;
       if (target.device.kind() != DeviceKind::cpu)
         return launch(target.device, label, count, kernel);
@@ -335,8 +304,7 @@ class BinsBuilder final : public SearchBuilder {
   Buffer<std::uint32_t> codes_;
   Buffer<Id> cells_;
   Buffer<CellSlab> slabs_;
-  Buffer<std::uint64_t> spent_;
-  Buffer<bool> outgrown_;
+  Buffer<BinTally> tally_;
   Buffer<std::byte> scan_scratch_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/search/bin_entries.hpp"
+#include "locators/detail/search/bins_tally.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -11,7 +12,7 @@ namespace vtkm_lite::locators_detail {
 /// the counts from overflowing. A cell adds to `spent` only after each `batch` of its entries, so
 /// ordinary cells never touch that shared counter.
 struct EntryBudget {
-  std::uint64_t* spent;
+  std::uint64_t* spent;  ///< Null for no limit.
   std::uint64_t limit;
   std::uint32_t batch;
 };
@@ -51,7 +52,7 @@ struct MetBins {
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t bin(const Vec3<Id>& index) const {
-    return first + static_cast<std::uint32_t>(index.x + width * (index.y + height * index.z));
+    return bin_number(first, width, height, index);
   }
 
   /// One axis of the box's code, in the bins that have `index` along it. A side that is beyond the
@@ -91,15 +92,15 @@ struct PlaceCells {
   const LocatorState* state;
   EntryBudget entry_budget;
   BinEntries<kWrite> entries;
-  const bool* needed;  ///< If it is given and false, the kernel does nothing.
+  WhenEntries when;
 
   VTKM_LITE_HD void operator()(Id cell) const {
-    if (needed == nullptr || *needed) place(cell, entries);
+    if (when.holds()) place(cell, entries);
   }
 
   /// One CPU thread's share of the cells.
   void place_range(Id begin, Id end) const {
-    if (needed != nullptr && !*needed) return;
+    if (!when.holds()) return;
     const PlaceCells self = *this;  // A copy, which the stores cannot alias.
     EntryBuffer<kWrite> buffer(entries);
     for (Id cell = begin; cell < end; ++cell) self.place(cell, buffer);
@@ -134,7 +135,7 @@ struct PlaceCells {
   VTKM_LITE_HD VTKM_LITE_INLINE bool charge(std::uint32_t& uncharged) const {
     if (kWrite || ++uncharged != entry_budget.batch) return true;
     uncharged = 0;
-    return atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
+    return entry_budget.spent == nullptr || atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
   }
 
   /// Adds a cell to the bins that it meets, depth first, where some are divided.

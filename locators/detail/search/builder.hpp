@@ -82,11 +82,17 @@ struct ConstructState {
 };
 
 template <class Structure>
+ConstructState<Structure> constructor_of(const BuildTarget& target, const Structure& structure,
+                                         const Box* cell_bounds, const Vec3<double>* largest_cell) {
+  return {target.state, target.mesh,  target.tolerance, structure,
+          cell_bounds,  largest_cell, target.tree};
+}
+
+template <class Structure>
 void construct_state(const BuildTarget& target, const Structure& structure,
                      const Box* cell_bounds = nullptr, const Vec3<double>* largest_cell = nullptr) {
   launch(target.device, "construct a cell locator", 1,
-         ConstructState<Structure>{target.state, target.mesh, target.tolerance, structure,
-                                   cell_bounds, largest_cell, target.tree});
+         constructor_of(target, structure, cell_bounds, largest_cell));
 }
 
 }  // namespace vtkm_lite::locators_detail

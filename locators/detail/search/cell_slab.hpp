@@ -6,7 +6,10 @@
 
 #include <cstdint>
 
-#include "locators/geometry.hpp"
+#include "locators/detail/search/cell_selection.hpp"
+#ifndef XS
+#define XS 4
+#endif
 
 namespace vtkm_lite::locators_detail {
 
@@ -64,6 +67,8 @@ struct CellSlabs {
 /// Rules out cells that are farther from one point than `reach` plus the slack.
 class SlabFilter {
  public:
+  static constexpr int kMostKept = 32;
+
   VTKM_LITE_HD VTKM_LITE_INLINE SlabFilter(const CellSlabs& slabs, const Vec3<double>& point,
                                            double reach = 0)
       : cells_(slabs.cells),
@@ -72,6 +77,30 @@ class SlabFilter {
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool excludes(Id cell) const {
     return cells_ != nullptr && CellSlab(cells_[cell]).excludes(point_, reach_);
+  }
+
+  /// Moves the cells that it does not rule out into `kept`, until that is nearly full, and returns
+  /// how many. There must be slabs. It takes several cells at once, so that their loads overlap.
+  VTKM_LITE_HD VTKM_LITE_INLINE int sift(GatheredCells& gathered, Id (&kept)[kMostKept]) const {
+    constexpr int kAtOnce = XS;
+    int count = 0;
+    VTKM_LITE_NO_UNROLL
+    while (count <= kMostKept - kAtOnce && gathered.size() > 0) {
+      const int left = gathered.size();
+      Id ids[kAtOnce] = {};
+      CellSlab slabs[kAtOnce];
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) {
+        if (k < left) ids[k] = gathered.pop();
+      }
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) slabs[k] = cells_[static_cast<std::uint32_t>(ids[k])];
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) {
+        if (k < left && !slabs[k].excludes(point_, reach_)) kept[count++] = ids[k];
+      }
+    }
+    return count;
   }
 
  private:

@@ -4,7 +4,7 @@
 
 #include "locators/detail/locator_state.hpp"
 #include "locators/detail/search/cell_boxes.hpp"
-#include "virtuals/span.hpp"
+#include "virtuals/reduce.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -65,10 +65,16 @@ VTKM_LITE_HD inline CellSlab slab_of(const LocatorState& state, Id id) {
   if (cell.count == 0) return CellSlab::everywhere();
   const SlabFrame frame = state.structure.unsafe_get<Bins>().slabs.frame;
   const auto point = [&](int k) { return frame.local(mesh.point(cell.point_id(k))); };
-  if (cell.count != 4) return slab_around(point, cell.count, dimension == 3);
   // The fit reads each point three times, which is most of its cost.
-  const Vec3<float> corners[] = {point(0), point(1), point(2), point(3)};
-  return slab_around([&](int k) { return corners[k]; }, 4, dimension == 3);
+  const auto read_once = [&]<int kCount>(std::integral_constant<int, kCount>) {
+    Vec3<float> corners[kCount];
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < kCount; ++k) corners[k] = point(k);
+    return slab_around([&](int k) { return corners[k]; }, kCount, dimension == 3);
+  };
+  if (cell.count == 4) return read_once(std::integral_constant<int, 4>{});
+  if (cell.count == 8) return read_once(std::integral_constant<int, 8>{});
+  return slab_around(point, cell.count, dimension == 3);
 }
 
 struct FitSlabs {
@@ -80,31 +86,27 @@ struct FitSlabs {
   VTKM_LITE_HD void operator()(Id cell) const { slabs[cell] = slab_of(*state, cell); }
 };
 
-/// A sum over cells of how many times as thick as its slab a cell's box is, along the slab's
-/// normal. It is 1 for a cell that fills its box, and up to 3 for a well-shaped tetrahedron.
-struct Looseness {
-  float sum;
-
-  VTKM_LITE_HD friend Looseness merged(Looseness a, Looseness b) { return {a.sum + b.sum}; }
-};
-
+/// A cell's looseness is how many times as thick as its slab its box is, along the slab's normal.
+/// It is 1 for a cell that fills its box, and up to 3 for a well-shaped tetrahedron.
 struct SampleLooseness {
+  static constexpr std::uint32_t kOne = 256;  ///< It is counted in fixed point.
   static constexpr Id kMostSamples = 1024;
   /// So that a few slivers do not decide.
   static constexpr float kLoosest = 256;
 
   const LocatorState* state;
 
-  VTKM_LITE_HD Looseness operator()(Id sample) const {
+  VTKM_LITE_HD Counts<1> operator()(Id sample) const {
     const std::uint32_t scrambled = static_cast<std::uint32_t>(sample) * 0x9E3779B9U;
     const auto cell = static_cast<Id>(std::uint64_t{scrambled} * state->mesh.cell_count >> 32);
     const Box box = AnyBoxes{state->mesh}(cell);
-    if (is_empty(box)) return {1};
+    if (is_empty(box)) return {{kOne}};
     const CellSlab slab = slab_of(*state, cell);
     const double scale = state->structure.unsafe_get<Bins>().slabs.frame.scale;
     const float thickness =
         dot(absolute(slab.normal()), vec_cast<float>((box.high - box.low) * scale));
-    return {clamped(thickness / (2 * slab.half_width()), 1.0F, +kLoosest)};
+    const float looseness = clamped(thickness / (2 * slab.half_width()), 1.0F, +kLoosest);
+    return {{static_cast<std::uint32_t>(looseness * kOne)}};
   }
 };
 

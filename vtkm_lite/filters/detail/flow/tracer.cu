@@ -1,5 +1,7 @@
 #include "vtkm_lite/filters/detail/flow/tracer.hpp"
 
+#include <utility>
+
 #include "virtuals/algorithms.hpp"
 #include "virtuals/atomic.hpp"
 #include "virtuals/resumable.hpp"
@@ -10,6 +12,19 @@ namespace vtkm_lite::detail {
 namespace {
 
 constexpr Id kEveryStep = (std::numeric_limits<Id>::max)();
+
+struct PlaceSeeds {
+  static constexpr Id kGrain = 4096;
+
+  StepRules rules;
+  Span<const Point> seeds;
+  Particles particles;
+
+  VTKM_LITE_HD void operator()(Id i) const {
+    if (particles.packed.empty()) particles.whole[i].watch = {};
+    particles.store(i, rules.particle_at(seeds[i]), rules);
+  }
+};
 
 /// The kernel of stepper.hpp. It is slow to compile, so this one serves every use.
 struct StepAnywhere {
@@ -32,8 +47,10 @@ struct StepAnywhere {
   CursorKind cursor;
   Id least_steps;  ///< After these, a particle goes back to the cursors as soon as it can.
   std::uint32_t* handed_back;
+  Span<const Point> seeds;  ///< If there are any, the particles begin anew at them.
 
   VTKM_LITE_HD void start(Id i, Progress& progress) const {
+    if (!seeds.empty()) PlaceSeeds{rules, seeds, particles}(i);
     const Particle& p = progress.particle = particles.load(i, rules);
     progress.wanted =
         !p.has_ended() && log.room(i) > 0 && (p.status == kSeed || p.elapsed < rules.horizon);
@@ -84,19 +101,6 @@ struct StepAnywhere {
       distribution.steps[i] = step;
     }
     return true;
-  }
-};
-
-struct PlaceSeeds {
-  static constexpr Id kGrain = 4096;
-
-  StepRules rules;
-  Span<const Point> seeds;
-  Particles particles;
-
-  VTKM_LITE_HD void operator()(Id i) const {
-    if (particles.packed.empty()) particles.whole[i].watch = {};
-    particles.store(i, rules.particle_at(seeds[i]), rules);
   }
 };
 
@@ -164,16 +168,17 @@ void Tracer::choose_cursor() {
 
 void Tracer::run(const Particles& particles, const VertexLog& log,
                  const Distribution& distribution) const {
-  take_turns(particles, log, distribution, false);
+  take_turns({}, particles, log, distribution, false);
 }
 
-void Tracer::take_turns(const Particles& particles, const VertexLog& log,
+void Tracer::take_turns(Span<const Point> seeds, const Particles& particles, const VertexLog& log,
                         const Distribution& distribution, bool queued) const {
-  constexpr int kQueuedTurns = 4;
+  // A particle takes at least one step in each turn.
+  const Id queued_turns = clamped(rules_.steps, 1, 4);
   const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
     launch_resumable(device(), "advect particles", particles.size(),
                      StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps,
-                                  handed_back});
+                                  handed_back, std::exchange(seeds, {})});
   };
   // Packed particles have no room for an adaptive step.
   if (cursor_ == CursorKind::none || (!particles.packed.empty() && rules_.adapts())) {
@@ -192,7 +197,7 @@ void Tracer::take_turns(const Particles& particles, const VertexLog& log,
   step_anywhere(0, nullptr);
   for (Id turn = 1;; ++turn) {
     step_on_cursors(steps_.front().locator(), cursor_, batch);
-    if (queued && turn == kQueuedTurns) return step_anywhere(kEveryStep, nullptr);
+    if (queued && turn == queued_turns) return step_anywhere(kEveryStep, nullptr);
     if (!queued) fill_bytes(device(), handed_back.span(), 0);
     // Each turn waits for its slowest particle. So one that keeps coming back is kept for longer,
     // and the turns of a path grow only as the cube root of its steps.
@@ -207,8 +212,7 @@ void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends, bool q
   Buffer<Particle> whole;
   if (!packed) whole = Buffer<Particle>(device(), seeds.size());
   const Particles particles{whole.span(), packed ? ends : Span<ParticleEnd>()};
-  launch(device(), "place seeds", particles.size(), PlaceSeeds{rules_, seeds, particles});
-  take_turns(particles, {}, {}, is_recording || (queued && device().kind() == DeviceKind::cuda));
+  take_turns(seeds, particles, {}, {}, is_recording || (queued && device().kind() == DeviceKind::cuda));
   if (!packed) write_ends(device(), rules_, whole.span(), ends);
 }
 

@@ -38,7 +38,8 @@ class Tracer {
 
  private:
   void choose_cursor();
-  void take_turns(const Particles& particles, const VertexLog& log,
+  /// With `seeds`, the particles begin at them.
+  void take_turns(Span<const Point> seeds, const Particles& particles, const VertexLog& log,
                   const Distribution& distribution, bool queued) const;
 
   std::vector<FlowStep> steps_;

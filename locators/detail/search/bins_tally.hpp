@@ -1,0 +1,68 @@
+#pragma once
+
+// What the kernels that fill the bins add up. The host reads it in one copy, and in a graph the
+// kernels decide by it themselves.
+
+#include "locators/detail/search/builder.hpp"
+#include "virtuals/reduce.hpp"
+
+namespace vtkm_lite::locators_detail {
+
+struct BinTally {
+  static constexpr int kMostHalvings = 12;
+
+  std::uint64_t spent;  ///< See `EntryBudget`. Subdividing counts the new bins here.
+  Counts<2> bins;       ///< The entries, and the roots that are empty.
+  Counts<1> looseness;  ///< See `SampleLooseness`.
+  /// For each number of halvings of the roots, an upper bound on the entries that they would need.
+  Counts<kMostHalvings> coarse_entries;
+
+  /// If counting ran out of budget, this exceeds that budget.
+  [[nodiscard]] VTKM_LITE_HD std::uint64_t entries() const { return greater(spent, bins.of[0]); }
+  [[nodiscard]] std::uint64_t empty_roots() const { return bins.of[1]; }
+};
+
+/// Lets a kernel run only if the entries fit their storage, or only if they do not.
+struct WhenEntries {
+  const BinTally* tally = nullptr;  ///< Null lets it always run.
+  std::uint64_t capacity = 0;
+  bool fit = true;
+
+  [[nodiscard]] VTKM_LITE_HD bool holds() const {
+    return tally == nullptr || (tally->entries() <= capacity) == fit;
+  }
+};
+
+/// Fits the bins to the mesh's bounds, and zeroes what counting adds to.
+struct StartCounting {
+  static constexpr Id kGrain = 4096;
+  static constexpr Id kShare = 4;
+
+  ConstructState<Bins> construct;
+  Span<std::uint32_t> counts;
+  BinTally* tally;
+
+  VTKM_LITE_HD void operator()(Id thread) const {
+    const std::size_t first = static_cast<std::size_t>(thread) * kShare;
+    for (std::size_t bin = first; bin < lesser(first + kShare, counts.size()); ++bin) {
+      counts[bin] = 0;
+    }
+    if (thread > 0) return;
+    construct(0);
+    *tally = {};
+  }
+};
+
+struct TallyBin {
+  const std::uint32_t* counts;
+  const Split* splits;  ///< Null if no bin divides.
+  Id roots;
+
+  VTKM_LITE_HD Counts<2> operator()(Id bin) const {
+    const bool is_empty_root =
+        bin < roots && counts[bin] == 0 && (splits == nullptr || splits[bin].word == 0);
+    return {{counts[bin], is_empty_root ? 1U : 0U}};
+  }
+};
+
+}  // namespace vtkm_lite::locators_detail
