@@ -173,12 +173,14 @@ struct TreeWalk {
       for (int k = 0; k < kAtOnce; ++k) loaded[k] = stack.entries[lesser(first + k, end - 1)];
       VTKM_LITE_UNROLL
       for (int k = 0; k < kAtOnce; ++k) {
-        if (first + k < end && bound_of<Probe>(loaded[k]) <= limit) stack.entries[size++] = loaded[k];
+        if (first + k < end && bound_of<Probe>(loaded[k]) <= limit)
+          stack.entries[size++] = loaded[k];
       }
     }
   }
 
  private:
+  /// Only a NaN has this key, and a probe never meets a child whose bound is NaN.
   static constexpr std::uint64_t kMissed = ~std::uint64_t{0} << 32;
   static constexpr std::uint32_t kSignBit = 1U << 31;
 
@@ -242,7 +244,8 @@ struct TreeWalk {
     std::uint64_t sorted[4];
     VTKM_LITE_UNROLL
     for (int k = 0; k < 4; ++k) {
-      sorted[k] = entry<Probe>(bounds.of[k], children.of[k]) | (std::uint64_t{met >> k & 1} - 1) << 32;
+      const std::uint64_t unless_met = std::uint64_t{met >> k & 1} - 1;  // No bits, or all.
+      sorted[k] = entry<Probe>(bounds.of[k], children.of[k]) | (unless_met & kMissed);
     }
     order(sorted[0], sorted[1]);
     order(sorted[2], sorted[3]);

@@ -197,19 +197,10 @@ class CellLocatorView {
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(
       const locators_detail::Bins& bins, const Vec3<Real>& point) const {
-    using locators_detail::CellReader;
-    using locators_detail::quick_find;
+    using First = std::conditional_t<Reader::kOneShape, Reader,
+                                     locators_detail::TetrahedraInline<kShapes, Coordinate>>;
     const internal::MeshView& mesh = state_->mesh;
-    // Tetrahedra are common, and their filter is too short to be worth a call for each candidate.
-    const bool tetrahedra = !Reader::kOneShape && mesh.only_type == CellType::tetrahedron;
-    Hit<Real> hit{};
-    if (!tetrahedra) {
-      hit = quick_find<Filter>(mesh, bins, point);
-    } else if (mesh.doubles) {
-      hit = quick_find<CellReader<Shapes::tetrahedra, double>>(mesh, bins, point);
-    } else {
-      hit = quick_find<CellReader<Shapes::tetrahedra, float>>(mesh, bins, point);
-    }
+    const Hit<Real> hit = locators_detail::quick_find<First>(mesh, bins, point);
     const bool missed = hit.cell == locators_detail::kUndecided &&
                         locators_detail::suspect_of(hit) < 0 &&
                         locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point,

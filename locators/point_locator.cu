@@ -157,27 +157,41 @@ void sort_neighbors(Span<Neighbor> list) {
     }
     for (std::size_t k = 0; k < list.size(); ++k) {
       int below = 0;
-      for (std::size_t other = 0; other < list.size(); ++other) below += keys[other] < keys[k] ? 1 : 0;
+      for (std::size_t other = 0; other < list.size(); ++other)
+        below += keys[other] < keys[k] ? 1 : 0;
       list[below + ties[below]++] = copies[k];
     }
   }
+  // For a long list, and for distances that are equal as floats.
   if (!std::is_sorted(list.begin(), list.end(), NearerPoint{})) {
     std::sort(list.begin(), list.end(), NearerPoint{});
   }
 }
 
-void append_points_within(const PointSearch& search, const Vec3<double>& point, double radius,
-                          std::vector<Neighbor>& items) {
-  const std::size_t before = items.size();
-  const auto take = [&](const Neighbor& found) { items.push_back(found); };
+/// Counts neighbours, and keeps those that fit.
+struct KeepNeighbors {
+  Span<Neighbor> room;
+  std::size_t count = 0;
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void operator()(const Neighbor& found) {
+    if (count < room.size()) room[count] = found;
+    ++count;
+  }
+};
+
+/// Returns how many points are within the radius, and lists them in order if they fit in `room`.
+template <class Structure>
+std::size_t list_on_cpu(const PointSearch& search, const Vec3<double>& point, double radius,
+                        Span<Neighbor> room) {
+  KeepNeighbors keep{room};
   PointQuery query;
   query.start(search.horizon, point, radius);
-  search.structure.visit([&](const auto& structure) {
-    while (!advance_within(query, structure, radius, take, FindPointsWithin<true>::kBudget)) {
-      check_interrupt();
-    }
-  });
-  sort_neighbors(Span<Neighbor>(items).subspan(before, items.size() - before));
+  while (!advance_within(query, search.structure.unsafe_get<Structure>(), radius, keep,
+                         FindPointsWithin<true>::kBudget)) {
+    check_interrupt();
+  }
+  if (keep.count <= room.size()) sort_neighbors(room.subspan(0, keep.count));
+  return keep.count;
 }
 
 DeviceMatches<Neighbor> list_points_within(const PointLocatorStorage& storage,
@@ -185,9 +199,11 @@ DeviceMatches<Neighbor> list_points_within(const PointLocatorStorage& storage,
   const Device& device = storage.device();
   const QuerySorter sorter(storage, points, true);
   if (device.kind() == DeviceKind::cpu) {
-    return collect_on_cpu<Neighbor>(device, points.size(), sorter.order(), [&](Id query, std::vector<Neighbor>& items) {
-      append_points_within(*storage.search(), points[query], radius, items);
-    });
+    const auto list = storage.is_tree() ? list_on_cpu<PointTree> : list_on_cpu<PointGrid>;
+    return collect_on_cpu<Neighbor>(device, points.size(), sorter.order(),
+                                    [&](Id query, Span<Neighbor> room) {
+                                      return list(*storage.search(), points[query], radius, room);
+                                    });
   }
   auto lists = collect<Neighbor>(device, points.size(), [&](ListWriter<Neighbor> out) {
     const auto run = [&](const auto& kernel) {

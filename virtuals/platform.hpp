@@ -241,7 +241,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE void mark_zero_lanes(const std::uint32_t (&lanes)[
 #else
   VTKM_LITE_UNROLL
   for (std::uint32_t k = 0; k < 4; ++k) {
-#if defined(__CUDA_ARCH__) && !defined(XNOASM)
+#ifdef __CUDA_ARCH__
     // A predicated addition. The compiler would select and then add, on the GPU's busiest unit.
     asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p add.u32 %0, %0, %2; }"
         : "+r"(mask)

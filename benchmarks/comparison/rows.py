@@ -155,9 +155,12 @@ def cuda_shapes(results: Results) -> Rows:
 
 def cpu_shapes(results: Results) -> Rows:
     for name, (words, rate) in SHAPES.items():
-        yield versus(results, f"{words}, with building", f"shape:{name}", "whole", rate and 4)
+        yield versus(
+            results, f"{words}, with building", f"shape:{name}", "whole-random", rate and 4
+        )
     for where in ("nodes", "faces"):
-        yield versus(results, f"tetrahedra, on {where}", "shape:tet4", where, 4)
+        work = f"tetrahedra, on {where}, with building"
+        yield versus(results, work, "shape:tet4", f"whole-{where}", 4)
 
 
 def real_meshes(on_gpu: bool, results: Results) -> Rows:
@@ -301,6 +304,7 @@ def pipelines(results: Results) -> Rows:
         ("numpy:weights", "`weights` of those hits", None),
         ("numpy:deposit", "`deposit` at those hits", None),
         ("command:large", "`probe --grid 256,256,256 -o x.vti`", 600),
+        ("command:least", "A small probe with `--device cuda`: starting and ending CUDA", None),
     ):
         yield replace(versus(results, work, case, "time", None), goal=goal)
     yield versus(results, "A small probe with `auto`", "command:small", "time", 0.83)

@@ -154,8 +154,6 @@ class Runner:
             cases = [w for case in cases for w in (*tiny, case + WARM_UP_SIDE, *arguments, case)]
         for name, command in self.peer_programs(device, topic):
             text = self.call(command + arguments + cases)
-            if name == "Embree":  # The same program has nanoflann answer for the clouds.
-                text = re.sub(r"(?m)(^cloud:.*\n)+", r"@ nanoflann\n\g<0>@ Embree\n", text)
             yield name, re.sub(rf"^\S+{WARM_UP_SIDE} .*\n", "", text, flags=re.MULTILINE)
 
     def scale(self, device: str) -> Output:

@@ -73,8 +73,7 @@ class Case {
         }
         const std::uint64_t input = digest(mesh.points) + digest(queries_);
         rate(where, values.size(), time, verdict, input);
-        if (where != "random") continue;
-        print("whole", (building + time.seconds()) * 1e3, "ms");
+        print("whole-" + where, (building + time.seconds()) * 1e3, "ms");
         print(verdict, input);
       }
     }

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <cstdio>
 #include <nanoflann.hpp>
 #include <optional>
 
@@ -187,6 +188,8 @@ class EmbreeAndNanoflann : public harness::Contender {
   }
 
   std::unique_ptr<harness::ProximitySearch> proximity_search(const Surface& surface) override {
+    // Tells compare.py whose lines follow.
+    std::puts(surface.triangles.empty() ? "@ nanoflann" : "@ Embree");
     if (surface.triangles.empty()) return std::make_unique<NanoflannSearch>(surface, threads_);
     return std::make_unique<EmbreeSearch>(surface, threads_);
   }

@@ -80,8 +80,14 @@ def from_arrays(
     measure("numpy:deposit", deposit, lambda sums: np.array([sums.sum() - len(points)]), 2)
 
 
+def has_gpu(program: str, mesh: Path) -> bool:
+    """Asked of another process, so that this one does not keep the GPU awake."""
+    command = [program, "probe", str(mesh), "--grid", "1,1,1", "--device", "cuda"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
 def from_files(program: str, folder: Path, lattice: int, device: str) -> None:
-    def probe(name: str, count: int) -> Path:
+    def probe(name: str, count: int, device: str = device) -> Path:
         grid, output = ",".join([str(count)] * 3), folder / "samples.vti"
         output.unlink(missing_ok=True)
         arguments = ["probe", folder / name, "--grid", grid, "--device", device, "-o", output]
@@ -94,6 +100,8 @@ def from_files(program: str, folder: Path, lattice: int, device: str) -> None:
 
     measure("command:large", partial(probe, "large.vtu", lattice), errors, 2)
     measure("command:small", partial(probe, "small.vtu", 10), errors, 15)
+    if device == "auto" and has_gpu(program, folder / "small.vtu"):
+        measure("command:least", partial(probe, "small.vtu", 10, "cuda"), errors, 2)
 
 
 def main() -> None:

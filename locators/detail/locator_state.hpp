@@ -31,21 +31,23 @@ struct LocatorState {
   }
 
   /// The next cell whose box may matter to the traversal's region, `kNoCellYet` or
-  /// `kEndOfTraversal`.
+  /// `kEndOfTraversal`. With `kPointsOnly` the region is around a point, which takes less code.
+  template <bool kPointsOnly = false>
   VTKM_LITE_HD VTKM_LITE_NOINLINE Id next(Traversal& traversal) const {
     const Box& window = traversal.region.window;
     if (traversal.is_new() && (is_empty(bounds) || is_empty(window) || !overlap(bounds, window))) {
       return kEndOfTraversal;
     }
-    if (traversal.tree != nullptr) return traversal.next_in(*traversal.tree);
-    return structure.visit([&](const auto& search) {
-      if constexpr (kIsGrid<std::remove_cvref_t<decltype(search)>>) {
-        if (traversal.is_new()) traversal.levels[0].range = search.range(window);
-        return next_in_grid(mesh, traversal);
-      } else {
-        return search.next(traversal);
-      }
-    });
+    const CellTree* const through =
+        structure.holds<Bih>() ? structure.unsafe_get<Bih>().tree : traversal.tree;
+    if (through != nullptr) return traversal.next_in<kPointsOnly>(*through);
+    if (structure.holds<Bins>()) return structure.unsafe_get<Bins>().next(traversal);
+    if (traversal.is_new()) {
+      traversal.levels[0].range = structure.holds<UniformGrid>()
+                                      ? structure.unsafe_get<UniformGrid>().range(window)
+                                      : structure.unsafe_get<RectilinearGrid>().range(window);
+    }
+    return next_in_grid(mesh, traversal);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "locators/detail/batches/lists.hpp"
 #include "locators/point_locator.hpp"
 #include "tests/locators/meshes.hpp"
 #include "tests/support/devices.hpp"
@@ -51,6 +52,51 @@ TEST_P(LongLists, OfPointsAreInOrderForAnyCount) {
     for (std::size_t at = 0; at < all.items.size(); ++at) {
       ASSERT_EQ(all.items[at].point, rankings[at / kPoints][at % kPoints].second);
     }
+  }
+}
+
+TEST_P(LongLists, WithinARadiusAreInOrderWhereFloatsWouldTie) {
+  Random random(62);
+  for (const int count : {5, 128, 129}) {
+    for (const double scale : {1.0, 1e-60, 1e60}) {
+      Points cloud;
+      std::vector<std::pair<double, Id>> ranking;
+      for (Id id = 0; id < count; ++id) {
+        const double distance = scale * (1 + random.index(3) + 0x1p-40 * random.index(20));
+        cloud.push_back(id % 2 == 0 ? Point{distance, 0, 0} : Point{0, -distance, 0});
+        ranking.emplace_back(distance, id);
+      }
+      std::sort(ranking.begin(), ranking.end());
+      const Points queries(40, Point{});
+      const auto found =
+          PointLocator(device(), Soup{cloud, {}, {}}.mesh()).within(queries, 4 * scale);
+      ASSERT_EQ(found.items.size(), queries.size() * count);
+      for (std::size_t at = 0; at < found.items.size(); ++at) {
+        ASSERT_EQ(found.items[at].point, ranking[at % count].second) << count << " " << scale;
+      }
+    }
+  }
+}
+
+TEST(LongListsOnCpu, AreTheSameHoweverManyAnswersMayWait) {
+  constexpr Id kQueries = 300;
+  const auto size_of = [](Id query) { return static_cast<std::size_t>(query % 7 * query % 200); };
+  const auto list = [&](Id query, Span<Id> room) {
+    for (std::size_t k = 0; k < size_of(query) && k < room.size(); ++k)
+      room[k] = 1000 * query + static_cast<Id>(k);
+    return size_of(query);
+  };
+  std::vector<Id> backwards;
+  std::vector<Id> expected;
+  for (Id query = 0; query < kQueries; ++query) {
+    backwards.push_back(kQueries - 1 - query);
+    for (std::size_t k = 0; k < size_of(query); ++k)
+      expected.push_back(1000 * query + static_cast<Id>(k));
+  }
+  for (const std::size_t most_waiting : {0, 1500, 9000, 1 << 20}) {
+    const auto lists = locators_detail::collect_on_cpu<Id>(Device::cpu(2), kQueries, backwards,
+                                                           list, most_waiting);
+    EXPECT_EQ(lists.items.to_host(), expected) << most_waiting;
   }
 }
 

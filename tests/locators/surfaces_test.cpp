@@ -196,9 +196,9 @@ TEST_P(Surfaces, FloatQueriesHaveTheAnswersOfTheirDoubles) {
 }
 
 /// The unit cube's faces, each a lattice of its own points.
-Soup cube_of(CellType type) {
+Soup cube_of(CellType type, int side = 2) {
   Soup cube;
-  const Soup square = lattice(type == CellType::triangle ? type : CellType::quad, 2);
+  const Soup square = lattice(type == CellType::triangle ? type : CellType::quad, side);
   for (int face = 0; face < 6; ++face) {
     for (Id cell = 0; cell < square.size(); ++cell) {
       Points nodes;
@@ -240,6 +240,39 @@ TEST_P(Surfaces, SignedDistancesAreRightInLineWithEdgesAndCorners) {
         depth = (std::max)(depth, gap);
       }
       ASSERT_NEAR(found[k], depth > 0 ? length(beyond) : depth, 1e-14) << k;
+    }
+  }
+}
+
+// Every coordinate and slope is a multiple of 1/32, so rays of all six directions meet edges and
+// corners exactly. A locator of many cells answers one query without a tree, and so by other rays.
+TEST_P(Surfaces, SignedDistancesAreRightWhereverTheRayLeaves) {
+  Points points;
+  Random random(46);
+  for (int k = 0; k < 600; ++k) {
+    const auto place = [&] { return (1 + random.index(31)) / 32.0; };
+    points.push_back({place(), place(), place()});
+  }
+  const auto depth = [](const Point& p) {
+    return internal::max_norm(p - Point{0.5, 0.5, 0.5}) - 0.5;
+  };
+  for (const CellType type : {CellType::triangle, CellType::quad, CellType::polygon}) {
+    for (const Point& shift : {Point{}, Point{0x1p30, -0x1p20, 0}}) {
+      const Mesh mesh = cube_of(type, 16).mapped([&](Point p) { return p + shift; }).mesh();
+      Points shifted = points;
+      for (Point& p : shifted) p = p + shift;
+      const auto found = signed_distances(CellLocator(device(), mesh), shifted);
+      for (std::size_t k = 0; k < points.size(); ++k) {
+        ASSERT_NEAR(found[k], depth(points[k]), 1e-14) << k;
+      }
+      for (std::size_t k = 0; k < 6 && type == CellType::quad; ++k) {
+        Point near_wall{0.5, 0.5, 0.5};
+        near_wall[static_cast<int>(k % 3)] = k < 3 ? 0.125 : 0.875;
+        const CellLocator fresh(device(), mesh);
+        const std::size_t bytes = fresh.size_bytes();
+        EXPECT_NEAR(signed_distances(fresh, {near_wall + shift})[0], -0.125, 1e-14) << k;
+        EXPECT_EQ(fresh.size_bytes(), bytes) << "it has built a tree";
+      }
     }
   }
 }

@@ -182,6 +182,18 @@ TEST_P(Surfaces, HideEachOtherByDepthInAnyOrder) {
   EXPECT_NEAR(picture.depths[pixel_at(4, 2)], from_above().position.z - 0.5, 1e-6);
 }
 
+TEST_P(Surfaces, ShowTheFirstOfFacesThatCoincide) {
+  MeshMaker stack;
+  stack.points = {-1, -1, 0, 1, -1, 0.5, 0, 1, 0};
+  std::vector<double> values(9, 0.0);
+  values[0] = 1;
+  for (std::size_t k = 0; k < values.size(); ++k) stack.add(CellType::triangle, {0, 1, 2});
+  DataSet data(stack.mesh());
+  data.add({"c", Association::cell, values});
+  const Style style{.field = "c", .colors = ColorTable::preset("grayscale")};
+  EXPECT_GT(draw(from_above(), {Actor(device(), data, style)}).pixels[pixel_at(0, 0)].green, 128);
+}
+
 TEST_P(Surfaces, HideTheLinesBehindThemButNotThoseOnThem) {
   const Actor floor = plain(level_square(1, 0), Mapper::surface, kRed);
   const Actor diving = plain(one_cell(CellType::poly_line, {-1.5, 0, 0.5, 0, 0, 0, 1.5, 0, -0.5}));

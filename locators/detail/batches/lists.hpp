@@ -1,9 +1,11 @@
 #pragma once
 
-// Batches that have any number of answers to each query. They are counted, written and sorted on
+// Batches that have any number of answers to each query. They are found and sorted on
 // the device, and copied to the host only if the caller wants them there.
 
 #include <algorithm>
+#include <atomic>
+#include <utility>
 #include <vector>
 
 #include "locators/geometry.hpp"
@@ -47,36 +49,58 @@ DeviceMatches<Item> collect(const Device& device, Id count, const Run& run) {
   return lists;
 }
 
-/// The same in one pass, which a CPU can do because its threads may allocate. `list(query, items)`
-/// appends a query's answers, and `order` gives the query at each position.
+/// The same in one pass, which a CPU can do because its threads may allocate. `list(query, room)`
+/// returns the number of a query's answers, and writes them if they fit. `order` gives the query at
+/// each position.
+///
+/// The answers wait in runs until all are counted. Those beyond `most_waiting` are only counted,
+/// and are searched for again, so that a total beyond the memory is an error and not a crash.
 template <class Item, class Order, class List>
 DeviceMatches<Item> collect_on_cpu(const Device& device, Id count, const Order& order,
-                                   const List& list) {
+                                   const List& list,
+                                   std::size_t most_waiting = std::size_t{1} << 26) {
   const auto queries = static_cast<std::size_t>(count);
   const std::size_t run = clamped<std::size_t>(queries / 16 / device.threads(), 1, 256);
   std::vector<std::vector<Item>> runs(divide_up(queries, run));
+  std::atomic<std::size_t> waiting = 0;
   DeviceMatches<Item> lists{{device, queries + 1}, {}};
   std::uint64_t* const offsets = lists.offsets.data();
   const auto search = [&](std::size_t begin, std::size_t end) {
-    std::vector<Item> items;
+    std::vector<Item> items(waiting <= most_waiting ? 64 * (end - begin) : 0);
+    std::size_t used = 0;
+    const auto room = [&] { return Span<Item>(items).subspan(used, items.size() - used); };
     for (std::size_t position = begin; position < end; ++position) {
       const Id query = order[static_cast<Id>(position)];
-      const std::size_t before = items.size();
-      list(query, items);
-      offsets[query] = items.size() - before;
+      const std::size_t size = offsets[query] = list(query, room());
+      if (size > room().size()) {
+        if (items.empty() || used + size > most_waiting / device.threads()) {
+          items.clear();
+          used = 0;
+          continue;
+        }
+        items.resize(2 * (used + size));
+        list(query, room());
+      }
+      used += size;
     }
-    runs[begin / run].assign(items.begin(), items.end());
+    waiting += used;
+    runs[begin / run].assign(items.data(), items.data() + used);
   };
   for_each_range(device, queries, search, run);
   lists.items = Buffer<Item>(device, counts_to_offsets(device, lists.offsets));
   const auto place = [&](std::size_t begin, std::size_t end) {
     const std::vector<Item> items = std::move(runs[begin / run]);
-    const Item* next = items.data();
+    std::size_t used = 0;
     for (std::size_t position = begin; position < end; ++position) {
       const Id query = order[static_cast<Id>(position)];
-      const std::size_t size = offsets[query + 1] - offsets[query];
-      std::copy_n(next, size, lists.items.data() + offsets[query]);
-      next += size;
+      const auto own =
+          lists.items.span().subspan(offsets[query], offsets[query + 1] - offsets[query]);
+      if (own.empty()) continue;
+      if (items.empty()) {
+        list(query, own);
+      } else {
+        std::copy_n(items.data() + std::exchange(used, used + own.size()), own.size(), own.data());
+      }
     }
   };
   for_each_range(device, queries, place, run);

@@ -34,10 +34,12 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline Box node_box(const MeshView& mesh, const 
   };
   if (cell.type == CellType::polyhedron) {
     const Id end = mesh.face_offsets[mesh.cell_faces[cell.id + 1]];
+    VTKM_LITE_NO_UNROLL
     for (Id at = mesh.face_offsets[mesh.cell_faces[cell.id]]; at < end; ++at) {
       add(mesh.face_connectivity[at]);
     }
   } else if (cell.type != CellType::empty) {
+    VTKM_LITE_NO_UNROLL
     for (int node = 0; node < cell.count; ++node) add(cell.point_id(node));
   }
   return check == 0 ? box : empty_box();

@@ -17,6 +17,10 @@ inline bool has_only(const MeshView& mesh, Shapes shape) {
                        (shape == Shapes::tetrahedra ? CellType::tetrahedron : CellType::hexahedron);
 }
 
+VTKM_LITE_HD VTKM_LITE_INLINE bool has_stored_floats(const MeshView& mesh) {
+  return !mesh.doubles && mesh.kind != MeshKind::rectilinear;
+}
+
 /// Orders the cells that contain one point: the highest dimension first, then the lowest id.
 VTKM_LITE_HD VTKM_LITE_INLINE std::uint64_t rank_of(const MeshView& mesh, Id cell) {
   const int dimension = mesh.types == nullptr ? 3 : shape_of(mesh.type(cell)).dimension;
@@ -87,7 +91,7 @@ struct CellReader {
   VTKM_LITE_HD static VTKM_LITE_INLINE Vec3<Real> relative(const MeshView& mesh, Id point,
                                                            const Vec3<Real>& query) {
     if constexpr (std::is_void_v<Coordinate>) {
-      if (!mesh.doubles && mesh.kind != MeshKind::rectilinear) {
+      if (has_stored_floats(mesh)) {
         return CellReader<kShapes, float, kWithRecords>::relative(mesh, point, query);
       }
       return vec_cast<Real>(mesh.point(point) - vec_cast<double>(query));
@@ -123,6 +127,15 @@ struct CellReader {
     }
   }
 
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE void read_corners(const MeshView& mesh,
+                                                         const Id (&ids)[kCorners],
+                                                         const Vec3<Real>& query,
+                                                         Vec3<Real> (&corners)[kCorners]) {
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < kCorners; ++k) corners[k] = relative(mesh, ids[k], query);
+  }
+
   /// As `rank_of`, but narrower where the cells are all solids.
   VTKM_LITE_HD static VTKM_LITE_INLINE auto rank(const MeshView& mesh, Id cell) {
     if constexpr (kShapes == Shapes::all) {
@@ -151,8 +164,7 @@ struct CellReader {
       Id ids[kCorners];
       corner_ids(mesh, cell, ids);
       Vec3<Real> corners[kCorners];
-      VTKM_LITE_UNROLL
-      for (int k = 0; k < kCorners; ++k) corners[k] = relative(mesh, ids[k], query);
+      read_corners(mesh, ids, query, corners);
       return classify_shape(corners, reach, parametric).containment();
     } else {
       const Cell any = mesh.cell(cell);
@@ -198,16 +210,13 @@ struct CellReader {
     answer = Containment::unsure;
     if (shape.dimension < 2 || shape.varies) return false;
     Vec3<Real>(&p)[8] = box.corners;
-    VTKM_LITE_UNROLL
-    for (int k = 0; k < 8; ++k) {
-      if (k < shape.nodes) p[k] = relative(mesh, cell.point_id(k), query);
-    }
+    read_nodes(mesh, cell, shape.nodes, query, p);
     if (shape.linear == CellType::tetrahedron) {
       const Vec3<Real> corners[] = {p[0], p[1], p[2], p[3]};
       answer = classify_tetrahedron(corners, box.reach, parametric).containment();
       return false;
     }
-    box.of_surface = shape.dimension == 2;
+    box.of_surface = kShapes == Shapes::all && shape.dimension == 2;
     box.of_pyramid = shape.linear == CellType::pyramid;
     if (box.of_pyramid && is_beside_pyramid(p, box.reach)) {
       answer = Containment::outside;
@@ -219,6 +228,31 @@ struct CellReader {
   }
 
  protected:
+  /// Where the coordinates are known only at run time, only floats are unrolled, which keeps a
+  /// user's kernel quick to compile.
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE void read_nodes(const MeshView& mesh, const Cell& cell,
+                                                       int count, const Vec3<Real>& query,
+                                                       Vec3<Real> (&nodes)[8]) {
+    using Unrolled =
+        CellReader<kShapes, std::conditional_t<std::is_void_v<Coordinate>, float, Coordinate>,
+                   kWithRecords>;
+    if (!std::is_void_v<Coordinate> || has_stored_floats(mesh)) {
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < 8; ++k) {
+        if (k < count) nodes[k] = Unrolled::relative(mesh, cell.point_id(k), query);
+      }
+      return;
+    }
+    Vec3<Real> read[8] = {};
+    VTKM_LITE_NO_UNROLL
+    for (int k = 0; k < count; ++k) {
+      read[k] = vec_cast<Real>(mesh.point(cell.point_id(k)) - vec_cast<double>(query));
+    }
+    VTKM_LITE_UNROLL
+    for (int k = 0; k < 8; ++k) nodes[k] = read[k];
+  }
+
   /// Replaces a pyramid with a hexahedron: its base, swept along the direction from the query to
   /// the apex, until it is past any point of the pyramid. The query is in one exactly if it is in
   /// the other, above the same point of the base, and the hexahedron has no collapsed face to upset
@@ -252,7 +286,7 @@ struct CellReader {
       p[3] = p[2];
       p[2] = p[1] + (p[2] - p[0]);
     }
-    if (shape.dimension == 3) return embedding;
+    if (kShapes != Shapes::all || shape.dimension == 3) return embedding;
     // The query is certainly in the surface's plane only if all corners share one of its
     // coordinates. Otherwise the filter can prove it outside, but never inside.
     const Vec3<Real> extent = extent_of(p);
@@ -281,6 +315,35 @@ struct CompactCellReader : CellReader<kShapes, Coordinate> {
                                                               Vec3<Real> query, Real reach,
                                                               Vec3<Real>& parametric) {
     return CellReader<kShapes, Coordinate>::classify(mesh, cell, query, reach, parametric);
+  }
+};
+
+/// The same, except in a mesh of tetrahedra. Those are common, and their filter is too short to be
+/// worth a call for each candidate.
+template <Shapes kShapes, class Coordinate>
+struct TetrahedraInline : CellReader<kShapes, Coordinate> {
+  template <class Real>
+  VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify(const MeshView& mesh, Id cell,
+                                                            const Vec3<Real>& query, Real reach,
+                                                            Vec3<Real>& parametric) {
+    if (mesh.only_type != CellType::tetrahedron) {
+      // The call takes its address, which would otherwise keep `parametric` in memory.
+      Vec3<Real> found{};
+      const Containment containment =
+          CompactCellReader<kShapes, Coordinate>::classify(mesh, cell, query, reach, found);
+      parametric = found;
+      return containment;
+    }
+    using Floats = CellReader<Shapes::tetrahedra, float>;
+    Id ids[4];
+    Floats::corner_ids(mesh, cell, ids);
+    Vec3<Real> corners[4];
+    if (mesh.doubles) {
+      CellReader<Shapes::tetrahedra, double>::read_corners(mesh, ids, query, corners);
+    } else {
+      Floats::read_corners(mesh, ids, query, corners);
+    }
+    return classify_tetrahedron(corners, reach, parametric).containment();
   }
 };
 

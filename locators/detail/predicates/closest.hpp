@@ -50,7 +50,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void closest_on_face(const Surface& surfa
 }
 
 /// Whether `at` is inside a linear solid, by the parity of a ray's crossings with its faces.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at, ParityRay ray = {}) {
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline bool encloses(const LocalCell& cell, const Local& at,
+                                                     ParityRay ray = {}) {
   bool inside = false;
   for (int face = 0; face < face_count(cell.mesh, cell.cell); ++face) {
     const Surface surface(cell, face);

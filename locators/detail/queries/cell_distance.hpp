@@ -12,8 +12,8 @@ using AnyCell = CellReader<Shapes::all, void>;
 template <bool kCurved>
 VTKM_LITE_HD VTKM_LITE_NOINLINE Containment filter_cell(const LocalCell& local, double reach,
                                                         Vec3<double>& parametric) {
-  return CellReader<Shapes::all, void, kCurved>::classify(local.mesh, local.cell.id, local.origin,
-                                                          reach, parametric);
+  using Reader = CellReader<kCurved ? Shapes::all : Shapes::linear_solids, void>;
+  return Reader::classify(local.mesh, local.cell.id, local.origin, reach, parametric);
 }
 
 /// The distance is zero if the cell contains the query, and may be infinite if it exceeds `limit`.

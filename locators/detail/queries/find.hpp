@@ -132,7 +132,7 @@ struct OwnerSearch {
   /// False once `hit` is final. `kAllShapes` is false for a mesh of linear solids.
   template <bool kAllShapes>
   VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
-    const Id cell = state.next(traversal);
+    const Id cell = state.next<!kAllShapes>(traversal);
     if (cell >= 0) consider<kAllShapes>(state, cell);
     if (cell != kEndOfTraversal) return true;
     const Vec3<double> point = traversal.region.origin;

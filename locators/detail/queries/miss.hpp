@@ -29,7 +29,7 @@ VTKM_LITE_HD VTKM_LITE_INLINE bool is_surely_missed(const LocatorState& state, c
     missed = Reader::classify(mesh, cell, point, static_cast<Real>(reach), unused) ==
              Containment::outside;
   };
-  bins.for_each_at(wide, test, spread);
+  bins.for_each_near(wide, spread, test);
   return missed;
 }
 

@@ -16,21 +16,25 @@ struct ParitySearch {
   ParityRay ray;
 
   /// A ray that ran along a wall would pass through the boxes of a whole row of its cells. So it
-  /// leads away from the surface's `closest` point, and in a tree it is oblique to the axes. Bins
-  /// report each cell once only for a box, so there it is not.
+  /// leads away from the surface's `closest` point, and is oblique to the axes.
   VTKM_LITE_HD void start(const CellTree* tree, Traversal& traversal, const Vec3<double>& point,
                           const Vec3<double>& closest) {
     inside = false;
     const int axis = largest_axis(absolute(point - closest));
-    ray = {axis, point[axis] < closest[axis], tree != nullptr ? 0.25 : 0};
-    Vec3<double> end = point;
-    end[axis] = ray.backward ? -kInfinity : kInfinity;
-    SearchRegion region = SearchRegion::in_box({lesser(point, end), greater(point, end)});
+    ray = {axis, point[axis] < closest[axis]};
+    SearchRegion region{};
     if (tree != nullptr) {
-      // A point beyond the bounds is outside.
+      ray.slope = 0.25;
       const Box& bounds = tree->bounds;
-      region = {SearchRegion::Kind::segment, overlap(bounds, {point, point}) ? bounds : empty_box(),
-                {}, ray.direction() * (2 * largest(bounds.high - bounds.low)), 0, 1};
+      region.kind = SearchRegion::Kind::segment;
+      region.window = overlap(bounds, {point, point}) ? bounds : empty_box();
+      region.direction = ray.direction() * (2 * largest(bounds.high - bounds.low));
+      region.limit = 1;
+    } else {
+      // Bins may report a cell twice, unless the region is a box. So this ray keeps to its axis.
+      Vec3<double> end = point;
+      end[axis] = ray.backward ? -kInfinity : kInfinity;
+      region = SearchRegion::in_box({lesser(point, end), greater(point, end)});
     }
     region.origin = point;
     traversal.start(region, tree);

@@ -61,8 +61,9 @@ struct ClosestTriangle {
       for (; count < kMostPending && budget > 0; --budget) {
         // A warp descends to its first triangles together, and then drops most of what it put off.
         const bool is_first = cell < 0 && count == 0;
+        const int most_nodes = is_first ? 2 * kDeepestTree : kNodesInARound;
         const Id candidate = walk.next(nodes, stack, probe, reach * reach,
-                                       in_lockstep() && !is_first ? kNodesInARound : 0, triangles_of(mesh));
+                                       in_lockstep() ? most_nodes : 0, triangles_of(mesh));
         done = candidate == TreeWalk::kEnd;
         if (done) break;
         if (candidate < 0) continue;

@@ -2,7 +2,7 @@
 
 // The cells' box tree as the structure that a locator finds points with.
 
-#include "locators/detail/search/traversal.hpp"
+#include "locators/detail/search/cell_tree.hpp"
 
 namespace vtkm_lite::locators_detail {
 
@@ -19,8 +19,6 @@ struct Bih {
     walk.start(stack);
     for (Id cell = 0; (cell = walk.next(nodes, stack, probe, 0)) >= 0;) take(cell);
   }
-
-  VTKM_LITE_HD Id next(Traversal& traversal) const { return traversal.next_in(*tree); }
 };
 
 }  // namespace vtkm_lite::locators_detail

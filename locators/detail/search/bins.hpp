@@ -81,8 +81,8 @@ struct Bins {
     return leaf_place(point).bin;
   }
 
-  /// The `spread` with which `for_each_at`, from any point of a box, gives the cells of all of it.
-  /// Negative if the box is in several bins.
+  /// The `spread` with which `for_each_near`, from any point of a box, gives the cells of all of
+  /// it. Negative if the box is in several bins.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE int spread_of(const Box& box) const {
     const Place low = leaf_place(box.low);
     const Place high = leaf_place(box.high);
@@ -123,7 +123,9 @@ struct Bins {
       enter(bins.split(place_.bin));
     }
 
-    /// Sets `found` to the next cells whose boxes may hold the point. False at the end.
+    /// Sets `found` to the next cells whose boxes may hold the point. False at the end. It tests 96
+    /// entries in a call, or 32 without `kWide`, which makes shorter code.
+    template <bool kWide = true>
     VTKM_LITE_HD VTKM_LITE_INLINE bool next(CellSelection& found) {
       while (at_ >= end_) {
         if (divided_.word == 0) return false;
@@ -132,9 +134,12 @@ struct Bins {
       }
       const std::uint32_t query = place_.code(spread_);
       const std::uint32_t base = at_ & ~(kGroup - 1);
-      found = {bins_.cells + base, bins_.matches(base, end_, query) & (~0U << (at_ - base)),
-               bins_.matches(base + 32, end_, query), bins_.matches(base + 64, end_, query)};
-      at_ = base + CellSelection::kMost;
+      found = {bins_.cells + base, bins_.matches(base, end_, query) & (~0U << (at_ - base)), 0, 0};
+      if constexpr (kWide) {
+        found.second = bins_.matches(base + 32, end_, query);
+        found.third = bins_.matches(base + 64, end_, query);
+      }
+      at_ = base + (kWide ? CellSelection::kMost : 32);
       return true;
     }
 
@@ -166,14 +171,21 @@ struct Bins {
   /// Calls `take(cell)` once for each cell of a `Scan`. Boxes are rejected in a loop of their own,
   /// so that the threads of a warp test their cells together.
   template <class Take>
-  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_at(const Vec3<double>& point, Take&& take,
-                                                 int spread = 0) const {
+  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_at(const Vec3<double>& point, Take&& take) const {
     CellSelection found{};
-    for (Scan scan(*this, point, spread); scan.next(found);) found.for_each(take);
+    for (Scan scan(*this, point); scan.next(found);) found.for_each(take);
   }
 
-  /// The same for crowded bins, without the cells that slabs rule out. Those that remain are few
-  /// and far apart, so they are collected first, again for the sake of warps.
+  /// The same with a `spread`. Few points need it, so it is built for short code.
+  template <class Take>
+  VTKM_LITE_HD VTKM_LITE_INLINE void for_each_near(const Vec3<double>& point, int spread,
+                                                   Take&& take) const {
+    CellSelection found{};
+    for (Scan scan(*this, point, spread); scan.next<false>(found);) found.for_each(take);
+  }
+
+  /// As `for_each_at`, for crowded bins, without the cells that slabs rule out. Those that remain
+  /// are few and far apart, so they are collected first, again for the sake of warps.
   template <class Take>
   VTKM_LITE_HD VTKM_LITE_INLINE void for_each_in_slab(const Vec3<double>& point,
                                                       Take&& take) const {
@@ -185,7 +197,8 @@ struct Bins {
       GatheredCells gathered(cells, storage);
       more = scan.gather(gathered);
       while (gathered.size() > 0) {
-        const int count = filtered ? SlabFilter(slabs, point).sift(gathered, kept) : gathered.size();
+        const int count =
+            filtered ? SlabFilter(slabs, point).sift(gathered, kept) : gathered.size();
         VTKM_LITE_NO_UNROLL
         for (int k = 0; k < count; ++k) take(filtered ? kept[k] : gathered.pop());
       }
@@ -193,7 +206,7 @@ struct Bins {
   }
 
   /// One step of a traversal: a candidate cell, `kNoCellYet` or `kEndOfTraversal`.
-  VTKM_LITE_HD Id next(Traversal& traversal) const {
+  VTKM_LITE_HD VTKM_LITE_NOINLINE Id next(Traversal& traversal) const {
     if (traversal.is_new()) {
       traversal.window = frame.fixed(traversal.region.window);
       traversal.levels[0] = {{}, roots().range(traversal.window), roots()};

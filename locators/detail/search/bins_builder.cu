@@ -77,7 +77,7 @@ class BinsBuilder final : public SearchBuilder {
     if (in_a_graph_) return rebuild_in_place(target);
     recount(target);
     scan(target);
-    // The GPU writes if there is room, while the host waits to learn whether there was.
+    // Writing only if there is room keeps a GPU busy while the host learns whether there was.
     write(target, when_entries(true));
     if (read_back(target.device, tally_.data()).entries() <= capacity()) return;
     try {
@@ -203,7 +203,8 @@ class BinsBuilder final : public SearchBuilder {
   /// those, plus the limit, fit in a 32-bit count.
   EntryBudget entry_budget(const BuildTarget& target, std::uint64_t limit) {
     const std::uint64_t batch = kMostEntries / greater(1, target.mesh.cell_count);
-    return {&tally_.data()->spent, limit, static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};
+    return {&tally_.data()->spent, limit,
+            static_cast<std::uint32_t>(clamped<std::uint64_t>(batch, 1, 64))};
   }
 
   /// Divides crowded bins, a level at a time.
@@ -221,11 +222,10 @@ class BinsBuilder final : public SearchBuilder {
     }
     if (!has_small_cells) return;
 
-    // One cell in five is enough to size the bins. A small mesh can afford more.
     const Id cell_count = target.mesh.cell_count;
-    const Id stride = 1 + greater(cell_count / BinSample::kMostSamples, lesser(4, cell_count >> 18));
+    const Id stride = BinSample::stride(cell_count);
     fill_bytes(device, tally_.span(), 0);
-    std::uint64_t* const children = &tally_.data()->spent;
+    std::uint64_t* const children = &tally_.data()->children;
     std::uint32_t first = 0;
     for (int level = 1; level < kBinLevels && first < bin_count_; ++level) {
       Buffer<BinSample> samples(device, bin_count_ - first);

@@ -135,7 +135,8 @@ struct PlaceCells {
   VTKM_LITE_HD VTKM_LITE_INLINE bool charge(std::uint32_t& uncharged) const {
     if (kWrite || ++uncharged != entry_budget.batch) return true;
     uncharged = 0;
-    return entry_budget.spent == nullptr || atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
+    return entry_budget.spent == nullptr ||
+           atomic_add(entry_budget.spent, entry_budget.batch) <= entry_budget.limit;
   }
 
   /// Adds a cell to the bins that it meets, depth first, where some are divided.

@@ -45,6 +45,12 @@ struct BinSample {
   std::uint64_t count;
   std::uint64_t moments[3];  ///< Low bits: the sum of the sizes. High bits: of their squares.
 
+  /// One cell in this many is sampled. One in five is enough, and a small mesh can afford more.
+  static Id stride(Id cells) {
+    constexpr Id kCheapSamples = 1 << 18;
+    return greater(1 + cells / kMostSamples, lesser(5, 1 + cells / kCheapSamples));
+  }
+
   /// The mean size weighted by size, which is the expected size of the cell at a random point.
   [[nodiscard]] VTKM_LITE_HD float typical_size(int axis) const {
     return static_cast<float>(moments[axis] >> kSumBits) /

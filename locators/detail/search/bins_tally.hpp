@@ -11,13 +11,14 @@ namespace vtkm_lite::locators_detail {
 struct BinTally {
   static constexpr int kMostHalvings = 12;
 
-  std::uint64_t spent;  ///< See `EntryBudget`. Subdividing counts the new bins here.
-  Counts<2> bins;       ///< The entries, and the roots that are empty.
-  Counts<1> looseness;  ///< See `SampleLooseness`.
+  std::uint64_t children;  ///< The bins that subdividing has added.
+  std::uint64_t spent;     ///< See `EntryBudget`.
+  Counts<2> bins;          ///< What `entries` and `empty_roots` return.
+  Counts<1> looseness;     ///< See `SampleLooseness`.
   /// For each number of halvings of the roots, an upper bound on the entries that they would need.
   Counts<kMostHalvings> coarse_entries;
 
-  /// If counting ran out of budget, this exceeds that budget.
+  /// If counting stopped at its limit, this is some number above the limit.
   [[nodiscard]] VTKM_LITE_HD std::uint64_t entries() const { return greater(spent, bins.of[0]); }
   [[nodiscard]] std::uint64_t empty_roots() const { return bins.of[1]; }
 };

@@ -7,9 +7,6 @@
 #include <cstdint>
 
 #include "locators/detail/search/cell_selection.hpp"
-#ifndef XS
-#define XS 4
-#endif
 
 namespace vtkm_lite::locators_detail {
 
@@ -82,7 +79,7 @@ class SlabFilter {
   /// Moves the cells that it does not rule out into `kept`, until that is nearly full, and returns
   /// how many. There must be slabs. It takes several cells at once, so that their loads overlap.
   VTKM_LITE_HD VTKM_LITE_INLINE int sift(GatheredCells& gathered, Id (&kept)[kMostKept]) const {
-    constexpr int kAtOnce = XS;
+    constexpr int kAtOnce = 4;
     int count = 0;
     VTKM_LITE_NO_UNROLL
     while (count <= kMostKept - kAtOnce && gathered.size() > 0) {

@@ -77,6 +77,7 @@ struct DistantProbe {
 
   VTKM_LITE_HD VTKM_LITE_NOINLINE std::uint32_t meet(const BoxNode& node, float most,
                                                      Foursome<float>& bounds) const {
+    VTKM_LITE_NO_UNROLL
     for (int k = 0; k < 4; ++k) {
       const Box box{{node.ends[0].of[k], node.ends[1].of[k], node.ends[2].of[k]},
                     {node.ends[3].of[k], node.ends[4].of[k], node.ends[5].of[k]}};
@@ -144,11 +145,13 @@ struct RegionWalk {
   DistantProbe distant;
   SegmentProbe segment;
 
+  /// With `kPointsOnly` there is code only for a region around a point.
+  template <bool kPointsOnly>
   VTKM_LITE_HD void start(const CellTree& tree, const SearchRegion& region) {
     walk.start(stack);
-    const bool is_point = region.kind == SearchRegion::Kind::point;
+    const bool is_point = kPointsOnly || region.kind == SearchRegion::Kind::point;
     is_distant = is_point && tree.is_distant(region.origin);
-    if (region.kind == SearchRegion::Kind::segment) {
+    if (!kPointsOnly && region.kind == SearchRegion::Kind::segment) {
       segment = SegmentProbe::along(tree, region.origin, region.direction, region.start);
       if (segment.misses()) walk.size = 0;
     } else if (is_distant) {
@@ -159,8 +162,9 @@ struct RegionWalk {
   }
 
   /// The next cell that may matter, or -1.
+  template <bool kPointsOnly>
   VTKM_LITE_HD Id next(const CellTree& tree, const SearchRegion& region) {
-    if (region.kind == SearchRegion::Kind::segment) {
+    if (!kPointsOnly && region.kind == SearchRegion::Kind::segment) {
       return pull(tree, segment.ray, segment.limit(region.limit));
     }
     // The limit of an unlimited search has overflowed, and must stay out of reach.

@@ -78,8 +78,13 @@ struct Descent {
       double nearest = bound(region);
       while (nearest <= limit) {
         if (region.is_leaf()) return true;
-        const double lower = bound(region.half(false));
-        const double upper = bound(region.half(true));
+        double lower = 0;
+        double upper = 0;
+        VTKM_LITE_NO_UNROLL
+        for (int side = 0; side < 2; ++side) {  // One copy of `bound`, which is long.
+          lower = upper;
+          upper = bound(region.half(side == 1));
+        }
         const bool take_upper = upper < lower;
         region = region.half(take_upper);
         nearest = take_upper ? upper : lower;

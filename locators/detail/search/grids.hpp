@@ -86,6 +86,7 @@ struct UniformGrid {
 
   [[nodiscard]] VTKM_LITE_HD IndexRange range(const Box& window) const {
     IndexRange result{};
+    VTKM_LITE_NO_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       double low = -reach[axis] - doubt[axis];
       double high = -low;
@@ -178,6 +179,7 @@ struct RectilinearGrid {
   [[nodiscard]] VTKM_LITE_HD IndexRange range(const Box& window) const {
     const Box box = widened(window, kBoxPadding * extent);
     IndexRange result{};
+    VTKM_LITE_NO_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const GridAxis& line = axes[axis];
       const double a = line.sign * box.low[axis];

@@ -32,10 +32,11 @@ struct Traversal {
 
   [[nodiscard]] VTKM_LITE_HD bool is_new() const { return levels[0].descent.path == 0; }
 
+  template <bool kPointsOnly>
   VTKM_LITE_HD VTKM_LITE_NOINLINE Id next_in(const CellTree& cells) {
-    if (is_new()) in_tree.start(cells, region);
+    if (is_new()) in_tree.start<kPointsOnly>(cells, region);
     levels[0].descent.path = 1;
-    return in_tree.next(cells, region);
+    return in_tree.next<kPointsOnly>(cells, region);
   }
 
   SearchRegion region;

@@ -212,7 +212,8 @@ void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends, bool q
   Buffer<Particle> whole;
   if (!packed) whole = Buffer<Particle>(device(), seeds.size());
   const Particles particles{whole.span(), packed ? ends : Span<ParticleEnd>()};
-  take_turns(seeds, particles, {}, {}, is_recording || (queued && device().kind() == DeviceKind::cuda));
+  take_turns(seeds, particles, {}, {},
+             is_recording || (queued && device().kind() == DeviceKind::cuda));
   if (!packed) write_ends(device(), rules_, whole.span(), ends);
 }
 
