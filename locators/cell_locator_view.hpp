@@ -197,10 +197,15 @@ class CellLocatorView {
   template <class Real>
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> find_in_bins(
       const locators_detail::Bins& bins, const Vec3<Real>& point) const {
-    using First = std::conditional_t<Reader::kOneShape, Reader,
-                                     locators_detail::TetrahedraInline<kShapes, Coordinate>>;
+    using locators_detail::quick_find;
     const internal::MeshView& mesh = state_->mesh;
-    const Hit<Real> hit = locators_detail::quick_find<First>(mesh, bins, point);
+    // Tetrahedra are common, and a loop with no call in it is 1.5 times as fast. A view of linear
+    // solids goes without that second loop, which would add a sixth to its compile time.
+    using Tetrahedra =
+        std::conditional_t<kShapes == Shapes::all, locators_detail::AnyTetrahedra, Filter>;
+    const Hit<Real> hit = kShapes == Shapes::all && mesh.only_type == CellType::tetrahedron
+                              ? quick_find<Tetrahedra>(mesh, bins, point)
+                              : quick_find<Filter>(mesh, bins, point);
     const bool missed = hit.cell == locators_detail::kUndecided &&
                         locators_detail::suspect_of(hit) < 0 &&
                         locators_detail::is_surely_missed<Filter>(*state_, mesh, bins, point,

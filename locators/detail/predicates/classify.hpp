@@ -318,30 +318,19 @@ struct CompactCellReader : CellReader<kShapes, Coordinate> {
   }
 };
 
-/// The same, except in a mesh of tetrahedra. Those are common, and their filter is too short to be
-/// worth a call for each candidate.
-template <Shapes kShapes, class Coordinate>
-struct TetrahedraInline : CellReader<kShapes, Coordinate> {
+/// For a mesh of tetrahedra, whose coordinates may be of either type.
+struct AnyTetrahedra : CellReader<Shapes::tetrahedra, void> {
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify(const MeshView& mesh, Id cell,
                                                             const Vec3<Real>& query, Real reach,
                                                             Vec3<Real>& parametric) {
-    if (mesh.only_type != CellType::tetrahedron) {
-      // The call takes its address, which would otherwise keep `parametric` in memory.
-      Vec3<Real> found{};
-      const Containment containment =
-          CompactCellReader<kShapes, Coordinate>::classify(mesh, cell, query, reach, found);
-      parametric = found;
-      return containment;
-    }
-    using Floats = CellReader<Shapes::tetrahedra, float>;
     Id ids[4];
-    Floats::corner_ids(mesh, cell, ids);
+    corner_ids(mesh, cell, ids);
     Vec3<Real> corners[4];
     if (mesh.doubles) {
       CellReader<Shapes::tetrahedra, double>::read_corners(mesh, ids, query, corners);
     } else {
-      Floats::read_corners(mesh, ids, query, corners);
+      CellReader<Shapes::tetrahedra, float>::read_corners(mesh, ids, query, corners);
     }
     return classify_tetrahedron(corners, reach, parametric).containment();
   }
