@@ -304,9 +304,10 @@ def pipelines(results: Results) -> Rows:
         ("numpy:weights", "`weights` of those hits", None),
         ("numpy:deposit", "`deposit` at those hits", None),
         ("command:large", "`probe --grid 256,256,256 -o x.vti`", 600),
-        ("command:least", "A small probe with `--device cuda`: starting and ending CUDA", None),
     ):
         yield replace(versus(results, work, case, "time", None), goal=goal)
+    large, least = (results.ours(f"command:{size}", "time") for size in ("large", "least"))
+    yield Row("The same", large, least, None, "a tiny probe on the GPU")
     yield versus(results, "A small probe with `auto`", "command:small", "time", 0.83)
 
 
