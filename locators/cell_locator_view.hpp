@@ -68,7 +68,7 @@ class CellLocatorView {
         return locators_detail::quick_find<Filter>(state.mesh, search, point);
       }
     });
-    return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kCurved>(state, point)
+    return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kShapes>(state, point)
                                                    : hit;
   }
 

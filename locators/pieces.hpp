@@ -31,8 +31,8 @@ struct CellRank {
   static CellRank of(const MeshView& mesh, Id cell, const Vec3<double>& point, const Box& whole) {
     using namespace locators_detail;  // NOLINT(google-build-using-namespace)
     const LocalCell local(mesh, cell, Horizon::around(whole).pull_in(point).point);
-    return {root(distance_to_cell<true>(local, kInfinity).distance2).value, local.slack.value,
-            shape_of(local.cell.type).dimension};
+    return {root(distance_to_cell<Shapes::all>(local, kInfinity).distance2).value,
+            local.slack.value, shape_of(local.cell.type).dimension};
   }
 };
 

@@ -154,6 +154,45 @@ TEST_P(Views, OfASurfaceAnswerAsBatchesDo) {
   }
 }
 
+template <Shapes kShapes>
+struct FindEach {
+  CellLocatorView<kShapes, double> cells;
+  Span<const Point> points;
+  Span<Hit<double>> hits;
+
+  VTKM_LITE_HD void operator()(Id i) const { hits[i] = cells.find(points[i]); }
+};
+
+/// At nodes, on edges and just outside, where a view needs its own deciding test.
+template <Shapes kShapes>
+void expect_hits_of_the_batch(const Device& device, CellType type) {
+  const Soup soup = lattice(type, 3).mapped([](Point p) { return turn(warp(p)); });
+  Points points = Random(2).points(50, -0.5, 1);
+  for (Id cell = 0; cell < soup.size(); cell += 2) {
+    const Points nodes = soup.nodes(cell);
+    points.insert(points.end(), {nodes[0], (nodes[0] + nodes[1]) * 0.5, nodes[2] * 1.001});
+  }
+  const Buffer<Point> queries(device, points);
+  Buffer<Hit<double>> buffer(device, points.size());
+  for (const LocatorKind kind : kGeneralKinds) {
+    const CellLocator cells(device, soup.mesh(), {.kind = kind, .tolerance = 0.01});
+    launch(device, "find each", static_cast<Id>(points.size()),
+           FindEach<kShapes>{cells.view<kShapes, double>(), queries.span(), buffer.span()});
+    const auto hits = buffer.to_host();
+    const auto expected = find(cells, points);
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      ASSERT_EQ(hits[k].cell, expected[k].cell) << k;
+      ASSERT_TRUE(!hits[k] || length(hits[k].parametric - expected[k].parametric) < 1e-9) << k;
+    }
+  }
+}
+
+TEST_P(Views, NarrowOnesFindTheCellsOfTheBatchOnBoundaries) {
+  expect_hits_of_the_batch<Shapes::tetrahedra>(device(), CellType::tetrahedron);
+  expect_hits_of_the_batch<Shapes::hexahedra>(device(), CellType::hexahedron);
+  expect_hits_of_the_batch<Shapes::linear_solids>(device(), CellType::pyramid);
+}
+
 TEST_P(Views, ANarrowViewRefusesAMeshThatHasMore) {
   const CellLocator wedges(device(), lattice(CellType::wedge, 1).mesh());
   const CellLocator quads(device(), lattice(CellType::quad, 1).mesh());

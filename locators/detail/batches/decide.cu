@@ -90,7 +90,7 @@ struct DecideTheRest {
       }
       // An inner loop, so that the threads of a warp begin their next points together.
       for (; progress.searching && budget > 0; --budget) {
-        progress.searching = search.advance<true>(state);
+        progress.searching = search.advance<Shapes::all>(state);
       }
       if (progress.searching) break;
       if (wide) {

@@ -129,11 +129,11 @@ struct OwnerSearch {
     traversal.start(SearchRegion::around(query.point, radius));
   }
 
-  /// False once `hit` is final. `kAllShapes` is false for a mesh of linear solids.
-  template <bool kAllShapes>
+  /// False once `hit` is final. It has code only for the cells of `kShapes`.
+  template <Shapes kShapes>
   VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
-    const Id cell = state.next<!kAllShapes>(traversal);
-    if (cell >= 0) consider<kAllShapes>(state, cell);
+    const Id cell = state.next<kShapes != Shapes::all>(traversal);
+    if (cell >= 0) consider<kShapes>(state, cell);
     if (cell != kEndOfTraversal) return true;
     const Vec3<double> point = traversal.region.origin;
     if (!second_pass && least != 0 && may_tie) {
@@ -141,13 +141,13 @@ struct OwnerSearch {
       traversal.start(SearchRegion::around(point, radius));
       return true;
     }
-    if constexpr (kAllShapes) {
+    if constexpr (kShapes == Shapes::all) {
       if (!hit && state.surface_tolerance > 0) hit = surface_under(state, point, step, traversal);
     }
     return false;
   }
 
-  template <bool kCurved>
+  template <Shapes kShapes>
   VTKM_LITE_HD VTKM_LITE_INLINE void consider(const LocatorState& state, Id cell) {
     const MeshView& mesh = state.mesh;
     const std::uint64_t rank = AnyCell::rank(mesh, cell);
@@ -162,7 +162,7 @@ struct OwnerSearch {
         SlabFilter(state.structure.unsafe_get<Bins>().slabs, local.origin, limit).excludes(cell)) {
       return;
     }
-    const CellPoint found = distance_to_cell<kCurved>(local, limit);
+    const CellPoint found = distance_to_cell<kShapes>(local, limit);
     const double distance = root(found.distance2).value;
     if (!(distance <= limit) || distance == kInfinity) return;
     may_tie = hit.cell >= 0;
@@ -176,20 +176,20 @@ struct OwnerSearch {
   }
 };
 
-template <bool kAllShapes>
+template <Shapes kShapes>
 VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> decide(const LocatorState& state, Vec3<double> point,
                                                    bool float_query) {
   OwnerSearch search;
   search.start(state, point, float_query);
-  while (search.advance<kAllShapes>(state)) {
+  while (search.advance<kShapes>(state)) {
   }
   return search.hit;
 }
 
-template <bool kCurved, class Real>
+template <Shapes kShapes, class Real>
 VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> decide(const LocatorState& state, const Vec3<Real>& point) {
   const Hit<double> hit =
-      decide<kCurved>(state, vec_cast<double>(point), std::is_same_v<Real, float>);
+      decide<kShapes>(state, vec_cast<double>(point), std::is_same_v<Real, float>);
   return {hit.cell, vec_cast<Real>(hit.parametric)};
 }
 

@@ -45,7 +45,8 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE MeasuredCell measure_cell(const MeshView& mesh,
   }
   const LocalCell local(mesh, cell, query);
   const double limit = lesser(radius, rival + local.slack.value);
-  const CellPoint found = distance_to_cell<kCurved>(local, limit);
+  constexpr Shapes kShapes = kCurved ? Shapes::all : Shapes::linear_solids;
+  const CellPoint found = distance_to_cell<kShapes>(local, limit);
   const double distance = root(found.distance2).value;
   if (!(distance <= limit) || distance == kInfinity) return miss;
   return {{cell, distance, query + plain(found.position), plain(found.parametric)},

@@ -65,7 +65,7 @@ VTKM_LITE_HD inline double fold_within(const LocalCell& local, const Local& norm
 VTKM_LITE_HD VTKM_LITE_NOINLINE inline SurfaceProjection project_onto(const LocatorState& state,
                                                                       const LocalCell& local,
                                                                       double limit, double step) {
-  const CellPoint found = distance_to_cell<true>(local, limit);
+  const CellPoint found = distance_to_cell<Shapes::all>(local, limit);
   const Strict distance = root(found.distance2);
   if (!(distance <= limit)) return no_projection();
   const Local normal = normal_at(local, found.parametric);
