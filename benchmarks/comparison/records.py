@@ -3,6 +3,7 @@
 A line `@ NAME` says whose lines follow, `# ` starts a remark, and `! ` a failure.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -111,7 +112,7 @@ def read(path: Path) -> Results:
 
 
 def with_recorded_peers(results: Results) -> Results:
-    if "H100" in " ".join(results.remarks[OURS]):
+    if re.search("H[12]00", " ".join(results.remarks[OURS])):
         measured = {record.contender for record in results.records}
         cases = {record.case for record in results.records}
         for record in read(Path(__file__).parent.parent / "peers/h100_figures.txt").records:
