@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "virtuals/detail/backend.hpp"
 #include "virtuals/detail/cuda/cuda_algorithms.hpp"
 #include "virtuals/host_loop.hpp"
 
@@ -174,5 +175,10 @@ template void sort_pairs(const Device&, DoubleBuffer<std::uint32_t>&, DoubleBuff
                          Span<std::byte>);
 template void sort_pairs(const Device&, DoubleBuffer<std::uint64_t>&, DoubleBuffer<Id>&, int,
                          Span<std::byte>);
+
+void read_bytes_ahead(const Device& device, const void* from, void* to, std::size_t bytes,
+                      const std::function<void()>& queue_more) {
+  virtuals_detail::Backend::of(device).read_ahead({from, to, bytes}, queue_more);
+}
 
 }  // namespace vtkm_lite::internal

@@ -7,6 +7,7 @@
 // Internal: this serves the layers above, and is not promised to users.
 
 #include <cstddef>
+#include <functional>
 
 #include "virtuals/buffer.hpp"
 
@@ -42,6 +43,18 @@ T read_back(const Device& device, const T* address) {
   T value{};
   copy<T>(device, {address, 1}, Span<T>(&value, 1));
   device.synchronize();
+  return value;
+}
+
+void read_bytes_ahead(const Device& device, const void* from, void* to, std::size_t bytes,
+                      const std::function<void()>& queue_more);
+
+/// As `read_back`, but a GPU goes on with what `queue_more` gives it, and so does not idle while
+/// the host waits. That work must not change the value, and may not have finished on return.
+template <class T>
+T read_ahead(const Device& device, const T* address, const std::function<void()>& queue_more) {
+  T value{};
+  read_bytes_ahead(device, address, &value, sizeof(T), queue_more);
   return value;
 }
 

@@ -94,4 +94,17 @@ VTKM_LITE_HD T atomic_max(T* address, std::type_identity_t<T> value) {
 #endif
 }
 
+namespace internal {
+
+/// A GPU thread does not wait for this, as it may for an `atomic_add` whose result it ignores.
+VTKM_LITE_HD VTKM_LITE_INLINE void atomic_increment(std::uint32_t* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("red.global.add.u32 [%0], 1;" ::"l"(__cvta_generic_to_global(address)));
+#else
+  atomic_add(address, 1);
+#endif
+}
+
+}  // namespace internal
+
 }  // namespace vtkm_lite

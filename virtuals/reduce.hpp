@@ -109,18 +109,29 @@ struct FoldParts {
   }
 };
 
-/// Leaves the result in the first value of `scratch`.
+/// All of `reduce` but its last stage, which it returns. The first `threads_of_part` threads of the
+/// caller's next kernel run that, which saves a launch.
 template <class T, class Map>
-void reduce(const Device& device, const Label& label, Id count, const Map& map, const T& identity,
-            Span<T> scratch) {
+[[nodiscard]] FoldParts<T> start_reduction(const Device& device, const Label& label, Id count,
+                                           const Map& map, const T& identity, Span<T> scratch) {
   constexpr Id kFan = 64;
   launch_on_items(device, label, count, ReduceParts<T, Map>{map, identity, scratch});
-  for (auto parts = static_cast<Id>(reduce_scratch(count)); parts > 1;) {
+  auto parts = static_cast<Id>(reduce_scratch(count));
+  while (parts > 2 * kFan) {
     const Id survivors = (parts + kFan - 1) / kFan;
     launch(device, label, survivors * threads_of_part(device),
            FoldParts<T>{identity, scratch.subspan(0, parts), survivors});
     parts = survivors;
   }
+  return {identity, scratch.subspan(0, parts), 1};
+}
+
+/// Leaves the result in the first value of `scratch`.
+template <class T, class Map>
+void reduce(const Device& device, const Label& label, Id count, const Map& map, const T& identity,
+            Span<T> scratch) {
+  const FoldParts<T> last = start_reduction(device, label, count, map, identity, scratch);
+  if (last.parts.size() > 1) launch(device, label, threads_of_part(device), last);
 }
 
 template <int kCount>
@@ -134,6 +145,11 @@ struct Counts {
   }
 };
 
+template <class Map>
+concept MayBeSkipped = requires(const Map& map) {
+  map.is_needed();
+};
+
 template <int kCount, class Map>
 struct AddParts {
   static constexpr int kBlockSize = 4 * kWarpSize;
@@ -144,6 +160,9 @@ struct AddParts {
   ReducedItems items{};
 
   VTKM_LITE_HD void operator()(Id thread) const {
+    if constexpr (MayBeSkipped<Map>) {
+      if (!map.is_needed()) return;
+    }
     const auto sum = items.merge(thread, map, Counts<kCount>{});
     if (thread % threads_of_part() != 0) return;
     VTKM_LITE_UNROLL
@@ -154,7 +173,7 @@ struct AddParts {
 };
 
 /// Adds the items' counts to `total`. Integers sum alike in any order, so this needs one launch and
-/// no scratch.
+/// no scratch. A map may have `is_needed()`, by which the device skips it altogether.
 template <int kCount, class Map>
 void add_up(const Device& device, const Label& label, Id count, const Map& map,
             Counts<kCount>* total) {

@@ -94,6 +94,10 @@ struct RunToEnd {
 }  // namespace virtuals_detail
 
 namespace internal {
+
+/// Whether it is a GPU that ends a kernel after two seconds.
+[[nodiscard]] bool has_watchdog(const Device& device);
+
 inline namespace VTKM_LITE_COMPILER {
 
 /// Does the work of each index in [0, count). Beside `launch`'s optional members, the functor has:

@@ -60,6 +60,18 @@ TEST_P(Memory, AnArrayIsCopiedOnlyToADeviceThatCannotReadIt) {
   EXPECT_EQ(there.on(Device::cpu())[1], 2.0F);
 }
 
+TEST_P(Memory, AReadAheadFollowsEarlierWorkAndKeepsLaterWork) {
+  Buffer<std::uint8_t> earlier(device(), 1 << 24);
+  Buffer<std::uint8_t> later(device(), 1);
+  for (std::uint8_t round = 1; round < 5; ++round) {
+    fill_bytes(device(), earlier.span(), round);
+    EXPECT_EQ(internal::read_ahead(device(), earlier.data() + earlier.size() - 1,
+                                   [&] { fill_bytes(device(), later.span(), round); }),
+              round);
+    EXPECT_EQ(later.to_host()[0], round);
+  }
+}
+
 TEST_P(Memory, ScansMatchTheStandardLibrary) {
   for (const std::size_t count : {0, 1, 30'011}) {
     auto values = random_values<std::uint32_t>(count);

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -89,6 +90,12 @@ class Backend {
   /// Copies in any order that are complete on return, and do not wait for the stream's work.
   virtual void copy_beside(const std::vector<Copy>& copies) {
     for (const Copy& each : copies) copy(each.from, each.to, each.bytes);
+  }
+  /// Copies to the host what the work so far has left. `queue_more` adds later work, which must not
+  /// change it, and which the copy does not wait for.
+  virtual void read_ahead(const Copy& read, const std::function<void()>& queue_more) {
+    copy(read.from, read.to, read.bytes);
+    queue_more();
   }
   virtual void fill(void* to, std::size_t bytes, std::uint8_t value) = 0;
   virtual void run(const Label& label, const HostLoop& loop);

@@ -218,6 +218,24 @@ class CudaBackend final : public Backend {
 
   void copy_beside(const std::vector<Copy>& copies) override { transfer(gpu_, copies); }
 
+  void read_ahead(const Copy& read, const std::function<void()>& queue_more) override {
+    const OnGpu on(gpu_);
+    {
+      const std::lock_guard lock(side_stream_mutex_);
+      if (!side_stream_) side_stream_ = new_stream();
+    }
+    const auto ready = new_event();
+    check_work(cudaEventRecord(ready.get(), stream_));
+    queue_more();
+    // In the device's own stream, the copy would hold up the later kernels by about 5 us.
+    const std::shared_ptr<void> staging = take_staging(read.bytes);
+    check_work(cudaStreamWaitEvent(side_stream_.get(), ready.get()));
+    check_work(cudaMemcpyAsync(staging.get(), read.from, read.bytes, cudaMemcpyDefault,
+                               side_stream_.get()));
+    check_work(cudaStreamSynchronize(side_stream_.get()));
+    std::memcpy(read.to, staging.get(), read.bytes);
+  }
+
   void fill(void* to, std::size_t bytes, std::uint8_t value) override {
     const OnGpu on(gpu_);
     require_declared(to);
@@ -312,6 +330,8 @@ class CudaBackend final : public Backend {
   SlicePolicy slices_;
   cudaMemPool_t pool_ = nullptr;
   ErrorState* errors_ = nullptr;
+  std::mutex side_stream_mutex_;
+  OwnedStream side_stream_;
 
   std::mutex graph_memory_mutex_;
   std::set<void*> made_by_graph_;

@@ -92,5 +92,20 @@ struct Destroyer {
 
 template <class Handle, cudaError_t(CUDARTAPI* Destroy)(Handle*)>
 using Owned = std::unique_ptr<Handle, Destroyer<Handle, Destroy>>;
+using OwnedStream = Owned<CUstream_st, cudaStreamDestroy>;
+using OwnedEvent = Owned<CUevent_st, cudaEventDestroy>;
+
+/// It does not wait for the default stream.
+inline OwnedStream new_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return OwnedStream(stream);
+}
+
+inline OwnedEvent new_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+  return OwnedEvent(event);
+}
 
 }  // namespace vtkm_lite::virtuals_detail

@@ -136,11 +136,7 @@ class CudaRunner final : public EpochRunner {
   Recording record(const std::shared_ptr<const Epoch>& epoch, GraphStatistics& statistics) {
     static std::atomic<std::uint64_t> next_id = 1;
     Recording recording{epoch, nullptr, {}, 0, next_id++};
-    if (capture_ == nullptr) {
-      cudaStream_t stream = nullptr;
-      check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-      capture_.reset(stream);
-    }
+    if (capture_ == nullptr) capture_ = new_stream();
     constexpr cudaStreamCaptureMode kMode = cudaStreamCaptureModeThreadLocal;
     check(target_ != nullptr
               ? cudaStreamBeginCaptureToGraph(capture_.get(), target_, nullptr, nullptr, 0, kMode)
@@ -264,7 +260,7 @@ class CudaRunner final : public EpochRunner {
   Device device_;
   GraphCache cache_;
   CudaGraph target_;
-  Owned<CUstream_st, cudaStreamDestroy> capture_;
+  OwnedStream capture_;
   Recording last_;
 };
 

@@ -50,12 +50,10 @@ struct SpareStaging {
 
 /// Waits for this copy alone, as other threads add theirs to the same stream.
 void copy_and_wait(cudaStream_t stream, const void* from, void* to, std::size_t bytes) {
-  cudaEvent_t done = nullptr;
-  check(cudaEventCreateWithFlags(&done, cudaEventDisableTiming), "copy");
-  const Owned<CUevent_st, cudaEventDestroy> owner(done);
+  const OwnedEvent done = new_event();
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copy");
-  check(cudaEventRecord(done, stream), "copy");
-  check(cudaEventSynchronize(done), "finish a copy");
+  check(cudaEventRecord(done.get(), stream), "copy");
+  check(cudaEventSynchronize(done.get()), "finish a copy");
 }
 
 struct Piece {
@@ -117,16 +115,12 @@ void transfer(const Gpu& gpu, const std::vector<Copy>& copies) {
   const OnGpu on(gpu);
   const OutsideCapture outside;
   // The bus carries both directions at once, so each has a stream, and their pieces take turns.
-  Owned<CUstream_st, cudaStreamDestroy> streams[2];
+  OwnedStream streams[2];
   std::vector<Piece> pieces;
   for (const auto& [from, to, bytes] : copies) {
     const bool upload = host_can_access(from);
     auto& stream = streams[upload ? 0 : 1];
-    if (!stream) {
-      cudaStream_t made = nullptr;
-      check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "create a stream");
-      stream.reset(made);
-    }
+    if (!stream) stream = new_stream();
     const bool staged = is_large_transfer(from, to, bytes);
     const std::size_t step = staged ? kPieceBytes : bytes;
     for (std::size_t at = 0; at < bytes; at += step) {

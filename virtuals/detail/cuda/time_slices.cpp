@@ -7,6 +7,7 @@
 
 #include "virtuals/detail/backend.hpp"
 #include "virtuals/interrupt.hpp"
+#include "virtuals/resumable.hpp"
 
 namespace vtkm_lite::virtuals_detail {
 namespace {
@@ -65,3 +66,7 @@ bool TimeSlices::next() {
 }
 
 }  // namespace vtkm_lite::virtuals_detail
+
+bool vtkm_lite::internal::has_watchdog(const Device& device) {
+  return virtuals_detail::Backend::of(device).slice_policy().watchdog;
+}
