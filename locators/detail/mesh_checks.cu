@@ -71,9 +71,11 @@ struct Hash {
   }
 };
 
-/// Validates, counts and hashes the cells. Each index takes a run of `kRun`, to save atomics.
+/// Validates, counts and hashes the cells. Each index takes a run of them, to save atomics.
 struct CheckCells {
-  static constexpr Id kRun = 64;
+  /// Short in a small mesh, which would leave a GPU idle. The hash depends on it, so it must not
+  /// depend on the device.
+  static Id run_length_for(Id cells) { return clamped(cells >> 14, 8, 64); }
 
   Span<const Id> connectivity;
   Span<const Id> offsets;
@@ -85,6 +87,7 @@ struct CheckCells {
   CellType only_type;
   Id point_count;
   Id cell_count;
+  Id run_length;
   CheckResult* summary;
 
   VTKM_LITE_HD static bool within(Id begin, Id end, std::size_t size) {
@@ -148,13 +151,13 @@ struct CheckCells {
   }
 
   VTKM_LITE_HD void operator()(Id run) const {
-    const Id end = run * kRun + lesser(Id{kRun}, cell_count - run * kRun);
+    const Id end = run * run_length + lesser(run_length, cell_count - run * run_length);
     Id alike = 0;
     Id curved = 0;
     int most_coefficients = 0;
     Hash hash{0};
     hash.add(run);
-    for (Id cell = run * kRun; cell < end; ++cell) {
+    for (Id cell = run * run_length; cell < end; ++cell) {
       const CellType type = type_of(cell);
       int coefficients = 0;
       if (const Fault found = fault(cell, type, hash, coefficients); found != Fault::none) {
@@ -279,11 +282,19 @@ void check_cells(MeshData& mesh, CellType only_type) {
 
   const CheckResult blank{~std::uint64_t{0}, 0, 0, 0, {}};
   Buffer<CheckResult> summary(device, Span<const CheckResult>(&blank, 1));
-  const CheckCells check{connectivity.span(),      offsets.span(),      types.span(),
-                         face_connectivity.span(), face_offsets.span(), cell_faces.span(),
-                         degrees.span(),           only_type,           mesh.point_count,
-                         mesh.cell_count,          summary.data()};
-  launch(device, "check cells", (mesh.cell_count - 1) / CheckCells::kRun + 1, check);
+  const CheckCells check{connectivity.span(),
+                         offsets.span(),
+                         types.span(),
+                         face_connectivity.span(),
+                         face_offsets.span(),
+                         cell_faces.span(),
+                         degrees.span(),
+                         only_type,
+                         mesh.point_count,
+                         mesh.cell_count,
+                         CheckCells::run_length_for(mesh.cell_count),
+                         summary.data()};
+  launch(device, "check cells", (mesh.cell_count - 1) / check.run_length + 1, check);
   const CheckResult found = summary.to_host().front();
   if (found.first_fault != blank.first_fault) {
     throw Error(describe(device, check, static_cast<Id>(found.first_fault >> 32),

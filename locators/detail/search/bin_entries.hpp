@@ -14,7 +14,11 @@ struct BinEntries {
   Span<Id> cells;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void add(std::uint32_t bin, std::uint32_t code, Id cell) const {
-    store(atomic_add(&cursors[bin], 1), code, cell);
+    if constexpr (kWrite) {
+      store(atomic_add(&cursors[bin], 1), code, cell);
+    } else {
+      atomic_increment(&cursors[bin]);
+    }
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE void store(std::uint32_t entry, std::uint32_t code, Id cell) const {

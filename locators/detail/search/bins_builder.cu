@@ -59,7 +59,8 @@ class BinsBuilder final : public SearchBuilder {
   static std::unique_ptr<BinsBuilder> make(const BuildTarget& target, double headroom,
                                            bool may_decline) {
     Buffer<BoxStatistics> scratch(target.device, reduce_scratch(target.mesh.cell_count));
-    measure(target, scratch.span());
+    launch(target.device, "measure cells", threads_of_part(target.device),
+           start_measuring(target, scratch.span()));
     const BoxStatistics statistics = read_back(target.device, scratch.data());
     auto builder = std::make_unique<BinsBuilder>();
     builder->headroom_ = headroom;
@@ -76,10 +77,12 @@ class BinsBuilder final : public SearchBuilder {
     in_a_graph_ = in_a_graph_ || target.device.is_recording();
     if (in_a_graph_) return rebuild_in_place(target);
     recount(target);
-    scan(target);
     // Writing only if there is room keeps a GPU busy while the host learns whether there was.
-    write(target, when_entries(true));
-    if (read_back(target.device, tally_.data()).entries() <= capacity()) return;
+    const BinTally tally = read_ahead(target.device, tally_.data(), [&] {
+      scan(target);
+      write(target, when_entries(true));
+    });
+    if (tally.entries() <= capacity()) return;
     try {
       *this = std::move(*make(target, headroom_, false));
     } catch (const OutOfMemory&) {
@@ -97,17 +100,20 @@ class BinsBuilder final : public SearchBuilder {
   [[nodiscard]] bool has_slabs() const override { return !slabs_.empty(); }
 
  private:
-  static void measure(const BuildTarget& target, Span<BoxStatistics> scratch) {
+  static FoldParts<BoxStatistics> start_measuring(const BuildTarget& target,
+                                                  Span<BoxStatistics> scratch) {
+    FoldParts<BoxStatistics> last_stage{};
     with_boxes(target.mesh, [&]<class Boxes>(const Boxes& boxes) {
-      reduce(target.device, "measure cells", target.mesh.cell_count, MeasureCell<Boxes>{boxes},
-             BoxStatistics::none(), scratch);
+      last_stage = start_reduction(target.device, "measure cells", target.mesh.cell_count,
+                                   MeasureCell<Boxes>{boxes}, BoxStatistics::none(), scratch);
     });
+    return last_stage;
   }
 
   /// False if the cells meet too many bins, in which case the caller tries wider ones. `measured`
   /// is the device's copy of `statistics`.
-  bool build(const BuildTarget& target, const BoxStatistics& statistics,
-             const BoxStatistics* measured, double coarseness) {
+  bool build(const BuildTarget& target, const BoxStatistics& statistics, BoxStatistics* measured,
+             double coarseness) {
     const Device& device = target.device;
     const Id cell_count = target.mesh.cell_count;
     size_ = root_counts(statistics, cell_count, coarseness);
@@ -119,7 +125,8 @@ class BinsBuilder final : public SearchBuilder {
     starts_ = Buffer<std::uint32_t>(device, bin_count_ + 1);
     scan_scratch_ = Buffer<std::byte>(device, scan_scratch_bytes(device, starts_.size()));
     const std::uint64_t budget = lesser(kMostEntries, kMostEntriesOfCell * cell_count + 4096);
-    count(target, measured, budget);
+    const FoldParts<BoxStatistics> nothing_left{BoxStatistics::none(), {measured, 1}, 1};
+    count(target, nothing_left, budget);
     const Id samples = lesser(+SampleLooseness::kMostSamples, cell_count / 8);
     if (samples > 0) {
       add_up(device, "sample the cells' slabs", samples, SampleLooseness{target.state},
@@ -154,8 +161,7 @@ class BinsBuilder final : public SearchBuilder {
     // The cells are about to be rewritten, so their storage serves as scratch.
     const Span<BoxStatistics> statistics(reinterpret_cast<BoxStatistics*>(cells_.data()),
                                          reduce_scratch(target.mesh.cell_count));
-    measure(target, statistics);
-    count(target, statistics.data(), capacity());
+    count(target, start_measuring(target, statistics), capacity());
     return statistics.data();
   }
 
@@ -258,9 +264,13 @@ class BinsBuilder final : public SearchBuilder {
     splits_ = std::move(extended);
   }
 
-  void count(const BuildTarget& target, const BoxStatistics* measured, std::uint64_t limit) {
-    launch(target.device, "empty the bins", bin_total() / StartCounting::kShare + 1,
-           StartCounting{constructor_of(target, bins(), &measured->bounds, &measured->most),
+  void count(const BuildTarget& target, const FoldParts<BoxStatistics>& finish_measuring,
+             std::uint64_t limit) {
+    const BoxStatistics* const measured = finish_measuring.parts.data();
+    // A whole warp finishes measuring, however few the bins are.
+    launch(target.device, "empty the bins", bin_total() / StartCounting::kShare + kWarpSize,
+           StartCounting{finish_measuring,
+                         constructor_of(target, bins(), &measured->bounds, &measured->most),
                          starts_.span(), tally_.data()});
     place<false>(target, "count the cells of each bin", entry_budget(target, limit), {});
     add_up(target.device, "tally the bins", bin_total(),

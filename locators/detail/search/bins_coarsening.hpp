@@ -21,9 +21,11 @@ struct CoarseEntriesOfCell {
   const LocatorState* state;
   WhenEntries outgrown;
 
+  [[nodiscard]] VTKM_LITE_HD bool is_needed() const { return outgrown.holds(); }
+
   VTKM_LITE_HD Counts<BinTally::kMostHalvings> operator()(Id cell) const {
     Counts<BinTally::kMostHalvings> entries{};
-    const Box box = outgrown.holds() ? boxes(cell) : empty_box();
+    const Box box = boxes(cell);
     if (is_empty(box)) return entries;
     const BinFrame& frame = state->structure.unsafe_get<Bins>().frame;
     const FixedBox fixed = frame.fixed(box);

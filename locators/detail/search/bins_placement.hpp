@@ -55,6 +55,17 @@ struct MetBins {
     return bin_number(first, width, height, index);
   }
 
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool any_is_divided(const Split* splits) const {
+    std::uint32_t words = 0;
+    for (Id z = range.low.z; z <= range.high.z && words == 0; ++z) {
+      for (Id y = range.low.y; y <= range.high.y; ++y) {
+        VTKM_LITE_NO_UNROLL
+        for (Id x = range.low.x; x <= range.high.x; ++x) words |= splits[bin({x, y, z})].word;
+      }
+    }
+    return words != 0;
+  }
+
   /// One axis of the box's code, in the bins that have `index` along it. A side that is beyond the
   /// bin is zero.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE std::uint32_t code(int axis, Id index) const {
@@ -116,7 +127,8 @@ struct PlaceCells {
     // Two steps cover a query that is rounded differently from the box (docs/exactness.md).
     const MetBins met =
         MetBins::roots({box.low - splat<Fixed>(2), box.high + splat<Fixed>(2)}, bins.frame.size);
-    if (bins.splits != nullptr) return place_in_levels(cell, bins, met, out);
+    if (bins.splits != nullptr && met.any_is_divided(bins.splits))
+      return place_in_levels(cell, bins, met, out);
     const IndexRange& range = met.range;
     std::uint32_t uncharged = 0;
     for (Id z = range.low.z; z <= range.high.z; ++z) {

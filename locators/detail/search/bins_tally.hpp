@@ -3,6 +3,7 @@
 // What the kernels that fill the bins add up. The host reads it in one copy, and in a graph the
 // kernels decide by it themselves.
 
+#include "locators/detail/search/bins_statistics.hpp"
 #include "locators/detail/search/builder.hpp"
 #include "virtuals/reduce.hpp"
 
@@ -34,16 +35,18 @@ struct WhenEntries {
   }
 };
 
-/// Fits the bins to the mesh's bounds, and zeroes what counting adds to.
+/// Finishes measuring the mesh, fits the bins to its bounds, and zeroes what counting adds to.
 struct StartCounting {
   static constexpr Id kGrain = 4096;
   static constexpr Id kShare = 4;
 
+  FoldParts<BoxStatistics> finish_measuring;
   ConstructState<Bins> construct;
   Span<std::uint32_t> counts;
   BinTally* tally;
 
   VTKM_LITE_HD void operator()(Id thread) const {
+    if (thread < threads_of_part()) finish_measuring(thread);
     const std::size_t first = static_cast<std::size_t>(thread) * kShare;
     for (std::size_t bin = first; bin < lesser(first + kShare, counts.size()); ++bin) {
       counts[bin] = 0;
