@@ -19,6 +19,7 @@
 
 #include "locators/detail/cursors/grid_cursor.hpp"
 #include "locators/detail/cursors/walk_cursor.hpp"
+#include "locators/detail/predicates/closest.hpp"
 
 namespace vtkm_lite::internal {
 
@@ -71,6 +72,17 @@ inline CursorKind cursor_kind(const CellLocator& locator, int dimension) {
 /// How many entries each cell has in `CursorMesh::links`.
 VTKM_LITE_HD constexpr int links_per_cell(CursorKind kind) {
   return kind == CursorKind::tetrahedron || kind == CursorKind::planar ? 4 : 6;
+}
+
+/// The hit of a point that is known to be in a linear solid, or on a linear surface.
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline Hit<double> hit_in_cell(const MeshView& mesh, Id cell,
+                                                               Vec3<double> point) {
+  const locators_detail::LocalCell local(mesh, cell, point);
+  const locators_detail::CellPoint found =
+      shape_of(local.cell.type).dimension == 3
+          ? locators_detail::invert(local)
+          : locators_detail::closest_in_cell<false>(local, kInfinity);
+  return {cell, locators_detail::plain(found.parametric)};
 }
 
 /// The mesh of a view. Two views of one locator give the same object.

@@ -8,19 +8,19 @@
 #include "locators/detail/predicates/classify.hpp"
 
 namespace vtkm_lite {
-namespace {
 
-/// Whether a view that is compiled for `shapes` can handle every cell of the mesh.
-bool fits(const Mesh& mesh, const internal::MeshView& view, Shapes shapes) {
+bool internal::view_fits(const Mesh& mesh, Shapes shapes) {
   if (shapes == Shapes::all || mesh.cell_count() == 0) return true;
-  if (shapes != Shapes::linear_solids) return locators_detail::has_only(view, shapes);
+  if (shapes != Shapes::linear_solids) return locators_detail::has_only(view_of(mesh), shapes);
   return !internal::has_curved_cells(mesh) && !locators_detail::has_type(mesh, [](CellType given) {
     const CellType type = internal::shape_of(given).linear;
     return type != CellType::empty && (type < CellType::tetrahedron || type > CellType::pyramid);
   });
 }
 
-}  // namespace
+std::uint64_t internal::revision_of(const CellLocator& locator) {
+  return locator.storage_->revision();
+}
 
 CellLocator::CellLocator(const Device& device, const Mesh& mesh, const LocatorOptions& options)
     : storage_(std::make_shared<locators_detail::CellLocatorStorage>(device, mesh, options)) {}
@@ -57,7 +57,7 @@ ClosedSurfaceView CellLocator::closed_surface() const {
 const locators_detail::LocatorState* CellLocator::state(Shapes shapes, bool floats,
                                                         bool doubles) const {
   const internal::MeshView& view = storage_->view;
-  if (!fits(mesh(), view, shapes)) {
+  if (!internal::view_fits(mesh(), shapes)) {
     throw Error("the mesh has cells that this view was not compiled for; use Shapes::all");
   }
   const bool stored = view.kind == MeshKind::unstructured || view.kind == MeshKind::curvilinear;

@@ -84,6 +84,16 @@ struct AnyHits {
 
 }  // namespace locators_detail
 
+class CellLocator;
+
+namespace internal {
+
+/// It changes at each `rebuild`. Once a graph holds one, and may replay it, it changes at each
+/// call.
+[[nodiscard]] std::uint64_t revision_of(const CellLocator& locator);
+
+}  // namespace internal
+
 /// Finds the cells of a mesh, as docs/locators.md defines. Many threads may query one locator.
 ///
 /// A batch may be in host or device memory. If the device can read all of it, the call is queued on
@@ -113,7 +123,8 @@ class CellLocator {
   [[nodiscard]] std::shared_ptr<const CellLocator> share() const;
 
   /// Takes the points and ghost flags of `moved`, and throws if it has other cells. Views stay
-  /// valid. Bins that outgrow their storage get more, or in a graph become coarser.
+  /// valid. Bins that outgrow their storage get more, or in a graph become coarser. Like a batch it
+  /// is queued, so only later work on the device's stream may change the points before it is done.
   void rebuild(const Mesh& moved);
 
   /// Builds the tree that speeds up distances, boxes and segments. Batches build it when they need
@@ -220,6 +231,8 @@ class CellLocator {
   [[nodiscard]] ClosedSurfaceView closed_surface() const;
 
  private:
+  friend std::uint64_t internal::revision_of(const CellLocator& locator);
+
   CellLocator(const CellLocator&);
 
   [[nodiscard]] const locators_detail::LocatorState* state(Shapes shapes, bool floats,

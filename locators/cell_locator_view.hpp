@@ -31,6 +31,13 @@ struct Interpolated<Vec3<T>, Real> {
 
 }  // namespace locators_detail
 
+namespace internal {
+
+/// Whether a view that is compiled for `shapes` can handle every cell of the mesh.
+[[nodiscard]] bool view_fits(const Mesh& mesh, Shapes shapes);
+
+}  // namespace internal
+
 /// A `CellLocator`'s queries, one at a time, for a kernel on its device. It is one pointer, and is
 /// valid while the locator lives. Callbacks come in no particular order.
 template <Shapes kShapes, class Coordinate>
@@ -68,8 +75,9 @@ class CellLocatorView {
         return locators_detail::quick_find<Filter>(state.mesh, search, point);
       }
     });
-    return hit.cell == locators_detail::kUndecided ? locators_detail::decide<kShapes>(state, point)
-                                                   : hit;
+    return hit.cell == locators_detail::kUndecided
+               ? locators_detail::decide<kShapes>(state, point, hit)
+               : hit;
   }
 
   /// Calls `take(Hit<double>)` for each cell that contains the point.
@@ -202,7 +210,8 @@ class CellLocatorView {
     // Tetrahedra are common, and a loop with no call in it is 1.5 times as fast. A view of linear
     // solids goes without that second loop, which would add a sixth to its compile time.
     using Tetrahedra =
-        std::conditional_t<kShapes == Shapes::all, locators_detail::AnyTetrahedra, Filter>;
+        std::conditional_t<kShapes == Shapes::all,
+                           locators_detail::CellReader<Shapes::tetrahedra, void>, Filter>;
     const Hit<Real> hit = kShapes == Shapes::all && mesh.only_type == CellType::tetrahedron
                               ? quick_find<Tetrahedra>(mesh, bins, point)
                               : quick_find<Filter>(mesh, bins, point);

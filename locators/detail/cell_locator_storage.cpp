@@ -58,6 +58,8 @@ void CellLocatorStorage::rebuild(const Mesh& moved) {
   records.update(mesh.get());
   view = records.view_of(mesh.get());
   is_closed_ = false;
+  ++revision_;
+  graph_rebuilds_ = graph_rebuilds_ || device.is_recording();
   if (tree_) {
     tree_->refit(device, view);
   } else if (device.is_recording()) {

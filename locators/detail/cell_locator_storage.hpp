@@ -24,6 +24,10 @@ class CellLocatorStorage {
   }
 
   void rebuild(const Mesh& moved);
+  /// See `revision_of`.
+  [[nodiscard]] std::uint64_t revision() {
+    return graph_rebuilds_ ? ++revision_ : revision_.load();
+  }
 
   /// The tree for a batch of so many distances or segments. Bins can answer those too, but slowly,
   /// so they get a tree once the queries so far would have paid for it. Null until then, for a
@@ -60,6 +64,8 @@ class CellLocatorStorage {
   std::size_t queries_without_tree_ = 0;
   /// A graph that captured a rebuild before there was a tree would leave one stale.
   bool may_keep_tree_ = true;
+  bool graph_rebuilds_ = false;
+  std::atomic<std::uint64_t> revision_{0};
   bool was_ever_closed_ = false;
   bool is_closed_ = false;
 };

@@ -22,9 +22,9 @@ template <class Reader>
 concept OfOneShape = Reader::kOneShape;
 
 /// Proving misses and trying slabs each cost a kernel a few percent of its speed. So a mesh of one
-/// shape has a kernel without them, and a `kIrregular` one in case it leaves gaps in its box or has
-/// slabs. The second kernel proves the misses of other meshes.
-template <class Reader, class Structure, class Real, bool kIrregular>
+/// shape gets the first only if it leaves gaps in its box or has slabs, and the second only if it
+/// has them. Other meshes always try slabs, and the second kernel proves their misses.
+template <class Reader, class Structure, class Real, bool kProvesMisses, bool kSlabs>
 struct QuickFind {
   static constexpr int kBlockSize = 128;
   /// The search is bound by memory latency, so higher occupancy is worth some register spills.
@@ -50,11 +50,10 @@ struct QuickFind {
         if (!hints.empty()) hit = try_hint<Reader>(mesh, point, hints[index]);
       }
       if (!hit) {
-        hit = quick_find < Reader,
-        kIrregular || !OfOneShape < Reader >>
-                          (mesh, batch.state->structure.template unsafe_get<Structure>(), point);
+        hit = quick_find<Reader, kSlabs>(
+            mesh, batch.state->structure.template unsafe_get<Structure>(), point);
       }
-      if constexpr (kIrregular) {
+      if constexpr (kProvesMisses) {
         if (hit.cell == kUndecided && suspect_of(hit) < 0 &&
             is_surely_missed<Reader>(*batch.state, mesh,
                                      batch.state->structure.template unsafe_get<Bins>(), point,
@@ -74,16 +73,21 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
   // A query with a good hint never reads the bins, so sorting would gain nothing.
   const QuerySorter sorter(storage, hints.empty() ? AnyPoints::of(batch.points) : AnyPoints{});
   if (hints.empty() && find_in_lanes(storage, batch, sorter.order())) return;
+  const auto start = [&](const auto& kernel) {
+    launch(storage.device, "find cells", static_cast<Id>(batch.points.size()), kernel);
+  };
   const auto run = [&]<class Reader, class Structure>(Reader, const Structure*) {
-    const auto count = static_cast<Id>(batch.points.size());
     if constexpr (std::is_same_v<Structure, Bins> && OfOneShape<Reader>) {
-      if (storage.builder->has_gaps() || storage.builder->has_slabs()) {
-        return launch(storage.device, "find cells", count,
-                      QuickFind<Reader, Bins, Real, true>{mesh, batch, hints, sorter.order()});
+      if (storage.builder->has_slabs()) {
+        return start(QuickFind<Reader, Bins, Real, true, true>{mesh, batch, hints, sorter.order()});
+      }
+      if (storage.builder->has_gaps()) {
+        return start(
+            QuickFind<Reader, Bins, Real, true, false>{mesh, batch, hints, sorter.order()});
       }
     }
-    launch(storage.device, "find cells", count,
-           QuickFind<Reader, Structure, Real, false>{mesh, batch, hints, sorter.order()});
+    constexpr bool kSlabs = !OfOneShape<Reader>;
+    start(QuickFind<Reader, Structure, Real, false, kSlabs>{mesh, batch, hints, sorter.order()});
   };
   const Bins* const bins = nullptr;
   const auto run_one_shape = [&]<Shapes kShape>(std::integral_constant<Shapes, kShape>) {
@@ -110,8 +114,11 @@ void find_quickly(const CellLocatorStorage& storage, const FindBatch<Real>& batc
 }
 
 /// Room to list the undecided points. A CPU does better without, as its threads would contend for
-/// the count, and a small batch would not repay clearing it. The debug device tests it.
-Buffer<Id> undecided_list(const Device& device, std::size_t points) {
+/// the count. A small batch, or one as quick as a grid's, would not repay clearing it. The debug
+/// device tests it.
+Buffer<Id> undecided_list(const CellLocatorStorage& storage, std::size_t points) {
+  const Device& device = storage.device;
+  if (storage.kind == LocatorKind::uniform || storage.kind == LocatorKind::rectilinear) return {};
   constexpr std::size_t kFewestPoints = 1 << 16;
   const bool pays = device.kind() == DeviceKind::cuda ? points >= kFewestPoints
                                                       : device.kind() == DeviceKind::debug;
@@ -133,7 +140,7 @@ void find_all(CellLocatorStorage& storage, Span<const Vec3<Real>> points, Span<H
   const Device& device = storage.device;
   const auto find_part = [&](Id, Span<const Vec3<Real>> in, Span<Hit<Real>> out,
                              Span<const Id> hinted) {
-    Buffer<Id> undecided = undecided_list(device, in.size());
+    Buffer<Id> undecided = undecided_list(storage, in.size());
     const FindBatch<Real> batch{storage.state.data(), in, out,
                                 UndecidedMark::for_new_batch(storage),
                                 undecided.empty() ? nullptr : undecided.data()};

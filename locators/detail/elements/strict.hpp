@@ -51,6 +51,11 @@ VTKM_LITE_HD inline Local any_normal(const Local& v) {
   return cross(v, other);
 }
 
+/// Turns the axes cyclically, until `axis` is z.
+VTKM_LITE_HD VTKM_LITE_INLINE Local with_last_axis(int axis, const Local& v) {
+  return axis == 0 ? Local{v.y, v.z, v.x} : (axis == 1 ? Local{v.z, v.x, v.y} : v);
+}
+
 /// Exactly `a` at 0 and `b` at 1.
 VTKM_LITE_HD inline Local between(const Local& a, const Local& b, Strict t) {
   return a * (1.0 - t) + b * t;

@@ -127,13 +127,20 @@ struct CellReader {
     }
   }
 
+  /// For a mesh of one shape. One branch serves all corners, so that their loads overlap.
   template <class Real>
   VTKM_LITE_HD static VTKM_LITE_INLINE void read_corners(const MeshView& mesh,
                                                          const Id (&ids)[kCorners],
                                                          const Vec3<Real>& query,
                                                          Vec3<Real> (&corners)[kCorners]) {
-    VTKM_LITE_UNROLL
-    for (int k = 0; k < kCorners; ++k) corners[k] = relative(mesh, ids[k], query);
+    if constexpr (!std::is_void_v<Coordinate>) {
+      VTKM_LITE_UNROLL
+      for (int k = 0; k < kCorners; ++k) corners[k] = relative(mesh, ids[k], query);
+    } else if (mesh.doubles) {
+      CellReader<kShapes, double>::read_corners(mesh, ids, query, corners);
+    } else {
+      CellReader<kShapes, float>::read_corners(mesh, ids, query, corners);
+    }
   }
 
   /// As `rank_of`, but narrower where the cells are all solids.
@@ -315,24 +322,6 @@ struct CompactCellReader : CellReader<kShapes, Coordinate> {
                                                               Vec3<Real> query, Real reach,
                                                               Vec3<Real>& parametric) {
     return CellReader<kShapes, Coordinate>::classify(mesh, cell, query, reach, parametric);
-  }
-};
-
-/// For a mesh of tetrahedra, whose coordinates may be of either type.
-struct AnyTetrahedra : CellReader<Shapes::tetrahedra, void> {
-  template <class Real>
-  VTKM_LITE_HD static VTKM_LITE_INLINE Containment classify(const MeshView& mesh, Id cell,
-                                                            const Vec3<Real>& query, Real reach,
-                                                            Vec3<Real>& parametric) {
-    Id ids[4];
-    corner_ids(mesh, cell, ids);
-    Vec3<Real> corners[4];
-    if (mesh.doubles) {
-      CellReader<Shapes::tetrahedra, double>::read_corners(mesh, ids, query, corners);
-    } else {
-      CellReader<Shapes::tetrahedra, float>::read_corners(mesh, ids, query, corners);
-    }
-    return classify_tetrahedron(corners, reach, parametric).containment();
   }
 };
 

@@ -23,7 +23,7 @@ struct ParityRay {
   }
 
   VTKM_LITE_HD VTKM_LITE_INLINE Local operator()(const Local& v) const {
-    const Local turned = axis == 0 ? Local{v.y, v.z, v.x} : (axis == 1 ? Local{v.z, v.x, v.y} : v);
+    const Local turned = with_last_axis(axis, v);
     const Strict z = backward ? -turned.z : turned.z;
     return {turned.x - z * slope, turned.y - z * (slope / 2), z};
   }

@@ -188,18 +188,14 @@ struct SegmentShear {
 
   VTKM_LITE_HD static VTKM_LITE_INLINE SegmentShear of(const Vec3<double>& direction) {
     SegmentShear shear{largest_axis(absolute(direction)), {}};
-    const Local turned = shear.turned(strict(direction));
+    const Local turned = with_last_axis(shear.axis, strict(direction));
     const Strict inverse = 1.0 / turned.z;
     shear.slopes = {turned.x * inverse, turned.y * inverse, inverse};
     return shear;
   }
 
-  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Local turned(const Local& v) const {
-    return axis == 0 ? Local{v.y, v.z, v.x} : (axis == 1 ? Local{v.z, v.x, v.y} : v);
-  }
-
   VTKM_LITE_HD VTKM_LITE_INLINE Local operator()(const Local& point) const {
-    const Local v = turned(point);
+    const Local v = with_last_axis(axis, point);
     return {v.x - slopes.x * v.z, v.y - slopes.y * v.z, v.z * slopes.z};
   }
 

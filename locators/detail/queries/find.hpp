@@ -112,10 +112,12 @@ struct OwnerSearch {
   double radius;
   double given;  ///< The tolerance, or a negative number for the default.
   double step;   ///< The default tolerance, as a share of a cell's largest coordinate.
+  Id suspect;    ///< Tried first, and then -1. See `undecided_hit`.
   bool second_pass;
   bool may_tie;  ///< Whether a second cell has come within the limit.
 
-  VTKM_LITE_HD void start(const LocatorState& state, const Vec3<double>& point, bool float_query) {
+  VTKM_LITE_HD void start(const LocatorState& state, const Vec3<double>& point, bool float_query,
+                          Id first = -1) {
     const PulledIn query = state.horizon.pull_in(point);
     step = kToleranceSteps * (float_query || !state.mesh.doubles ? kFloatStep : kDoubleStep);
     given = state.tolerance;
@@ -125,6 +127,7 @@ struct OwnerSearch {
     hit = no_hit<double>();
     best_rank = ~std::uint64_t{0};
     least = kInfinity;
+    suspect = first;
     second_pass = may_tie = false;
     traversal.start(SearchRegion::around(query.point, radius));
   }
@@ -132,8 +135,10 @@ struct OwnerSearch {
   /// False once `hit` is final. It has code only for the cells of `kShapes`.
   template <Shapes kShapes>
   VTKM_LITE_HD VTKM_LITE_NOINLINE bool advance(const LocatorState& state) {
-    const Id cell = state.next<kShapes != Shapes::all>(traversal);
+    const Id cell = suspect >= 0 ? suspect : state.next<kShapes != Shapes::all>(traversal);
     if (cell >= 0) consider<kShapes>(state, cell);
+    if (suspect >= 0 && least == 0) return false;
+    suspect = -1;
     if (cell != kEndOfTraversal) return true;
     const Vec3<double> point = traversal.region.origin;
     if (!second_pass && least != 0 && may_tie) {
@@ -178,18 +183,22 @@ struct OwnerSearch {
 
 template <Shapes kShapes>
 VTKM_LITE_HD VTKM_LITE_NOINLINE Hit<double> decide(const LocatorState& state, Vec3<double> point,
-                                                   bool float_query) {
+                                                   bool float_query, Id suspect) {
   OwnerSearch search;
-  search.start(state, point, float_query);
+  search.start(state, point, float_query, suspect);
   while (search.advance<kShapes>(state)) {
   }
   return search.hit;
 }
 
+/// Settles an `undecided` result of `quick_find`.
 template <Shapes kShapes, class Real>
-VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> decide(const LocatorState& state, const Vec3<Real>& point) {
+VTKM_LITE_HD VTKM_LITE_INLINE Hit<Real> decide(const LocatorState& state, const Vec3<Real>& point,
+                                               const Hit<Real>& undecided) {
+  const bool has_suspects = state.structure.holds<Bins>() || state.structure.holds<Bih>();
   const Hit<double> hit =
-      decide<kShapes>(state, vec_cast<double>(point), std::is_same_v<Real, float>);
+      decide<kShapes>(state, vec_cast<double>(point), std::is_same_v<Real, float>,
+                      has_suspects ? suspect_of(undecided) : -1);
   return {hit.cell, vec_cast<Real>(hit.parametric)};
 }
 

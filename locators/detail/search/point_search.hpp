@@ -300,8 +300,11 @@ struct PointTree {
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool may_hold(std::uint32_t node,
                                                             const Vec3<double>& query,
                                                             const Cutoff& cutoff) const {
-    const auto box = load_aligned<Box>(tree.boxes + node);
-    if (!(squared_gap(box, query) <= cutoff.distance2)) return false;
+    const double gap = squared_gap(load_aligned<Box>(tree.boxes + node), query);
+    if (!(gap <= cutoff.distance2)) return false;
+    // Only a gap within rounding of the cutoff can tie. Reading the box again then saves registers.
+    if (gap < cutoff.distance2 * (1 - 0x1p-48)) return true;
+    const Box& box = tree.boxes[node];
     return !(box.low == box.high) ||
            cutoff.admits(lowest_ids[node], squared(strict(box.low - query)).value);
   }
