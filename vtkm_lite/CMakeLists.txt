@@ -37,6 +37,8 @@ vtkm_lite_add_library(vtkm_lite
   filters/detail/flow/flow_steps.cpp
   filters/detail/flow/join_lines.cu
   filters/detail/flow/lines.cu
+  filters/detail/flow/seeds.cu
+  filters/detail/flow/straight_paths.cu
   filters/detail/topology/side_table.cu
   filters/detail/flow/tracer.cu
   io/read.cpp

@@ -10,6 +10,7 @@ vtkm_lite_add_test(vtkm_lite_tests
     support.cpp
     collections_test.cpp
     commands_test.cpp
+    advect_command_test.cpp
     advect_test.cpp
     color_test.cpp
     csv_test.cpp

@@ -10,7 +10,7 @@
 #include "tests/vtkm_lite/support.hpp"
 #include "virtuals/graph.hpp"
 #include "vtkm_lite/filters/detail/flow/lines.hpp"
-#include "vtkm_lite/io/write.hpp"
+#include "vtkm_lite/filters/detail/flow/seeds.hpp"
 
 namespace vtkm_lite::test {
 namespace {
@@ -285,6 +285,57 @@ TEST(AdvectFleets, EndWhereLinesDoWhateverParticlesGoWithThem) {
   }
 }
 
+// An advector locates its seeds in a kernel of its own, and lines do so in the general stepper.
+TEST_P(Advect, AnAdvectorStartsAnySeedAsLinesDo) {
+  const auto field = [](Point p) {
+    if (p.x > 0.9 && p.y > 0.9) return Point{NAN, 0, 0};
+    return p.z < -0.2 ? Point{} : Point{0.3 - p.y, p.x + 0.2, 0.1};
+  };
+  const Points seeds = {{0.1, 0.2, 0.3}, {0, 0, 0},    {0.5, 0.5, 0.5},   {-1, 0.1, 0.3},
+                        {1, -1, 1},      {2, 0, 0},    {0.2, 0.1, -0.99}, {0.95, 0.95, 0.3},
+                        {NAN, 0, 0},     {1.001, 0, 0}};
+  const Buffer<Point> resident(device(), seeds);
+  for (const Mesh& mesh : boxes()) {
+    const DataSet data = with_velocity(mesh, field);
+    const CellLocator locator(device(), mesh);
+    for (const AdvectOptions& options :
+         {AdvectOptions{.step = 0.05, .steps = 0}, AdvectOptions{.step = 0.05, .steps = 1},
+          AdvectOptions{.step = -0.05, .steps = 6}, AdvectOptions{.step = 0.05, .duration = 0},
+          AdvectOptions{.step = 0.05, .length = 0},
+          AdvectOptions{.step = 0.05, .duration = 0.1, .integrator = Integrator::rk45}}) {
+      Buffer<ParticleEnd> buffer(device(), seeds.size());
+      Advector(locator, data.field("v"), options).advect(resident.span(), buffer.span());
+      const auto ends = buffer.to_host();
+      const auto expected = trace(data, seeds, options, {true}).ends;
+      for (std::size_t i = 0; i < seeds.size(); ++i) {
+        SCOPED_TRACE(i);
+        EXPECT_EQ(ends[i].status, expected[i].status);
+        EXPECT_EQ(ends[i].steps, expected[i].steps);
+        EXPECT_NEAR(ends[i].time, expected[i].time, 1e-9);
+        if (std::isnan(seeds[i].x)) continue;
+        EXPECT_LT(distance(ends[i].position, expected[i].position), 1e-9);
+      }
+    }
+  }
+}
+
+TEST_P(Advect, ManySeedsEndAsTheyDoInSmallCalls) {
+  const Mesh mesh = lattice(C::tetrahedron, 4, 0.1);
+  Points few = {{2, 0, 0}, {0.1, 0.2, 0.3}, {-0.31, 0.4, 0.05}};
+  for (Id node = 0; node < mesh.point_count(); node += 31) few.push_back(mesh.point(node));
+  Points many(9000, few[1]);
+  std::copy(few.begin(), few.end(), many.end() - std::ssize(few));
+  const DataSet data = with_velocity(mesh, helix);
+  const auto expected = trace(data, few, {.step = 0.05, .steps = 1}).ends;
+  const auto ends = trace(data, many, {.step = 0.05, .steps = 1}).ends;
+  for (std::size_t i = 0; i < few.size(); ++i) {
+    const ParticleEnd& end = ends[many.size() - few.size() + i];
+    EXPECT_EQ(end.position, expected[i].position);
+    EXPECT_EQ(end.status, expected[i].status);
+  }
+  EXPECT_LT(distance(ends[0].position, on_helix(few[1], 0.05)), 1e-8);
+}
+
 TEST(AdvectErrors, AreClear) {
   DataSet data = with_velocity(box_image(1), helix);
   data.add({"pair", Association::cell, Doubles{1, 2}, 2});
@@ -323,56 +374,6 @@ TEST_P(Advect, AParticleRunsAlongTheEdgeOfMissingVelocities) {
       streamlines(device(), flow, "v", seeds, {.step = 0.1, .steps = 10}).ends[0];
   EXPECT_EQ(end.status, Status::limit_reached);
   EXPECT_NEAR(end.position.x, 0.5, 1e-9);
-}
-
-TEST(AdvectCommand, WritesEndsOrLines) {
-  const Scratch scratch;
-  write(with_velocity(box_image(2), [](Point) { return Point{1, 0, 0}; }), scratch.path("in.vti"));
-  const auto advect = [&](const Strings& more) {
-    Strings arguments = {"advect",  scratch.argument("in.vti"),
-                         "--field", "v",
-                         "--seeds", scratch.put("s.csv", "x,y,z\n-1,0,0\n5,0,0\n")};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    return run(arguments);
-  };
-  EXPECT_EQ(advect({"--step", "0.5", "--time", "0.75", "--start", "1"}).out,
-            "x,y,z,time,steps,status\n-0.25,0,0,1.75,2,limit_reached\n5,0,0,1,0,started_outside\n");
-  const std::string lines = scratch.argument("lines.vtp");
-  EXPECT_EQ(advect({"--step", "0.5", "--steps", "2", "--fields", "v", "-o", lines}).err,
-            "vtkm-lite: 1 of 2 seeds is outside the mesh\n");
-  EXPECT_EQ(values_of(read(scratch.path("lines.vtp")), "time"), (Doubles{0, 0.5, 1, 0}));
-  EXPECT_EQ(advect({"--step", "0"}).status, 2);
-  EXPECT_EQ(advect({"--step", "1", "--fields", "v"}).status, 2);
-}
-
-TEST(AdvectCommand, MakesSeedsAndTakesComponentsAndBothDirections) {
-  const Scratch scratch;
-  DataSet data(box_image(1));
-  data.add({"u", Association::point, Doubles(8, 1)});
-  data.add({"v", Association::point, std::vector<Id>(8, 0)});
-  data.add({"w", Association::cell, Doubles{1}});
-  write(data, scratch.path("in.vti"));
-  const auto advect = [&](const std::string& velocity, const Strings& more) {
-    Strings arguments = {"advect", scratch.argument("in.vti"), "--field", velocity, "--step", "4"};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    return run(arguments);
-  };
-  EXPECT_EQ(advect("u,v,v", {"--line", "0,-1,0", "0.5,1,0", "2", "--both-directions"}).out,
-            "x,y,z,time,steps,status\n1,-1,0,1,1,left_mesh\n1,1,0,0.5,1,left_mesh\n"
-            "-1,-1,0,-1,1,left_mesh\n-1,1,0,-1.5,1,left_mesh\n");
-  const std::string lines = scratch.argument("lines.vtp");
-  advect("v,u,v", {"--grid", "3,1,1", "--both-directions", "-o", lines});
-  EXPECT_EQ(values_of(read(scratch.path("lines.vtp")), "seed"), (Doubles{0, 1, 2, 0, 1, 2}));
-  advect("u,u,u", {"--sphere", "0.25,0,0", "0.5", "50", "--steps", "0", "-o", lines});
-  const Mesh sphere = read(scratch.path("lines.vtp")).mesh();
-  Point sum{};
-  for (Id i = 0; i < 50; ++i) {
-    EXPECT_NEAR(distance(sphere.point(i), {0.25, 0, 0}), 0.5, 1e-15);
-    sum = sum + sphere.point(i);
-  }
-  EXPECT_LT(distance(sum * 0.02, {0.25, 0, 0}), 0.01);
-  EXPECT_EQ(advect("u,v,v", {}).status, 2);
-  EXPECT_TRUE(contains(advect("u,v,w", {"--grid", "1,1,1"}).err, "all be on points"));
 }
 
 TEST(AdvectErrors, LinesWithoutALimitDoNotFillTheMemory) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <random>
 
 #include "tests/support/devices.hpp"
 #include "tests/vtkm_lite/lattices.hpp"
@@ -40,14 +41,6 @@ Mesh sheet(C type, int side, const std::function<Point(double, double)>& place) 
     add("00 02 22");
   }
   return maker.mesh();
-}
-
-DataSet with_cell_velocity(const Mesh& mesh, const Points& velocities) {
-  Doubles values;
-  for (const Point& v : velocities) values.insert(values.end(), {v.x, v.y, v.z});
-  DataSet data(mesh);
-  data.add({"v", Association::cell, std::move(values), 3});
-  return data;
 }
 
 class Paths : public OnEachDevice {
@@ -107,6 +100,91 @@ TEST_P(Paths, CircleInAPlaneOfCellsThatShareTheirPoints) {
     const Doubles sampled = values_of(traces.lines, "v");
     for (Id k = 0; k <= 120; ++k)
       EXPECT_NEAR(sampled.at(3 * k + 1), traces.lines.mesh().point(k).x, 1e-12);
+  }
+}
+
+// RK45 takes the general stepper, which searches for each next cell and follows no links.
+TEST_P(Paths, InAPlaneOfCellVelocitiesAreThoseOfTheGeneralStepper) {
+  MeshMaker maker;
+  for (Id i = 0; i < 36; ++i) {
+    const Id row = i / 6;
+    const double u = i % 6 / 5.0;
+    const double v = row / 5.0;
+    // The last column of cells is folded up.
+    maker.points.insert(maker.points.end(), {u + 0.1 * v, v, 0.5 * v + (i % 6 == 5 ? 0.1 : 0)});
+    if (i % 6 == 5 || row == 5 || i == 20) continue;
+    if (i % 3 == 0) {
+      maker.add(C::quad, {i, i + 1, i + 7, i + 6});
+    } else {
+      maker.add(C::triangle, {i, i + 1, i + 7});
+      maker.add(C::triangle, {i, i + 6, i + 7});
+    }
+  }
+  const Doubles axis = {1, 0.6, 0.45, 0.2, 0};
+  std::mt19937 random(11);
+  std::uniform_real_distribution<double> share(0, 1);
+  for (const Mesh& mesh : {maker.mesh(), Mesh::curvilinear({6, 6, 1}, {Doubles(maker.points)}),
+                           Mesh::image({5, 6, 1}, {{0, 0, 3}, {0.2, 0.2, 1}}),
+                           Mesh::image({1, 5, 6}, {{0, 0, 3}, {1, 0.2, 0.2}}),
+                           Mesh::rectilinear(Doubles(axis), Doubles{2}, Doubles(axis))}) {
+    Points velocities(mesh.cell_count());
+    for (Point& v : velocities)
+      v = Point{1, 0.4, 0.6} + Point{share(random), share(random), share(random)} * 0.1;
+    DataSet data = with_cell_velocity(mesh, velocities);
+    data.add({"at", Association::point,
+              values_of(with_velocity(mesh, [](Point p) { return p; }), "v"), 3});
+    Points seeds;
+    for (const Id node : {0, 1, 6, 7, 12})
+      seeds.push_back(mesh.point(node) * 0.63 + mesh.point(8) * 0.37);
+    for (const double step : {0.01, -0.03, 0.4}) {
+      const Traces traces =
+          streamlines(device(), data, "v", seeds, {.step = step, .duration = 0.83}, {true, {"at"}});
+      const auto expected =
+          streamlines(device(), data, "v", seeds,
+                      {.step = step, .duration = 0.83, .integrator = Integrator::rk45}, {false})
+              .ends;
+      for (std::size_t i = 0; i < seeds.size(); ++i) {
+        EXPECT_NE(traces.ends[i].status, Status::started_outside) << i;
+        EXPECT_EQ(traces.ends[i].status, expected[i].status) << i;
+        EXPECT_LT(distance(traces.ends[i].position, expected[i].position), 1e-7) << i;
+      }
+      const Doubles points = points_of(traces.lines.mesh());
+      const Doubles sampled = values_of(traces.lines, "at");
+      for (std::size_t k = 0; k < points.size(); ++k) ASSERT_NEAR(sampled[k], points[k], 1e-9);
+    }
+  }
+}
+
+// The general stepper is exact only in affine cells, so it gets each quadrilateral as two
+// triangles.
+TEST_P(Paths, AreStraightThroughQuadrilateralsThatAreNotParallelograms) {
+  MeshMaker quads;
+  MeshMaker triangles;
+  Points velocities;
+  Points twice;
+  for (Id i = 0; i < 36; ++i) {
+    const Id row = i / 6;
+    const double u = i % 6 / 5.0;
+    const double v = row / 5.0;
+    quads.points.insert(quads.points.end(), {u + 0.3 * u * v, v, 0.5 * v});
+    if (i % 6 == 5 || row == 5) continue;
+    quads.add(C::quad, {i, i + 1, i + 7, i + 6});
+    triangles.add(C::triangle, {i, i + 1, i + 7});
+    triangles.add(C::triangle, {i, i + 7, i + 6});
+    velocities.push_back({1 + 0.1 * std::sin(i), 0.4 + 0.1 * std::cos(3 * i), 0.6});
+    twice.insert(twice.end(), 2, velocities.back());
+  }
+  triangles.points = quads.points;
+  for (const Point seed : {Point{0.05, 0.12, 0.06}, Point{0.13, 0.3, 0.15}}) {
+    const ParticleEnd expected =
+        end(with_cell_velocity(triangles.mesh(), twice), seed,
+            {.step = 0.05, .duration = 0.8, .integrator = Integrator::rk45});
+    ASSERT_EQ(expected.status, Status::limit_reached);
+    for (const double step : {0.01, 0.4}) {
+      const ParticleEnd found =
+          end(with_cell_velocity(quads.mesh(), velocities), seed, {.step = step, .duration = 0.8});
+      EXPECT_LT(distance(found.position, expected.position), 1e-9) << step;
+    }
   }
 }
 

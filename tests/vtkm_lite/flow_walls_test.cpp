@@ -82,10 +82,18 @@ Point tilted(Point p) {
 
 class Walls : public OnEachDevice {
  protected:
+  /// It also checks that the same velocity on the cells gives the same ends.
   std::vector<ParticleEnd> ends(const Mesh& mesh, Point velocity, const Points& seeds,
                                 const AdvectOptions& options) const {
     const DataSet data = with_velocity(mesh, [&](Point) { return velocity; });
-    return streamlines(device(), data, "v", seeds, options, {false}).ends;
+    const DataSet on_cells = with_cell_velocity(mesh, Points(mesh.cell_count(), velocity));
+    auto found = streamlines(device(), data, "v", seeds, options, {false}).ends;
+    const auto others = streamlines(device(), on_cells, "v", seeds, options, {false}).ends;
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      EXPECT_EQ(others[i].status, found[i].status) << i;
+      EXPECT_LT(distance(others[i].position, found[i].position), 1e-9) << i;
+    }
+    return found;
   }
 };
 VTKM_LITE_TEST_ON_EACH_DEVICE(Walls);
@@ -184,6 +192,50 @@ TEST_P(Walls, ABaffleStopsBothSidesAndBoundaryPatchesStopNothing) {
   }
 }
 
+TEST_P(Walls, AnAdvectorSeesABaffleThatARebuildMoves) {
+  const auto with_baffle_at = [&](double x) {
+    MeshMaker maker;
+    maker.points = {x, -1, -1, x, 1, -1, x, 1, 1, x, -1, 1};
+    maker.add(C::quad, {0, 1, 2, 3});
+    add_block(maker, lattice(C::hexahedron, 4), [](Point p) { return p; });
+    return maker.mesh();
+  };
+  const Mesh mesh = with_baffle_at(0.5);
+  const Points seeds{{-0.9, 0.1, 0.2}};
+  for (const DataSet& data : {with_velocity(mesh,
+                                            [](Point) {
+                                              return Point{1, 0, 0};
+                                            }),
+                              with_cell_velocity(mesh, Points(mesh.cell_count(), {1, 0, 0}))}) {
+    CellLocator locator(device(), mesh);
+    const Advector advector(locator, data.field("v"), {.step = 0.07});
+    for (const double x : {0.5, 0.0, -0.5, 0.5}) {
+      const Mesh moved = with_baffle_at(x);
+      locator.rebuild(moved);
+      std::vector<ParticleEnd> found(1);
+      advector.advect(seeds, found);
+      EXPECT_NEAR(found[0].position.x, x, 1e-12);
+    }
+  }
+}
+
+// The path leaves through the top at once, and would come back in through the same face.
+TEST_P(Walls, ATwistedThinCellIsNotLeftAndEnteredAgain) {
+  for (const double thickness : {0.0625, -0.0625}) {
+    MeshMaker maker;
+    for (const double z : {-thickness, thickness}) {
+      maker.points.insert(maker.points.end(),
+                          {-1, -1, z + 0.25, 1, -1, z - 0.25, 1, 1, z + 0.25, -1, 1, z - 0.25});
+    }
+    maker.add(C::hexahedron, {0, 1, 2, 3, 4, 5, 6, 7});
+    const DataSet data = with_cell_velocity(maker.mesh(), {{1, 1, 0}});
+    const Points seeds{{-0.75, -0.75, 0.203125}};
+    const ParticleEnd end = streamlines(device(), data, "v", seeds, {.step = 0.07}).ends.at(0);
+    EXPECT_EQ(end.status, Status::left_mesh);
+    EXPECT_LT(distance(end.position, seeds[0]), 1e-9);
+  }
+}
+
 TEST_P(Walls, AConcavePolyhedronIsNotCutAcross) {
   MeshMaker maker;
   const Points outline{{0, 0, 0}, {2, 0, 0}, {2, 1, 0}, {1, 1, 0}, {1, 2, 0}, {0, 2, 0}};
@@ -219,6 +271,44 @@ TEST_P(Walls, CursorsInterpolateAsTheLocatorDoes) {
       if (k / 3 % 31 != 30) {
         EXPECT_NEAR(points[k + 3], points[k] + 0.06 * probed[k], 1e-10);
       }
+    }
+  }
+}
+
+// RK45 takes the general stepper, which searches for each next cell and follows no links.
+TEST_P(Walls, StraightPathsAreThoseOfTheGeneralStepper) {
+  const Doubles axis = {1, 0.6, 0.1, -0.3, -1};
+  const Mesh warped = lattice(C::hexahedron, 4, 0.2);
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> within(-1, 1);
+  const auto any_point = [&] { return Point{within(random), within(random), within(random)}; };
+  for (const Mesh& mesh :
+       {box_image(5), Mesh::rectilinear(Doubles(axis), Doubles(axis), Doubles(axis)), warped,
+        Mesh::curvilinear({5, 5, 5}, {points_of(warped)}), refashioned(warped, false),
+        lattice(C::wedge, 4, 0.2), lattice(C::tetrahedron, 4, 0.1)}) {
+    Points velocities(mesh.cell_count());
+    for (Point& velocity : velocities) velocity = Point{1, 0.6, 0.3} + any_point() * 0.02;
+    DataSet data = with_cell_velocity(mesh, velocities);
+    data.add({"at", Association::point,
+              values_of(with_velocity(mesh, [](Point p) { return p; }), "v"), 3});
+    Points seeds(8);
+    for (Point& seed : seeds) seed = any_point() * 0.4 - Point{0.5, 0.3, 0};
+    seeds[0] = {-0.5, -1, 0};
+    for (AdvectOptions options :
+         {AdvectOptions{.step = 0.004, .duration = 0.901}, AdvectOptions{.step = 0.7},
+          AdvectOptions{.step = -0.05, .length = 0.33}}) {
+      const Traces traces = streamlines(device(), data, "v", seeds, options, {true, {"at"}});
+      options.integrator = Integrator::rk45;
+      const auto expected = streamlines(device(), data, "v", seeds, options, {false}).ends;
+      for (std::size_t i = 0; i < seeds.size(); ++i) {
+        EXPECT_EQ(traces.ends[i].status, expected[i].status) << i;
+        EXPECT_LT(distance(traces.ends[i].position, expected[i].position), 1e-8) << i;
+        EXPECT_NEAR(traces.ends[i].time, expected[i].time, 1e-8) << i;
+        EXPECT_NEAR(traces.ends[i].length, expected[i].length, 1e-8) << i;
+      }
+      const Doubles points = points_of(traces.lines.mesh());
+      const Doubles sampled = values_of(traces.lines, "at");
+      for (std::size_t k = 0; k < points.size(); ++k) ASSERT_NEAR(sampled[k], points[k], 1e-9);
     }
   }
 }

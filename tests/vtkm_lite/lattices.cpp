@@ -92,6 +92,14 @@ DataSet with_velocity(const Mesh& mesh, const std::function<Point(Point)>& veloc
   return data;
 }
 
+DataSet with_cell_velocity(const Mesh& mesh, const std::vector<Point>& velocities) {
+  std::vector<double> values;
+  for (const Point& v : velocities) values.insert(values.end(), {v.x, v.y, v.z});
+  DataSet data(mesh);
+  data.add({"v", Association::cell, std::move(values), 3});
+  return data;
+}
+
 std::vector<Id> corners_of(const Mesh& mesh, Id cell) {
   const auto& ids = std::get<Array<Id>>(mesh.cells().connectivity);
   const auto& offsets = std::get<Array<Id>>(mesh.cells().offsets);

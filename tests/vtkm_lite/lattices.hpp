@@ -37,6 +37,9 @@ struct MeshMaker {
 /// The mesh with the point field "v".
 [[nodiscard]] DataSet with_velocity(const Mesh& mesh, const std::function<Point(Point)>& velocity);
 
+/// The mesh with the cell field "v".
+[[nodiscard]] DataSet with_cell_velocity(const Mesh& mesh, const std::vector<Point>& velocities);
+
 /// The point ids of a cell of an unstructured mesh that has offsets.
 [[nodiscard]] std::vector<Id> corners_of(const Mesh& mesh, Id cell);
 

@@ -8,6 +8,7 @@
 #include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/detail/fail.hpp"
 #include "vtkm_lite/filters/detail/flow/lines.hpp"
+#include "vtkm_lite/filters/detail/flow/seeds.hpp"
 
 namespace vtkm_lite {
 namespace detail {

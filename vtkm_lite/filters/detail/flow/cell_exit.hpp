@@ -18,14 +18,19 @@ struct CellScale {
   double coordinate;  ///< The largest.
 
   VTKM_LITE_HD VTKM_LITE_NOINLINE static CellScale of(const FlowLayer& layer, const Cell& cell) {
+    return of(cell.count, [&](int node) { return layer.point_at(cell.point_id(node)); });
+  }
+
+  template <class Nodes>
+  VTKM_LITE_HD static VTKM_LITE_INLINE CellScale of(int count, const Nodes& node) {
     Box box = empty_box();
     Point sum{};
-    for (int k = 0; k < cell.count; ++k) {
-      const Point point = layer.point_at(cell.point_id(k));
+    for (int k = 0; k < count; ++k) {
+      const Point point = node(k);
       box = merged(box, point);
       sum = sum + point;
     }
-    return {sum * (1.0 / cell.count), largest(box.high - box.low),
+    return {sum * (1.0 / count), largest(box.high - box.low),
             greater(max_norm(box.low), max_norm(box.high))};
   }
 
@@ -49,6 +54,7 @@ struct SolidExit {
   double fraction;  ///< Along the segment. Infinite if there is none.
   Point normal;     ///< Of any length, and to either side.
   int face;
+  double margin = 0;  ///< From the face's nearest edge, as a share of the face.
 };
 
 /// Keeps in `first` the first crossing, from the fraction `after` on, of the line t `move` with the
@@ -78,20 +84,22 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline void cross_patch(const Point& a, const Po
     const double fraction = dot(a + b * u + along * v, move) / dot(move, move);
     const bool parallel = absolute(dot(normal, move)) <= 0x1p-44 * norm(normal) * norm(move);
     if (!parallel && fraction >= after && fraction < first.fraction) {
-      first = {fraction, normal, first.face};
+      const double margin = lesser(lesser(u, 1 - u), lesser(v, 1 - v - (triangle ? u : 0)));
+      first = {fraction, normal, first.face, margin};
     }
   }
 }
 
 /// The first crossing of a face of a linear solid by `from` + t `move`, with t from `after` on.
-/// Faces have the shapes of docs/locators.md.
-VTKM_LITE_HD VTKM_LITE_NOINLINE inline SolidExit first_face(const FlowLayer& layer,
-                                                            const Cell& cell, const Point& from,
-                                                            const Point& move, double after) {
+/// Faces have the shapes of docs/locators.md, and `corner_of(face, k)` gives their points.
+template <class Corners>
+VTKM_LITE_HD VTKM_LITE_INLINE SolidExit first_face(const MeshView& mesh, const Cell& cell,
+                                                   const Corners& corner_of, const Point& from,
+                                                   const Point& move, double after) {
   SolidExit first{kInfinity, {}, -1};
-  for (int index = 0, faces = face_count(layer.mesh(), cell); index < faces; ++index) {
-    const Face face = face_of(layer.mesh(), cell, index);
-    const auto corner = [&](int k) { return layer.point_at(face.point_id(cell, k)) - from; };
+  for (int index = 0, faces = face_count(mesh, cell); index < faces; ++index) {
+    const Face face = face_of(mesh, cell, index);
+    const auto corner = [&](int k) { return corner_of(face, k) - from; };
     const double known = first.fraction;
     if (face.count == 3 || face.count == 4) {
       const Point a = corner(0);
@@ -110,6 +118,15 @@ VTKM_LITE_HD VTKM_LITE_NOINLINE inline SolidExit first_face(const FlowLayer& lay
     if (first.fraction < known) first.face = index;
   }
   return first;
+}
+
+VTKM_LITE_HD VTKM_LITE_NOINLINE inline SolidExit first_face(const FlowLayer& layer,
+                                                            const Cell& cell, const Point& from,
+                                                            const Point& move, double after) {
+  const auto corner = [&](const Face& face, int k) {
+    return layer.point_at(face.point_id(cell, k));
+  };
+  return first_face(layer.mesh(), cell, corner, from, move, after);
 }
 
 /// Whether `other` has all the corners of a face of `cell`.

@@ -41,11 +41,13 @@ struct LinkGridCells {
 /// Cuts the links of the faces that each surface cell may cover. To cut too many costs only time.
 struct CutAtBaffles {
   CellLocatorView<> cells;
-  LinkTable table;
+  CursorKind kind;
+  Id* links;
 
   VTKM_LITE_HD void operator()(Id id) const {
-    const MeshView& mesh = table.mesh;
+    const MeshView& mesh = mesh_of(cells);
     if (shape_of(mesh.type(id)).dimension != 2 || mesh.is_ghost(id)) return;
+    const LinkTable table{mesh, links, kind};
     const Cell surface = mesh.cell(id);
     const Point origin = mesh.point(surface.point_id(0));
     const auto node = [&](int k) { return mesh.point(surface.point_id(k)) - origin; };
@@ -98,10 +100,14 @@ Buffer<Id> link_cells(const CellLocator& locator, CursorKind kind, bool has_baff
   } else {
     launch(device, "link cells", mesh.cell_count, LinkGridCells{table});
   }
-  if (has_baffles)
-    launch(device, "find baffles", mesh.cell_count, CutAtBaffles{locator.view(), table});
+  if (has_baffles) cut_at_baffles(locator, kind, links.span());
   device.synchronize();
   return links;
+}
+
+void cut_at_baffles(const CellLocator& locator, CursorKind kind, Span<Id> links) {
+  launch(locator.device(), "find baffles", locator.mesh().cell_count(),
+         CutAtBaffles{locator.view(), kind, links.data()});
 }
 
 }  // namespace vtkm_lite::detail

@@ -18,6 +18,12 @@ struct CursorBatch {
   StepRules rules;
   Particles particles;
   VertexLog log;
+
+  /// The count at which a particle that takes at most `most` more steps must pause or end.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Id last_step(Id i, const Particle& p, Id most) const {
+    const Id stop = lesser(rules.steps, rules.watch_start(p.steps));
+    return p.steps + lesser(lesser(most, log.room(i)), stop - p.steps);
+  }
 };
 
 /// Takes one particle through the stages of its steps. A step counts only once its end is known to
@@ -35,8 +41,7 @@ class CursorStepper {
     step_size_ = p.step_size;
     steps_ = first_step_ = p.steps;
     cell_ = p.cell;
-    const Id stop = lesser(batch.rules.steps, batch.rules.watch_start(p.steps));
-    last_step_ = p.steps + lesser(lesser(most, batch.log.room(i)), stop - p.steps);
+    last_step_ = batch.last_step(i, p, most);
     stage_ = 0;
     if (batch.log.vertices != nullptr) slot_ = batch.log.next_slot(i);
     return p.steps < last_step_ && p.elapsed < batch.rules.horizon;
@@ -45,16 +50,8 @@ class CursorStepper {
   /// Returns how many steps it has taken.
   VTKM_LITE_HD VTKM_LITE_INLINE Id store(const CursorBatch& batch, Id i) const {
     const StepRules& rules = batch.rules;
-    const bool ended = steps_ >= rules.steps || elapsed_ >= rules.duration;
-    batch.particles.store(i,
-                          {position_,
-                           elapsed_,
-                           length_,
-                           step_size_,
-                           {},
-                           steps_,
-                           cell_,
-                           ended ? ParticleStatus::limit_reached : kMoving},
+    const ParticleStatus status = rules.status_after(steps_, elapsed_);
+    batch.particles.store(i, {position_, elapsed_, length_, step_size_, {}, steps_, cell_, status},
                           rules);
     const Id taken = steps_ - first_step_;
     if (batch.log.vertices != nullptr) batch.log.counts[i] += static_cast<std::uint32_t>(taken);

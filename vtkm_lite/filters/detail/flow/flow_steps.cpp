@@ -1,5 +1,7 @@
 #include "vtkm_lite/filters/detail/flow/flow_steps.hpp"
 
+#include <utility>
+
 #include "locators/mesh_view.hpp"
 #include "virtuals/host_loop.hpp"
 #include "vtkm_lite/detail/arrays.hpp"
@@ -74,8 +76,21 @@ bool FlowDomain::lies_in_xy_plane() const {
 
 const Id* FlowDomain::links() {
   const std::lock_guard lock(mutex_);
-  if (!links_) links_ = link_cells(*locator_, cursor_, has_baffles_);
+  if (!links_) {
+    revision_ = revision_of(*locator_);
+    links_ = link_cells(*locator_, cursor_, has_baffles_);
+  }
   return links_->data();
+}
+
+void FlowDomain::follow_baffles() {
+  if (!has_baffles_) return;
+  const std::lock_guard lock(mutex_);
+  if (!links_) return;
+  const std::uint64_t now = revision_of(*locator_);
+  if (locator_->device().is_recording() || std::exchange(revision_, now) != now) {
+    cut_at_baffles(*locator_, cursor_, links_->span());
+  }
 }
 
 FlowStep::FlowStep(std::shared_ptr<FlowDomain> domain, const Field& velocity, double time)

@@ -38,6 +38,8 @@ class FlowDomain {
   [[nodiscard]] bool lies_in_xy_plane() const;
   /// `CursorMesh::links`, which the first call builds.
   [[nodiscard]] const Id* links();
+  /// Cuts the links where a `rebuild` may have put a baffle since. A graph can capture it.
+  void follow_baffles();
 
  private:
   std::shared_ptr<const CellLocator> locator_;
@@ -46,6 +48,7 @@ class FlowDomain {
   bool has_baffles_;
   CursorKind cursor_;
   std::optional<Buffer<Id>> links_;
+  std::uint64_t revision_ = 0;  ///< The locator's, when the links were last cut.
   std::mutex mutex_;
 };
 

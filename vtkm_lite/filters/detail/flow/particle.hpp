@@ -87,6 +87,12 @@ struct StepRules {
             particle.status};
   }
 
+  /// That of a particle which has taken whole steps, and met nothing.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE ParticleStatus status_after(Id taken,
+                                                                          double elapsed) const {
+    return taken >= steps || elapsed >= duration ? ParticleStatus::limit_reached : kMoving;
+  }
+
   /// When a step ends that would end at `planned`. A fixed step may span the horizon, and is then
   /// finished in the next window of time.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE double step_end(double planned) const {
@@ -143,6 +149,12 @@ struct Particles {
       packed[i] = rules.end_of(p);
       if (!p.has_ended()) packed[i].time = p.cell;
     }
+  }
+
+  VTKM_LITE_HD VTKM_LITE_INLINE void store_with_watch(Id i, const Particle& p,
+                                                      const StepRules& rules) const {
+    if (packed.empty()) whole[i].watch = p.watch;
+    store(i, p, rules);
   }
 };
 

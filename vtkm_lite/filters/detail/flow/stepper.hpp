@@ -43,6 +43,7 @@ struct Step {
   double begin;
   double end;
   double max_substep;
+  double wall_substep;  ///< The last whose first stage met a wall, while the particle closes in.
   int failures;
   int successes;
 
@@ -149,6 +150,7 @@ class Stepper {
     s_.end = rules_.step_end(rules_.adapts() ? p_.elapsed + p_.step_size
                                              : (p_.steps + 1.0) * rules_.step);
     s_.max_substep = kInfinity;
+    s_.wall_substep = 0;
     s_.failures = s_.short_cuts = 0;
     if (s_.motion != Motion::sliding) s_.motion = Motion::integrated;
   }
@@ -264,6 +266,7 @@ class Stepper {
     const double distance = wall.fraction * norm(s_.walk.move);
     if (!goes_straight() &&
         (soon > 0x1p-20 * (s_.end - s_.begin) || distance > 0x1p-20 * s_.walk.size)) {
+      s_.wall_substep = s_.substep;
       return shorten(soon * (1 - 0x1p-8), ParticleStatus::left_mesh);
     }
     if (move_to(wall, p_.elapsed + soon, distance)) end_here(ParticleStatus::left_mesh);
@@ -335,6 +338,10 @@ class Stepper {
     }
     if (!move_to(end, s_.substep_end, distance)) return false;
     if (++s_.successes > 1) s_.max_substep *= 2;
+    // After closing in on a wall, it tries again the substep that met it. A shorter one could end
+    // beyond the wall but within the locator's tolerance, where only bisection finds an exit.
+    s_.max_substep = greater(s_.max_substep, s_.wall_substep);
+    s_.wall_substep = 0;
     if (s_.motion == Motion::chattering) {
       chatter(distance);
     } else {

@@ -1,35 +1,22 @@
 #include "vtkm_lite/filters/detail/flow/tracer.hpp"
 
-#include <utility>
-
 #include "virtuals/algorithms.hpp"
 #include "virtuals/atomic.hpp"
 #include "virtuals/resumable.hpp"
-#include "vtkm_lite/detail/arrays.hpp"
 #include "vtkm_lite/filters/detail/flow/cursor_stepper.hpp"
+#include "vtkm_lite/filters/detail/flow/seeds.hpp"
+#include "vtkm_lite/filters/detail/flow/straight_paths.hpp"
 
 namespace vtkm_lite::detail {
 namespace {
 
 constexpr Id kEveryStep = (std::numeric_limits<Id>::max)();
 
-struct PlaceSeeds {
-  static constexpr Id kGrain = 4096;
-
-  StepRules rules;
-  Span<const Point> seeds;
-  Particles particles;
-
-  VTKM_LITE_HD void operator()(Id i) const {
-    if (particles.packed.empty()) particles.whole[i].watch = {};
-    particles.store(i, rules.particle_at(seeds[i]), rules);
-  }
-};
-
 /// The kernel of stepper.hpp. It is slow to compile, so this one serves every use.
 struct StepAnywhere {
   static constexpr int kBlockSize = 64;
   static constexpr Id kGrain = 4;
+  static constexpr int kMinBlocks = 8;
   static constexpr int kBudget = 8;
 
   struct Progress {
@@ -47,10 +34,8 @@ struct StepAnywhere {
   CursorKind cursor;
   Id least_steps;  ///< After these, a particle goes back to the cursors as soon as it can.
   std::uint32_t* handed_back;
-  Span<const Point> seeds;  ///< If there are any, the particles begin anew at them.
 
   VTKM_LITE_HD void start(Id i, Progress& progress) const {
-    if (!seeds.empty()) PlaceSeeds{rules, seeds, particles}(i);
     const Particle& p = progress.particle = particles.load(i, rules);
     progress.wanted =
         !p.has_ended() && log.room(i) > 0 && (p.status == kSeed || p.elapsed < rules.horizon);
@@ -94,8 +79,7 @@ struct StepAnywhere {
       progress.taken += p.steps - steps;
     }
 
-    particles.store(i, p, rules);
-    if (particles.packed.empty()) particles.whole[i].watch = p.watch;
+    particles.store_with_watch(i, p, rules);
     if (!distribution.steps.empty()) {
       if (p.status == kMoving) step.task = Task::locate;
       distribution.steps[i] = step;
@@ -161,7 +145,9 @@ Tracer::Tracer(const FlowStep& earlier, const FlowStep& later, const StepRules& 
 void Tracer::choose_cursor() {
   const std::shared_ptr<FlowDomain>& domain = steps_.front().domain();
   if (domain != steps_.back().domain()) return;
-  if (flow_.earlier.velocity.on_cells || flow_.later.velocity.on_cells) return;
+  const bool has_straight_steps = rules_.is_steady() && !rules_.adapts();
+  if ((flow_.earlier.velocity.on_cells || flow_.later.velocity.on_cells) && !has_straight_steps)
+    return;
   cursor_ = domain->cursor();
   links_ = domain->links();
 }
@@ -178,13 +164,18 @@ void Tracer::take_turns(Span<const Point> seeds, const Particles& particles, con
   const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
     launch_resumable(device(), "advect particles", particles.size(),
                      StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps,
-                                  handed_back, std::exchange(seeds, {})});
+                                  handed_back});
   };
   // Packed particles have no room for an adaptive step.
-  if (cursor_ == CursorKind::none || (!particles.packed.empty() && rules_.adapts())) {
-    return step_anywhere(kEveryStep, nullptr);
-  }
+  const bool on_cursors =
+      cursor_ != CursorKind::none && (particles.packed.empty() || !rules_.adapts());
+  // With no time to run, a cursor would end a particle without judging its velocity.
+  const bool located = !seeds.empty() && on_cursors && rules_.duration > 0 &&
+                       locate_seeds(steps_.front().locator(), rules_, seeds, particles);
+  if (!seeds.empty() && !located) place_seeds(device(), rules_, seeds, particles);
+  if (!on_cursors) return step_anywhere(kEveryStep, nullptr);
 
+  steps_.front().domain()->follow_baffles();
   const CursorBatch batch{
       {flow_.earlier.cells, links_, {flow_.earlier.velocity.values, flow_.later.velocity.values}},
       flow_.earlier.elapsed,
@@ -194,9 +185,13 @@ void Tracer::take_turns(Span<const Point> seeds, const Particles& particles, con
       log};
   Buffer<std::uint32_t> handed_back;
   if (!queued) handed_back = Buffer<std::uint32_t>(device(), 1);
-  step_anywhere(0, nullptr);
+  if (!located) step_anywhere(0, nullptr);
   for (Id turn = 1;; ++turn) {
-    step_on_cursors(steps_.front().locator(), cursor_, batch);
+    if (flow_.earlier.velocity.on_cells) {
+      step_straight(device(), cursor_, batch);
+    } else {
+      step_on_cursors(steps_.front().locator(), cursor_, batch);
+    }
     if (queued && turn == queued_turns) return step_anywhere(kEveryStep, nullptr);
     if (!queued) fill_bytes(device(), handed_back.span(), 0);
     // Each turn waits for its slowest particle. So one that keeps coming back is kept for longer,
@@ -215,15 +210,6 @@ void Tracer::run_to_ends(Span<const Point> seeds, Span<ParticleEnd> ends, bool q
   take_turns(seeds, particles, {}, {},
              is_recording || (queued && device().kind() == DeviceKind::cuda));
   if (!packed) write_ends(device(), rules_, whole.span(), ends);
-}
-
-Buffer<Particle> particles_at(const Device& device, const StepRules& rules,
-                              Span<const Point> seeds) {
-  const Id count = checked_id(seeds.size(), "seeds");
-  const Array<Point> resident = Array<Point>(seeds).on(device);
-  Buffer<Particle> particles(device, seeds.size());
-  launch(device, "place seeds", count, PlaceSeeds{rules, resident.span(), {particles.span()}});
-  return particles;
 }
 
 void forget_cells(const Device& device, Span<Particle> particles) {

@@ -15,7 +15,7 @@ struct Distribution {
 };
 
 /// Moves particles through a flow on a device. Two kernels take turns. That of cursor_stepper.hpp
-/// takes most steps, and that of stepper.hpp those which a cursor cannot.
+/// or straight_paths.hpp takes most steps, and that of stepper.hpp the rest.
 class Tracer {
  public:
   Tracer(const FlowStep& flow, const StepRules& rules);
@@ -49,9 +49,6 @@ class Tracer {
   const Id* links_ = nullptr;
 };
 
-/// A new particle at each seed. The seeds may be in any memory.
-[[nodiscard]] Buffer<Particle> particles_at(const Device& device, const StepRules& rules,
-                                            Span<const Point> seeds);
 /// Makes the particles search for their cells again, in another mesh.
 void forget_cells(const Device& device, Span<Particle> particles);
 [[nodiscard]] bool have_all_ended(const Device& device, Span<const Particle> particles);
