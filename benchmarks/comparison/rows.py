@@ -243,6 +243,11 @@ def tracing(on_gpu: bool, results: Results) -> Rows:
             ends = ours("coherent" if measure == "pathlines" else "random")
             target = 0.5 if on_gpu else None
             yield Row(f"{measure}, {mesh}", ours(measure), ends, target, "RK4's ends")
+        for measure, words in (
+            ("cell-velocity", "a velocity on the cells"),
+            ("one-step", "calls of one step"),
+        ):
+            yield Row(f"{words}, {mesh}", ours(measure), ours("random"), None, "RK4's ends")
 
 
 def cuda_flow(results: Results) -> Rows:

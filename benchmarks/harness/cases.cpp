@@ -117,15 +117,18 @@ class Case {
                                            {Tracing::euler, "euler"},
                                            {Tracing::rk45, "rk45"},
                                            {Tracing::pathlines, "pathlines"},
-                                           {Tracing::mixed, "mixed"}}) {
+                                           {Tracing::mixed, "mixed"},
+                                           {Tracing::cells, "cell-velocity"},
+                                           {Tracing::one_step, "one-step"}}) {
       if (!wanted(measure)) continue;
-      const Flow flow =
-          make_flow(mesh, Sampler(settings_.particles, tracing == Tracing::pathlines));
+      Flow flow = make_flow(mesh, Sampler(settings_.particles, tracing == Tracing::pathlines));
+      if (tracing == Tracing::one_step) flow.steps = 1;
+      double within = tracing == Tracing::euler ? 1e-2 : 1e-4;
+      if (tracing == Tracing::cells) within = 1.0 / static_cast<double>(mesh.axis.size() - 1);
       Values<Point> ends(flow.seeds.size(), Point{});
       Timer time;
       const double steps = contender_.advect_as(tracing, mesh, flow, time, ends);
-      rate(measure, static_cast<std::size_t>(steps), time,
-           check_ends(flow, ends, tracing == Tracing::euler ? 1e-2 : 1e-4),
+      rate(measure, static_cast<std::size_t>(steps), time, check_ends(flow, ends, within),
            digest(mesh.points) + digest(flow.seeds));
     }
   }

@@ -63,6 +63,8 @@ enum class Tracing : std::uint8_t {
   rk45,       ///< With steps no longer than RK4's.
   pathlines,  ///< Between two time steps that are equal.
   mixed,      ///< With one hexahedron in seven cut into six pyramids.
+  cells,      ///< With the velocity of each cell's centre throughout it.
+  one_step,   ///< A call of a single step, which must first locate its seeds.
 };
 
 class CellSearch : public Search {

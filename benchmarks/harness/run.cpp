@@ -28,8 +28,8 @@ An option applies to the cases after it.
   --locators=A,B     in place of the usual ones, such as bins,bih
   --only=A,B         measures: rebuild, random, coherent, dense-random, dense-coherent, small,
                      and their forms double, hinted, host, host-field, kept-hits, copy, narrow,
-                     general; points, edges; lines, host-lines, euler, rk45, pathlines, mixed;
-                     and those that the cases of triangles and clouds print
+                     general; points, edges; lines, host-lines, euler, rk45, pathlines, mixed,
+                     cell-velocity, one-step; and those that the cases of triangles and clouds print
 
 The status is 3 if an answer was wrong or missed.
 )";

@@ -60,6 +60,11 @@ class Pipeline : public harness::Contender {
         if (mesh.corners != 8 || mesh.structure != harness::Structure::unstructured) return 0;
         traced.mix_cells(mesh);
         return traced.to_ends({.step = flow.step, .steps = flow.steps}, time);
+      case Tracing::cells:
+        if (mesh.structure != harness::Structure::unstructured) return 0;
+        traced.average_over_cells(mesh);
+        [[fallthrough]];
+      case Tracing::one_step: return traced.to_ends({.step = flow.step, .steps = flow.steps}, time);
       default: return traced.as_lines(tracing == Tracing::host_lines, time);
     }
   }

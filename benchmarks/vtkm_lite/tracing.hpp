@@ -77,6 +77,18 @@ class TracedFlow {
     return static_cast<double>(ends_.size()) * flow_.steps;
   }
 
+  void average_over_cells(const harness::Mesh& mesh) {
+    std::vector<float> means(3 * mesh.cell_count());
+    for (std::size_t k = 0; k < mesh.connectivity.size(); ++k) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        means[k / mesh.corners * 3 + axis] +=
+            flow_.velocity[mesh.connectivity[k]][axis] / static_cast<float>(mesh.corners);
+      }
+    }
+    data_ = DataSet(data_.mesh());
+    data_.add({"v", Association::cell, Array<float>(std::move(means)).on(device_), 3});
+  }
+
   /// Cuts one in seven of a mesh's hexahedra into six pyramids about its centre.
   void mix_cells(const harness::Mesh& mesh) {
     constexpr int kBases[6][4] = {{0, 3, 7, 4}, {1, 5, 6, 2}, {0, 4, 5, 1},
