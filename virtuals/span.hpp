@@ -110,6 +110,17 @@ class Span {
 template <class Range>
 Span(Range&&) -> Span<internal::RangeElement<Range>>;
 
+namespace internal {
+
+/// `span[index]` without the debug device's check, for the few inner loops that it slows on every
+/// CPU. In a library that may be shared, reading a thread-local takes a call.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE T& unchecked(const Span<T>& span, std::size_t index) {
+  return span.data()[index];
+}
+
+}  // namespace internal
+
 template <class T>
 struct virtuals_detail::Contents<Span<T>> {
   using type = Types<T>;

@@ -119,7 +119,7 @@ struct JoinAtPoints {
     if (!sets.has(id)) return;
     const Cell cell = mesh.cell(id);
     for (int node = 0; node < cell.count; ++node) {
-      Id* place = &first_cells[cell.ids[node]];
+      Id* place = &unchecked(first_cells, cell.ids[node]);
       Id other = atomic_load(place);
       if (other < 0) other = atomic_compare_exchange(place, -1, id);
       if (other >= 0) sets.join(id, other);
@@ -150,8 +150,8 @@ struct MarkRoots {
   Span<std::uint32_t> marks;
 
   VTKM_LITE_HD void operator()(Id i) const {
-    roots[i] = sets.has(i) ? sets.root(i) : -1;
-    marks[i] = roots[i] == i ? 1 : 0;
+    unchecked(roots, i) = sets.has(i) ? sets.root(i) : -1;
+    unchecked(marks, i) = unchecked(roots, i) == i ? 1 : 0;
   }
 };
 
@@ -170,7 +170,7 @@ struct NumberRegions {
     for (Id first = begin, next = begin; first < end; first = next) {
       const Id root = ids[first];
       const Id region = root < 0 ? -1 : static_cast<Id>(numbers[root]);
-      while (next < end && ids[next] == root) ids[next++] = region;
+      while (next < end && unchecked(ids, next) == root) unchecked(ids, next++) = region;
       if (region >= 0) atomic_add(&sizes[region], next - first);
     }
   }

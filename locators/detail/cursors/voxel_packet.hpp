@@ -45,7 +45,7 @@ class VoxelPacket {
         frame_(VoxelFrame<Two>::of(LocatorState::of(cells).structure.unsafe_get<UniformGrid>())) {}
 
   /// Takes one cursor to any point, and returns whether that is in the mesh.
-  bool enter(int cursor, const Vec3<double>& point) {
+  VTKM_LITE_INLINE bool enter(int cursor, const Vec3<double>& point) {
     const LocatorState& state = LocatorState::of(cells_);
     const UniformGrid& grid = state.structure.unsafe_get<UniformGrid>();
     const Vec3<double> steps = VoxelFrame<double>::of(grid).steps_to(point);
@@ -83,11 +83,14 @@ class VoxelPacket {
   /// Starts to load the field around two points that cursors are likely to reach.
   VTKM_LITE_INLINE void prefetch_at(const Vec3<Two>& points) const {
     const Vec3<Id> size = LocatorState::of(cells_).mesh.dimensions;
-    const Vec3<double> last = vec_cast<double>(size) - splat(2.0);
     const Vec3<Two> steps = frame_.steps_to(points);
+    const auto within = [](const Two& step, Id count) {
+      return lesser(choose(step > 0, step, 0), count - 2.0);  // NaN becomes 0.
+    };
+    const Vec3<Two> index{within(steps.x, size.x), within(steps.y, size.y),
+                          within(steps.z, size.z)};
     for (int lane = 0; lane < 2; ++lane) {
-      const Vec3<double> index = lesser(greater(splat(0.0), lane_of(steps, lane)), last);
-      const Id low = MeshView::flatten(vec_cast<Id>(index), size);
+      const Id low = MeshView::flatten(vec_cast<Id>(lane_of(index, lane)), size);
       for (const Id row : {low, low + size.x}) {
         prefetch(field_.triple_address(row));
         prefetch(field_.triple_address(row + size.x * size.y));

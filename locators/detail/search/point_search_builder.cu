@@ -59,8 +59,8 @@ struct PlacePoints {
     const auto& grid = search->structure.unsafe_get<PointGrid>();
     const BinGrid bins = grid.bins();
     const std::uint32_t at =
-        atomic_add(&cursors[bins.bin(bins.index_of(grid.frame.fixed(point)))], 1);
-    if (!stored_points.empty()) stored_points[at] = {point, id};
+        atomic_add(&unchecked(cursors, bins.bin(bins.index_of(grid.frame.fixed(point)))), 1);
+    if (!stored_points.empty()) unchecked(stored_points, at) = {point, id};
   }
 };
 

@@ -144,14 +144,16 @@ class ParticlePairs {
 
   template <int kStage>
   void take_stage() {
+    constexpr bool kMayStop = kStage == 0 || kStage == 3;
     LaneBits going;
     LaneBits strays;
     const StepRules rules = batch_.rules;  // A copy, which the stores below cannot alias.
     for (int pair = kPairs; pair-- > 0;) {
-      going.push(pairs_[pair].take<kStage>(cursors_.value(pair), rules));
+      const auto goes_on = pairs_[pair].take<kStage>(cursors_.value(pair), rules);
+      if (kMayStop) going.push(goes_on);
       strays.push(cursors_.move(pair, pairs_[pair].query));
     }
-    for (std::uint32_t rest = moving_ & ~going.bits(); rest != 0; rest &= rest - 1) {
+    for (std::uint32_t rest = kMayStop ? moving_ & ~going.bits() : 0; rest != 0; rest &= rest - 1) {
       stop(lowest_bit(rest));
     }
     enter_cells(strays.bits() & moving_);

@@ -30,7 +30,9 @@ struct FixedSolid {
   /// `voxel` is 1 if the nodes are in a voxel's order.
   VTKM_LITE_HD static VTKM_LITE_INLINE CellExit leave(const Ray& ray, Span<const ViewPoint> points,
                                                       const Id* ids, int entry, int voxel = 0) {
-    const auto point = [&](int k) -> const ViewPoint& { return points[ids[k ^ (k >> 1 & voxel)]]; };
+    const auto point = [&](int k) -> const ViewPoint& {
+      return unchecked(points, ids[k ^ (k >> 1 & voxel)]);
+    };
     Offset offsets[Faces::kNodes];
     VTKM_LITE_UNROLL
     for (int k = 0; k < Faces::kNodes; ++k) offsets[k] = ray.offset(point(k));

@@ -51,20 +51,22 @@ struct Medium {
   Span<const MediumBin> bins;
   float unit;  ///< A unit of view space, in the unit of length that the bins use.
 
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE const MediumBin& bin(int index) const {
+    return unchecked(bins, index);
+  }
+
   /// The integral along a segment. A NaN scalar is transparent.
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE OpticalProperties
   over(const RaySegment& segment) const {
     const float length = (segment.end - segment.start) * unit;
     const float change = segment.end_scalar - segment.start_scalar;
-    if (!(absolute(change) > 4))
-      return bins[bin_of(segment.start_scalar + change / 2)].own * length;
+    if (!(absolute(change) > 4)) return bin(bin_of(segment.start_scalar + change / 2)).own * length;
     const int from = bin_of(segment.start_scalar);
     const int to = bin_of(segment.end_scalar);
-    if (from == to) return bins[from].own * length;
-    const OpticalProperties sum =
-        bins[to].before + bins[from].before * -1 +
-        bins[to].own * (segment.end_scalar - static_cast<float>(to)) +
-        bins[from].own * (static_cast<float>(from) - segment.start_scalar);
+    if (from == to) return bin(from).own * length;
+    const OpticalProperties sum = bin(to).before + bin(from).before * -1 +
+                                  bin(to).own * (segment.end_scalar - static_cast<float>(to)) +
+                                  bin(from).own * (static_cast<float>(from) - segment.start_scalar);
     return sum * (length / change);
   }
 };
