@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from comparison import records, report
+from comparison.chart import draw_chart
+from comparison.page import update_page
 from comparison.rows import GROUPS
 from comparison.runs import REAL_MESHES, Runner, cores
 
@@ -79,11 +81,11 @@ def main() -> int:
     }
     if not groups:
         raise SystemExit(f"{options.results} holds no results")
-    text = report.tables(groups)
+    text = report.with_tally({g: report.section(g, found) for g, found in groups.items()})
     sys.stdout.buffer.write(text.encode())
     if options.page:
-        report.write_page(options.page, report.tables(groups, only_compared=True))
-        report.draw_chart(groups, options.page.with_suffix(".svg"))
+        measured = {g: report.section(g, found, only_compared=True) for g, found in groups.items()}
+        draw_chart(update_page(options.page, measured), options.page.with_suffix(".svg"))
     return int(any(problem for found in groups.values() for problem in found.problems()))
 
 

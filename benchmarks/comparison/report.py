@@ -1,16 +1,24 @@
-"""Turns results into Markdown tables and a chart."""
+"""Turns results into Markdown tables, and reads their rows back."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
 from comparison.records import OURS, Record, Results
 from comparison.rows import GROUPS, Row
 
-BEGIN, END = "<!-- compare.py writes from here -->", "<!-- to here -->"
 UNITS = {"B/item": "bytes a cell"}
+HEADER = [f"| Work | {OURS} | Compared with | Ratio | Target | |", "|---|--:|--:|--:|--:|---|"]
+
+
+class PrintedRow(NamedTuple):
+    work: str
+    ours: str
+    other: str
+    ratio: str
+    target: str
+    verdict: str
 
 
 def three_digits(value: float) -> str:
@@ -55,75 +63,26 @@ def mistakes(results: Results) -> Iterator[str]:
             )
 
 
-def rows_of(group: str, results: Results) -> list[Row]:
-    return list(GROUPS[group][1](results))
-
-
-def tables(groups: dict[str, Results], only_compared: bool = False) -> str:
+def section(group: str, results: Results, only_compared: bool = False) -> str:
     """`only_compared` leaves out the rows that have neither a target nor a second figure."""
-    tally = Counter(row.verdict for g, results in groups.items() for row in rows_of(g, results))
-    del tally[""]
-    lines = [f"Targets: {', '.join(f'{n} {verdict}' for verdict, n in tally.most_common())}."]
-    for group, results in groups.items():
-        order = sorted(results.remarks, key=lambda name: (name != "machine", name != OURS))
-        remarks = "; ".join(remark for name in order for remark in results.remarks[name])
-        lines += ["", f"### {GROUPS[group][0]}", "", f"`{group}`: {remarks}.", ""]
-        lines += [
-            f"| Work | {OURS} | Compared with | Ratio | Target | |",
-            "|---|--:|--:|--:|--:|---|",
-        ]
-        rows = rows_of(group, results)
-        lines += [table_line(row) for row in rows if row.other or row.verdict or not only_compared]
-        if notes := [*mistakes(results), *(f"**{text}.**" for text in results.problems())]:
-            lines += ["", *notes]
-    return "\n".join(lines) + "\n"
+    title, rows = GROUPS[group]
+    order = sorted(results.remarks, key=lambda name: (name != "machine", name != OURS))
+    remarks = "; ".join(remark for name in order for remark in results.remarks[name])
+    lines = [f"### {title}", "", f"`{group}`: {remarks}.", "", *HEADER]
+    lines += [table_line(r) for r in rows(results) if r.other or r.verdict or not only_compared]
+    if notes := [*mistakes(results), *(f"**{text}.**" for text in results.problems())]:
+        lines += ["", *notes]
+    return "\n".join(lines)
 
 
-def write_page(page: Path, text: str) -> None:
-    before, begin, rest = page.read_text(encoding="utf-8").partition(BEGIN)
-    _, end, after = rest.partition(END)
-    if not end:
-        raise SystemExit(f"{page} lacks the lines {BEGIN} and {END}")
-    page.write_text(f"{before}{begin}\n\n{text}\n{end}{after}", encoding="utf-8")
+def printed_rows(text: str) -> Iterator[PrintedRow]:
+    for line in text.splitlines():
+        if line.startswith("|") and line not in HEADER:
+            yield PrintedRow(*(cell.strip(" *") for cell in line.split("|")[1:-1]))
 
 
-def draw_chart(groups: dict[str, Results], path: Path) -> None:
-    """A bar for each ratio to a peer, with the GPU's on the left and the CPU's on the right."""
-    from matplotlib import rcParams
-    from matplotlib.figure import Figure
-    from matplotlib.lines import Line2D
-    from matplotlib.patches import Patch
-
-    rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": OURS})
-    colors = {"met": "#2b7bba", "missed": "#e08a2e", "": "#a9b0b8"}
-    panels: dict[str, list[tuple[Row, float]]] = {}
-    for group, results in groups.items():
-        for row in rows_of(group, results):
-            to_peer = row.other and row.other.contender not in (OURS, "one thread", "the CPU")
-            if to_peer and row.ratio and (row.verdict or group.endswith("-real")):
-                panels.setdefault(GROUPS[group][0][:3], []).append((row, row.ratio))
-    if not panels:
-        return
-    most = max(map(len, panels.values()))
-    chart = Figure(figsize=(5.2 * len(panels), 1.2 + 0.18 * most), layout="constrained")
-    for index, (title, bars) in enumerate(panels.items(), 1):
-        axes = chart.add_subplot(1, len(panels), index, xscale="log")
-        axes.set_title(f"{title}: times as fast as the best peer")
-        for y, (row, ratio) in enumerate(bars):
-            axes.barh(y, ratio - 1, left=1, color=colors.get(row.verdict, colors["missed"]))
-            label_at = max(ratio, row.target or 1, 1) * 1.1
-            axes.text(label_at, y, f"{three_digits(ratio)}×", va="center")
-            if row.target:
-                axes.plot(row.target, y, "k|", markersize=10)
-        values = [v for row, ratio in bars for v in (ratio, row.target or 1, 1)]
-        axes.set(xlim=(min(values) / 1.2, max(values) * 2.5), ylim=(most - 0.4, -0.8))
-        axes.set_yticks(range(len(bars)), [row.work for row, _ in bars])
-        powers = range(math.ceil(math.log10(min(values))), int(math.log10(max(values) * 2.5)) + 1)
-        axes.set_xticks([10.0**p for p in powers], [f"{10.0**p:g}×" for p in powers])
-        axes.tick_params(axis="x", which="minor", labelbottom=False)
-        axes.axvline(1, color="black", linewidth=0.6)
-        axes.spines[["top", "right"]].set_visible(False)
-    keys = [Patch(color=color, label=name or "no target") for name, color in colors.items()]
-    target = Line2D([], [], color="black", marker="|", markersize=10, linestyle="", label="target")
-    chart.legend(handles=[*keys, target], loc="outside lower center", ncols=4, frameon=False)
-    chart.savefig(path, metadata={"Date": None})
+def with_tally(sections: dict[str, str]) -> str:
+    text = "\n\n".join(sections.values())
+    tally = Counter(row.verdict for row in printed_rows(text) if row.verdict)
+    counts = ", ".join(f"{n} {verdict}" for verdict, n in tally.most_common())
+    return f"Targets: {counts}.\n\n{text}\n"
