@@ -86,7 +86,6 @@ const Id* FlowDomain::links() {
 void FlowDomain::follow_baffles() {
   if (!has_baffles_) return;
   const std::lock_guard lock(mutex_);
-  if (!links_) return;
   const std::uint64_t now = revision_of(*locator_);
   if (locator_->device().is_recording() || std::exchange(revision_, now) != now) {
     cut_at_baffles(*locator_, cursor_, links_->span());
