@@ -15,6 +15,7 @@ vtkm_lite_add_test(locators_test
     off_surface_test.cpp
     polyhedra_test.cpp
     rebuild_test.cpp
+    scattered_hits_test.cpp
     shapes_test.cpp
     storage_test.cpp
     surfaces_test.cpp

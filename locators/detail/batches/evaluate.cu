@@ -2,6 +2,7 @@
 
 #include "locators/detail/arguments.hpp"
 #include "locators/detail/batches/any_arrays.hpp"
+#include "locators/detail/batches/prefetch_hits.hpp"
 #include "locators/detail/cell_locator_storage.hpp"
 #include "locators/detail/elements/weights.hpp"
 #include "locators/detail/predicates/classify.hpp"
@@ -27,7 +28,7 @@ struct Interpolate {
   Span<Value> values;
 
   VTKM_LITE_HD VTKM_LITE_FLATTEN void operator()(Id index) const {
-    if (!Reader::kOneShape && !in_lockstep() && mesh.offsets != nullptr) prefetch_later(index);
+    prefetch_later_hits(mesh, hits, index, field, components);
     const Hit<Value> hit = hit_at<Value>(mesh, hits, index);
     for (int first = 0; first < components; first += kChunk) {
       const int count = components - first;
@@ -48,19 +49,6 @@ struct Interpolate {
             hit ? sums[k] : no_point<Value>().x;
       }
     }
-  }
-
-  /// A CPU cannot see past the branches on a cell's type, to begin the loads of the next hits.
-  VTKM_LITE_HD VTKM_LITE_INLINE void prefetch_later(Id index) const {
-    const auto cell_after = [&](std::size_t ahead) {
-      const auto later = static_cast<Id>(lesser(index + ahead, hits.size - 1));
-      return greater(0, hit_at<Value>(mesh, hits, later).cell);
-    };
-    if (mesh.cell_count == 0) return;
-    prefetch(mesh.offsets + cell_after(16));
-    if (mesh.types != nullptr) prefetch(mesh.types + cell_after(16));
-    prefetch(mesh.connectivity + mesh.offsets[cell_after(8)]);
-    prefetch(mesh.connectivity + mesh.offsets[cell_after(8) + 1]);
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Value value(std::size_t at) const {
@@ -85,6 +73,7 @@ struct GradientsOrNodes {
   Span<Vec3<double>> gradients{};
 
   VTKM_LITE_HD void operator()(Id index) const {
+    prefetch_later_hits(mesh, hits, index, field, components);
     const Hit<double> hit = hit_at<double>(mesh, hits, index);
     if (components == 0) {
       nodes[index] = hit ? nearest_node_to(mesh, hit) : -1;
