@@ -112,11 +112,16 @@ Span(Range&&) -> Span<internal::RangeElement<Range>>;
 
 namespace internal {
 
-/// `span[index]` without the debug device's check, for the few inner loops that it slows on every
-/// CPU. In a library that may be shared, reading a thread-local takes a call.
+/// `span[index]` for the few inner loops that the debug device's check slows on every CPU: in a
+/// library that may be shared, reading a thread-local takes a call. Like an `assert`, the check
+/// stays in a build without NDEBUG, such as CI's.
 template <class T>
 VTKM_LITE_HD VTKM_LITE_INLINE T& unchecked(const Span<T>& span, std::size_t index) {
+#ifdef NDEBUG
   return span.data()[index];
+#else
+  return span[index];
+#endif
 }
 
 }  // namespace internal
