@@ -131,8 +131,7 @@ TEST_P(Paths, InAPlaneOfCellVelocitiesAreThoseOfTheGeneralStepper) {
     for (Point& v : velocities)
       v = Point{1, 0.4, 0.6} + Point{share(random), share(random), share(random)} * 0.1;
     DataSet data = with_cell_velocity(mesh, velocities);
-    data.add({"at", Association::point,
-              values_of(with_velocity(mesh, [](Point p) { return p; }), "v"), 3});
+    data.add({"at", Association::point, points_of(mesh), 3});
     Points seeds;
     for (const Id node : {0, 1, 6, 7, 12})
       seeds.push_back(mesh.point(node) * 0.63 + mesh.point(8) * 0.37);

@@ -289,8 +289,7 @@ TEST_P(Walls, StraightPathsAreThoseOfTheGeneralStepper) {
     Points velocities(mesh.cell_count());
     for (Point& velocity : velocities) velocity = Point{1, 0.6, 0.3} + any_point() * 0.02;
     DataSet data = with_cell_velocity(mesh, velocities);
-    data.add({"at", Association::point,
-              values_of(with_velocity(mesh, [](Point p) { return p; }), "v"), 3});
+    data.add({"at", Association::point, points_of(mesh), 3});
     Points seeds(8);
     for (Point& seed : seeds) seed = any_point() * 0.4 - Point{0.5, 0.3, 0};
     seeds[0] = {-0.5, -1, 0};
