@@ -24,6 +24,11 @@ struct SavedProgress {
 };
 
 template <class F>
+concept MayBeIdle = requires(const F& functor) {
+  functor.is_idle(Id{});
+};
+
+template <class F>
 struct Resume {
   static constexpr int kBlockSize = block_size_of<F>();
   static constexpr int kMinBlocks = min_blocks_of<F>();
@@ -40,6 +45,9 @@ struct Resume {
   __device__ void operator()(Id thread) const {
     const bool sliced = !saved.empty();
     if (sliced && !slice.is_needed()) return;
+    if constexpr (MayBeIdle<F>) {
+      if (!sliced && functor.is_idle(thread)) return;
+    }
     const std::uint64_t deadline = sliced ? slice.begin(thread) : 0;
     const auto is_late = [&] { return sliced && gpu_nanoseconds() > deadline; };
 
@@ -108,6 +116,8 @@ inline namespace VTKM_LITE_COMPILER {
 ///   index is done. The result must not depend on where it pauses;
 /// - `kBudget`, a number of steps that a slow GPU takes in a few milliseconds at most. The debug
 ///   device pauses after every step instead;
+/// - optionally `is_idle(index)`, a quick test that is true only if the index has nothing to do. A
+///   GPU thread then leaves before it sets up a large kernel's registers;
 /// - optionally `kCompileTwice`, for a small kernel, which is up to 15% faster in a form that
 ///   cannot pause.
 ///

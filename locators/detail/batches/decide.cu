@@ -63,6 +63,13 @@ struct DecideTheRest {
   Id share;      ///< Points for each thread, at most 32.
   bool strided;  ///< Whether adjacent threads take adjacent points, so that GPU loads coalesce.
 
+  [[nodiscard]] VTKM_LITE_HD bool is_idle(Id thread) const {
+    const bool wide = floats.points.empty();
+    const Id* list = wide ? doubles.undecided : floats.undecided;
+    if (list != nullptr) return place_in_list(thread, 0, *list) >= *list;
+    return !(wide ? doubles.mark : floats.mark).may_be_set();
+  }
+
   VTKM_LITE_HD void start(Id thread, Progress& progress) const {
     progress.undecided =
         floats.points.empty() ? undecided(doubles, thread) : undecided(floats, thread);
