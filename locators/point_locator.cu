@@ -45,7 +45,7 @@ struct FindNearestPoint {
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id, Progress& progress, int budget) const {
     if (!progress.nearest.advance(search->structure.unsafe_get<Structure>(), budget)) return false;
-    neighbors[progress.index] = progress.nearest.result(radius);
+    store_whole(neighbors[progress.index], progress.nearest.result(radius));
     return true;
   }
 };
@@ -106,7 +106,7 @@ struct FindPointsWithin {
   VTKM_LITE_HD VTKM_LITE_INLINE bool advance(Id position, Progress& progress, int budget) const {
     std::uint64_t next = progress.position;
     const auto take = [&](const Neighbor& found) {
-      if (kWrite) list.items[next] = found;
+      if (kWrite) store_whole(list.items[next], found);
       ++next;
     };
     const bool done = search->structure.visit([&](const auto& structure) {

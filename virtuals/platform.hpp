@@ -306,4 +306,25 @@ VTKM_LITE_HD VTKM_LITE_INLINE T load_aligned(const void* address) {
 #endif
 }
 
+/// `to = value`, in the fewest stores. Each store of a GPU thread goes to the second-level cache on
+/// its own, and the compiler stores a member at a time unless the type is aligned to 16 bytes.
+template <class T>
+VTKM_LITE_HD VTKM_LITE_INLINE void store_whole(T& to, const T& value) {
+  static_assert(sizeof(T) % 16 == 0);
+#ifdef __CUDA_ARCH__
+  if (reinterpret_cast<std::uintptr_t>(&to) % 16 == 0) {
+    unsigned words[sizeof(T) / 4];
+    memcpy(words, &value, sizeof(T));
+    VTKM_LITE_UNROLL
+    for (std::size_t k = 0; k < sizeof(T) / 4; k += 4) {
+      asm volatile("st.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<unsigned*>(&to) + k),
+                   "r"(words[k]), "r"(words[k + 1]), "r"(words[k + 2]), "r"(words[k + 3])
+                   : "memory");
+    }
+    return;
+  }
+#endif
+  to = value;
+}
+
 }  // namespace vtkm_lite::internal

@@ -4,6 +4,7 @@
 #include <limits>
 #include <thread>
 
+#include "locators/point_locator.hpp"
 #include "tests/locators/meshes.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
@@ -56,6 +57,35 @@ TEST_P(Storage, EveryLayoutOfOneMeshGivesTheSameCells) {
   locator.find(queries, hits);
   const auto found = hits.to_host();
   for (std::size_t k = 0; k < found.size(); ++k) ASSERT_EQ(found[k].cell, expected[k]);
+}
+
+/// Runs `ask` on results that begin at the least alignment of their type, as they may in a struct.
+template <class Result, class Ask>
+std::vector<Result> barely_aligned(const Device& device, std::size_t count, const Ask& ask) {
+  Buffer<std::byte> bytes(device, alignof(Result) + count * sizeof(Result));
+  const Span<Result> results(reinterpret_cast<Result*>(bytes.data() + alignof(Result)), count);
+  ask(results);
+  return Buffer<Result>(device, Span<const Result>(results)).to_host();
+}
+
+TEST_P(Storage, ResultsNeedOnlyTheAlignmentOfTheirType) {
+  const CellLocator cells(device(), Mesh::image({3, 3, 3}));
+  const std::vector<Vec3<float>> points{{0.25F, 0.5F, 0.75F}, {1.5F, 1.25F, 1.125F}};
+  const auto hits =
+      barely_aligned<Hit<float>>(device(), 2, [&](auto out) { cells.find(points, out); });
+  EXPECT_EQ(hits[0].cell, 0);
+  EXPECT_EQ(hits[0].parametric, points[0]);
+  EXPECT_EQ(hits[1].cell, 7);
+  EXPECT_EQ(hits[1].parametric, (Vec3<float>{0.5F, 0.25F, 0.125F}));
+
+  const PointLocator nodes(device(), cells.mesh());
+  const Points queries{{1, 0, 0.25}, {2, 2, 2.5}};
+  const auto nearest =
+      barely_aligned<Neighbor>(device(), 2, [&](auto out) { nodes.nearest(queries, out); });
+  EXPECT_EQ(nearest[0].point, 1);
+  EXPECT_EQ(nearest[0].distance, 0.25);
+  EXPECT_EQ(nearest[1].point, 26);
+  EXPECT_EQ(nearest[1].distance, 0.5);
 }
 
 TEST_P(Storage, MeshesThatDefeatBinsTakeLittleMemory) {

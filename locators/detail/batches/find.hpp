@@ -19,7 +19,7 @@ struct FindBatch {
   Id* undecided;
 
   VTKM_LITE_HD VTKM_LITE_INLINE void store(Id index, const Hit<Real>& hit) const {
-    hits[index] = hit;
+    store_whole(hits[index], hit);
     if (hit.cell != kUndecided) return;
     if (undecided != nullptr) {
       undecided[1 + atomic_add(undecided, 1)] = index;

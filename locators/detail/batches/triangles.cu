@@ -44,7 +44,7 @@ struct FindClosestTriangles {
     const bool done = search.advance(mesh, *tree, progress.stack, point, radius, budget);
     if (done) {
       if (search.cell == kUndecided) mark.set();
-      cells[index] = search.result(mesh, point);
+      store_whole(cells[index], search.result(mesh, point));
     } else {
       progress.search = search;
     }
@@ -86,7 +86,7 @@ struct FindFirstTriangles {
     const bool done = search.advance(mesh, *tree, progress.stack, segment, budget);
     if (done) {
       if (search.cell == kUndecided) mark.set();
-      crossings[index] = search.result(segment);
+      store_whole(crossings[index], search.result(segment));
     } else {
       progress.search = search;
     }

@@ -84,8 +84,8 @@ struct FewNearestPoints {
     VTKM_LITE_UNROLL
     for (int slot = 0; slot < kMost; ++slot) {
       if (slot < unused) continue;
-      neighbors[slot - unused] =
-          query.neighbor(static_cast<Id>(ids[slot]), distances2[slot], radius);
+      store_whole(neighbors[slot - unused],
+                  query.neighbor(static_cast<Id>(ids[slot]), distances2[slot], radius));
     }
     return true;
   }

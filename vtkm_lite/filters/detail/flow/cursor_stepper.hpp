@@ -116,8 +116,8 @@ class CursorStepper {
     if (kFields == 2 && !is_whole_) return;
     ++steps_;
     if (batch.log.vertices == nullptr) return;
-    batch.log.vertices[slot_] = {position_, batch.rules.time(elapsed_)};
-    if (batch.log.hits != nullptr) batch.log.hits[slot_] = cursor.hit();
+    store_whole(batch.log.vertices[slot_], {position_, batch.rules.time(elapsed_)});
+    if (batch.log.hits != nullptr) store_whole(batch.log.hits[slot_], cursor.hit());
     ++slot_;
   }
 

@@ -65,7 +65,7 @@ struct PackLog {
     const Vertex vertex = log.vertices[slot];
     for (int axis = 0; axis < 3; ++axis) triples[3 * at + axis] = vertex.position[axis];
     times[at] = vertex.time;
-    if (hits != nullptr) hits[at] = log.hits[slot];
+    if (hits != nullptr) store_whole(hits[at], log.hits[slot]);
   }
 };
 

@@ -139,6 +139,10 @@ struct Particles {
             end.status};
   }
 
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE ParticleStatus status(Id i) const {
+    return packed.empty() ? whole[i].status : packed[i].status;
+  }
+
   /// Stores all but the watch.
   VTKM_LITE_HD VTKM_LITE_INLINE void store(Id i, const Particle& p, const StepRules& rules) const {
     if (packed.empty()) {
@@ -146,8 +150,9 @@ struct Particles {
       stored = {p.position,   p.elapsed, p.length, p.step_size,
                 stored.watch, p.steps,   p.cell,   p.status};
     } else {
-      packed[i] = rules.end_of(p);
-      if (!p.has_ended()) packed[i].time = p.cell;
+      ParticleEnd end = rules.end_of(p);
+      if (!p.has_ended()) end.time = p.cell;
+      store_whole(packed[i], end);
     }
   }
 

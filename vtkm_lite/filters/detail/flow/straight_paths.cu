@@ -186,9 +186,9 @@ struct StepStraight {
       p = {position, end, length, p.step_size, {}, p.steps + 1, leg.cell, kMoving};
       if (log.vertices == nullptr) continue;
       const std::size_t slot = log.next_slot(i);
-      log.vertices[slot] = {position, rules.time(end)};
+      store_whole(log.vertices[slot], {position, rules.time(end)});
       if (log.hits != nullptr)
-        log.hits[slot] = hit_in_cell(mesh_of(batch.mesh.cells), leg.cell, position);
+        store_whole(log.hits[slot], hit_in_cell(mesh_of(batch.mesh.cells), leg.cell, position));
       ++log.counts[i];
     }
     return false;

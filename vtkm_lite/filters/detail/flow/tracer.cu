@@ -35,6 +35,8 @@ struct StepAnywhere {
   Id least_steps;  ///< After these, a particle goes back to the cursors as soon as it can.
   std::uint32_t* handed_back;
 
+  [[nodiscard]] VTKM_LITE_HD bool is_idle(Id i) const { return particles.status(i) < kAway; }
+
   VTKM_LITE_HD void start(Id i, Progress& progress) const {
     const Particle& p = progress.particle = particles.load(i, rules);
     progress.wanted =
@@ -114,7 +116,7 @@ struct WriteEnds {
   Span<const Particle> particles;
   Span<ParticleEnd> ends;
 
-  VTKM_LITE_HD void operator()(Id i) const { ends[i] = rules.end_of(particles[i]); }
+  VTKM_LITE_HD void operator()(Id i) const { store_whole(ends[i], rules.end_of(particles[i])); }
 };
 
 FlowLayer layer_of(const FlowStep& step, double elapsed) {
@@ -159,8 +161,9 @@ void Tracer::run(const Particles& particles, const VertexLog& log,
 
 void Tracer::take_turns(Span<const Point> seeds, const Particles& particles, const VertexLog& log,
                         const Distribution& distribution, bool queued) const {
-  // A particle takes at least one step in each turn.
-  const Id queued_turns = clamped(rules_.steps, 1, 4);
+  // A particle takes at least one step in each turn. A grid's cursor gives up only by a wall, so
+  // there it takes a longer path to repay another turn's launches.
+  const Id queued_turns = clamped(rules_.steps / (cursor_ == CursorKind::grid ? 32 : 1), 1, 4);
   const auto step_anywhere = [&](Id least_steps, std::uint32_t* handed_back) {
     launch_resumable(device(), "advect particles", particles.size(),
                      StepAnywhere{flow_, rules_, particles, log, distribution, cursor_, least_steps,
