@@ -231,7 +231,7 @@ class BinsBuilder final : public SearchBuilder {
     const Id cell_count = target.mesh.cell_count;
     const Id stride = BinSample::stride(cell_count);
     fill_bytes(device, tally_.span(), 0);
-    std::uint64_t* const children = &tally_.data()->children;
+    Division* const division = &tally_.data()->division;
     std::uint32_t first = 0;
     for (int level = 1; level < kBinLevels && first < bin_count_; ++level) {
       Buffer<BinSample> samples(device, bin_count_ - first);
@@ -244,10 +244,12 @@ class BinsBuilder final : public SearchBuilder {
       extend_splits(device);
       launch(device, "divide bins", static_cast<Id>(samples.size()),
              ChooseSplits{samples.span(), splits_.span().subspan(first, samples.size()), stride,
-                          widths, children});
+                          widths, level, division});
+      const Division divided = read_back(device, division);
       first = bin_count_;
       bin_count_ = root_count() + static_cast<std::uint32_t>(lesser<std::uint64_t>(
-                                      Split::kMostChildren, read_back(device, children)));
+                                      Split::kMostChildren, divided.children));
+      if (divided.crowded_level < static_cast<std::uint64_t>(level)) break;
     }
     if (bin_count_ == root_count()) {
       splits_ = {};

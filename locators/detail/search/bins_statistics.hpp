@@ -105,24 +105,35 @@ struct SampleBins {
   }
 };
 
+/// What dividing the bins has done so far.
+struct Division {
+  std::uint64_t children;
+  std::uint64_t crowded_level;  ///< The last level that divided a bin of `kCellsForMore` or more.
+};
+
 /// Divides the bins whose cells are much smaller than they are.
 struct ChooseSplits {
   /// At four bits an axis for each level, the deepest bins still have the five that a `BoxCode`
   /// needs.
   static constexpr int kMostBits = 4;
   static constexpr std::uint64_t kFewestCells = 24;
+  /// Each level costs a pass over the samples. The children of bins with fewer cells than this
+  /// would not repay one of their own.
+  static constexpr std::uint64_t kCellsForMore = 128;
 
   Span<const BinSample> samples;
   Span<Split> splits;
   Id stride;
   Vec3<float> widths;  ///< The least width of a bin, in typical sizes. Huge along a flat axis.
-  std::uint64_t* child_count;
+  int level;
+  Division* division;
 
   VTKM_LITE_HD void operator()(Id bin) const {
     const BinSample& sampled = samples[bin];
     const std::uint64_t cells = sampled.count * static_cast<std::uint64_t>(stride);
     splits[bin] = {};
-    if (cells < kFewestCells) return;
+    // One sample counts as one cell, as among a million bins many have a few samples by chance.
+    if (cells + 1 < kFewestCells + stride) return;
     Vec3<int> bits{};
     for (int axis = 0; axis < 3; ++axis) {
       const float fit = (1 << BinSample::kSizeBits) / (widths[axis] * sampled.typical_size(axis));
@@ -131,7 +142,8 @@ struct ChooseSplits {
     while ((std::uint64_t{1} << (bits.x + bits.y + bits.z)) > cells) --bits[largest_axis(bits)];
     if (bits == Vec3<int>{}) return;
     const int children = greater(Split::kAlignment, 1 << (bits.x + bits.y + bits.z));
-    const std::uint64_t first = atomic_add(child_count, children);
+    const std::uint64_t first = atomic_add(&division->children, children);
+    if (cells >= kCellsForMore) atomic_max(&division->crowded_level, level);
     if (first + children <= Split::kMostChildren) {
       splits[bin] = Split::of(bits, static_cast<std::uint32_t>(first));
     }

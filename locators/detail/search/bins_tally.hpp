@@ -12,10 +12,10 @@ namespace vtkm_lite::locators_detail {
 struct BinTally {
   static constexpr int kMostHalvings = 12;
 
-  std::uint64_t children;  ///< The bins that subdividing has added.
-  std::uint64_t spent;     ///< See `EntryBudget`.
-  Counts<2> bins;          ///< What `entries` and `empty_roots` return.
-  Counts<1> looseness;     ///< See `SampleLooseness`.
+  Division division;
+  std::uint64_t spent;  ///< See `EntryBudget`.
+  Counts<2> bins;       ///< What `entries` and `empty_roots` return.
+  Counts<1> looseness;  ///< See `SampleLooseness`.
   /// For each number of halvings of the roots, an upper bound on the entries that they would need.
   Counts<kMostHalvings> coarse_entries;
 
@@ -63,9 +63,8 @@ struct TallyBin {
   Id roots;
 
   VTKM_LITE_HD Counts<2> operator()(Id bin) const {
-    const bool is_empty_root =
-        bin < roots && counts[bin] == 0 && (splits == nullptr || splits[bin].word == 0);
-    return {{counts[bin], is_empty_root ? 1U : 0U}};
+    const std::uint32_t contents = counts[bin] | (splits == nullptr ? 0 : splits[bin].word);
+    return {{counts[bin], contents == 0 && bin < roots ? 1U : 0U}};
   }
 };
 
