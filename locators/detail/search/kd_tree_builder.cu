@@ -79,16 +79,6 @@ struct MakeKeys {
   }
 };
 
-struct MergeChildren {
-  Span<Box> boxes;
-  Id first;
-
-  VTKM_LITE_HD void operator()(Id index) const {
-    const auto node = static_cast<std::size_t>(first) + index;
-    boxes[node] = merged(boxes[2 * node], boxes[2 * node + 1]);
-  }
-};
-
 }  // namespace
 
 KdTreeStorage::KdTreeStorage(const Device& device, Span<const Box> items, int leaf_size)
@@ -117,12 +107,6 @@ KdTreeStorage::KdTreeStorage(const Device& device, Span<const Box> items, int le
     sort_pairs(device, sorted, order, level + bits, scratch.span());
   }
   if (order.current.data() != items_.data()) items_ = std::move(spare_items);
-}
-
-void KdTreeStorage::merge_leaves(const Device& device) {
-  for (Id count = leaf_count() / 2; count > 0; count /= 2) {
-    launch(device, "merge the boxes of a level", count, MergeChildren{boxes_.span(), count});
-  }
 }
 
 }  // namespace vtkm_lite::locators_detail

@@ -7,7 +7,7 @@
 
 namespace vtkm_lite::locators_detail {
 
-/// The storage of a `KdTree`. Its owner fills the leaves' boxes, and then calls `merge_leaves`.
+/// The storage of a `KdTree`. Its owner fills the boxes.
 class KdTreeStorage {
  public:
   /// Orders the items, whose boxes are in the device's memory, into leaves of at most `leaf_size`.
@@ -16,12 +16,9 @@ class KdTreeStorage {
   [[nodiscard]] KdTree tree() const {
     return {boxes_.data(), items_.data(), static_cast<Id>(items_.size()), depth_};
   }
-  [[nodiscard]] Span<Box> leaves() { return boxes_.span().subspan(leaf_count(), leaf_count()); }
+  [[nodiscard]] Span<Box> boxes() { return boxes_.span(); }
   [[nodiscard]] Id leaf_count() const { return 1 << depth_; }
   [[nodiscard]] std::size_t size_bytes() const { return boxes_.size_bytes() + items_.size_bytes(); }
-
-  /// Gives each node above the leaves its box. Neither allocates nor synchronises.
-  void merge_leaves(const Device& device);
 
  private:
   int depth_ = 0;

@@ -60,7 +60,7 @@ struct PlacePoints {
     const BinGrid bins = grid.bins();
     const std::uint32_t at =
         atomic_add(&unchecked(cursors, bins.bin(bins.index_of(grid.frame.fixed(point)))), 1);
-    if (!stored_points.empty()) unchecked(stored_points, at) = {point, id};
+    if (!stored_points.empty()) store_whole(unchecked(stored_points, at), {point, id});
   }
 };
 
@@ -81,7 +81,7 @@ struct PairsInBin {
 struct FitPointLeaves {
   PointBox box_of;
   KdTree tree;
-  Span<Box> leaves;
+  Span<Box> boxes;
   Span<StoredPoint> stored_points;
 
   VTKM_LITE_HD void operator()(Id leaf) const {
@@ -89,32 +89,32 @@ struct FitPointLeaves {
     const std::uint32_t end = tree.first_item(leaf + 1, tree.depth);
     for (std::uint32_t at = tree.first_item(leaf, tree.depth); at < end; ++at) {
       const Box box = box_of(tree.items[at]);
-      stored_points[at] = {box.low,
-                           tree.items[at]};  // Infinitely far, for a point that is not finite.
+      // A point that is not finite is put infinitely far away.
+      store_whole(stored_points[at], {box.low, tree.items[at]});
       all = merged(all, box);
     }
-    leaves[leaf] = all;
+    boxes[tree.root().first_leaf + leaf] = all;
   }
 };
 
-struct FitClipPlanes {
-  KdTree tree;
+struct FitNode {
+  Span<Box> boxes;
   Span<ClipPlanes> clip_planes;
 
-  VTKM_LITE_HD void operator()(Id index) const {
-    const auto node = static_cast<std::size_t>(index) + 1;
-    clip_planes[node] = ClipPlanes::between(tree.boxes[2 * node], tree.boxes[2 * node + 1]);
+  VTKM_LITE_HD void operator()(std::size_t node) const {
+    const Box lower = boxes[2 * node];
+    const Box upper = boxes[2 * node + 1];
+    store_whole(boxes[node], merged(lower, upper));
+    store_whole(clip_planes[node], ClipPlanes::between(lower, upper));
   }
 };
 
-/// Gives the `first` nodes of a level their lowest ids.
-struct FindLowestIds {
+struct FindLowestId {
   KdTree tree;
-  Id first;
   Span<Id> lowest_ids;
 
-  VTKM_LITE_HD void operator()(Id index) const {
-    const HeapNode node = tree.root().follow(first + index);
+  VTKM_LITE_HD void operator()(std::size_t index) const {
+    const HeapNode node = tree.root().follow(index);
     Id& lowest = lowest_ids[node.index];
     if (!node.is_leaf()) {
       lowest = lesser(lowest_ids[node.half(false).index], lowest_ids[node.half(true).index]);
@@ -126,6 +126,32 @@ struct FindLowestIds {
     for (lowest = INT32_MAX; at < end; ++at) lowest = lesser(lowest, tree.items[at]);
   }
 };
+
+/// A thread visits the top `levels` of one subtree, from the bottom up.
+template <class Visit>
+struct VisitSubtrees {
+  Visit visit;
+  Id first_root;
+  int levels;
+
+  VTKM_LITE_HD void operator()(Id subtree) const {
+    const auto root = static_cast<std::size_t>(first_root) + subtree;
+    for (int level = levels - 1; level >= 0; --level) {
+      for (std::size_t node = root << level; node < (root + 1) << level; ++node) visit(node);
+    }
+  }
+};
+
+/// Visits the nodes of a tree's top `levels`, each after its children. A launch takes several
+/// levels, as most are too small to repay one.
+template <class Visit>
+void visit_upwards(const Device& device, const Label& label, int levels, const Visit& visit) {
+  while (levels > 0) {
+    const int taken = lesser(levels, 3);
+    levels -= taken;
+    launch(device, label, 1 << levels, VisitSubtrees<Visit>{visit, 1 << levels, taken});
+  }
+}
 
 /// Bins as near to cubes as the bounds allow.
 Vec3<Id> grid_size(const Box& bounds, Id points) {
@@ -181,10 +207,8 @@ PointLocatorStorage::PointLocatorStorage(Device device, const Mesh& mesh)
   KdTreeStorage& tree = tree_.emplace(device_, boxes.span(), kPointsInLeaf);
   clip_planes_ = Buffer<ClipPlanes>(device_, tree.leaf_count());
   lowest_ids_ = Buffer<Id>(device_, 2 * clip_planes_.size());
-  for (Id first = tree.leaf_count(); first > 0; first /= 2) {
-    launch(device_, "find the lowest ids of a level", first,
-           FindLowestIds{tree.tree(), first, lowest_ids_.span()});
-  }
+  visit_upwards(device_, "find the lowest ids", tree.tree().depth + 1,
+                FindLowestId{tree.tree(), lowest_ids_.span()});
   fit_tree(points, tree);
 }
 
@@ -226,10 +250,9 @@ void PointLocatorStorage::scatter(const MeshView& points) {
 
 void PointLocatorStorage::fit_tree(const MeshView& points, KdTreeStorage& tree) {
   launch(device_, "bound the leaves", tree.leaf_count(),
-         FitPointLeaves{{points}, tree.tree(), tree.leaves(), stored_points_.span()});
-  tree.merge_leaves(device_);
-  launch(device_, "divide the nodes", tree.leaf_count() - 1,
-         FitClipPlanes{tree.tree(), clip_planes_.span()});
+         FitPointLeaves{{points}, tree.tree(), tree.boxes(), stored_points_.span()});
+  visit_upwards(device_, "bound the nodes", tree.tree().depth,
+                FitNode{tree.boxes(), clip_planes_.span()});
   launch(device_, "construct a point locator", 1,
          ConstructSearch<PointTree>{
              search_.data(),
