@@ -30,9 +30,9 @@ struct MeshData {
 /// Whether any cell's type satisfies `wanted`.
 template <class Wanted>
 bool has_type(const Mesh& mesh, const Wanted& wanted) {
+  const auto& counts = MeshData::of(mesh).cells_of_type;
   for (int number = 0; number < kCellTypeLimit; ++number) {
-    const auto type = static_cast<CellType>(number);
-    if (mesh.cell_count(type) > 0 && wanted(type)) return true;
+    if (counts[number] > 0 && wanted(static_cast<CellType>(number))) return true;
   }
   return false;
 }

@@ -50,15 +50,16 @@ struct ConstructState {
   MeshView mesh;
   Tolerance tolerance;
   Structure structure;
-  const Box* cell_bounds;            ///< Null for a grid, whose corners give them.
+  const Box* cell_bounds;            ///< Null for a grid.
   const Vec3<double>* largest_cell;  ///< Null if it is not known. It only shortens searches.
   const CellTree* tree;
+  Box image_bounds{};  ///< For a uniform grid, which has no arrays that the host would wait for.
 
   VTKM_LITE_HD void operator()(Id) const {
-    Box bounds = empty_box();
-    if constexpr (kIsGrid<Structure>) {
-      if (mesh.cell_count > 0) bounds = padded(mesh.grid_box({}, mesh.dimensions - splat<Id>(1)));
-    } else {
+    Box bounds = image_bounds;
+    if constexpr (std::is_same_v<Structure, RectilinearGrid>) {
+      bounds = padded(mesh.grid_box({}, mesh.dimensions - splat<Id>(1)));
+    } else if constexpr (!kIsGrid<Structure>) {
       bounds = *cell_bounds;
     }
     Structure fitted = structure;

@@ -1,6 +1,5 @@
 // Builds the search structures of images and rectilinear meshes.
 
-#include <array>
 #include <optional>
 
 #include "locators/detail/search/builder.hpp"
@@ -9,69 +8,104 @@
 namespace vtkm_lite::locators_detail {
 namespace {
 
-/// Empty if the map from indices to positions cannot be inverted.
-std::optional<UniformGrid> uniform_grid(const MeshView& mesh, const Tolerance& tolerance) {
-  UniformGrid grid{mesh.frame.origin, {}, mesh.frame.spacing, {}, {}, {}, 0, true};
+/// The edges of an image's cells. An axis without cells has one of unit length.
+Vec3<Vec3<double>> cell_edges(const MeshView& image) {
   Vec3<Vec3<double>> edges{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double spacing = image.dimensions[axis] > 1 ? image.frame.spacing[axis] : 1;
+    for (int row = 0; row < 3; ++row) edges[axis][row] = image.frame.direction[row][axis] * spacing;
+  }
+  return edges;
+}
+
+double inverse_volume(const Vec3<Vec3<double>>& edges) {
+  return 1 / dot(edges.x, cross(edges.y, edges.z));
+}
+
+/// The rows of the map from positions to indices. Empty if there is no such map.
+std::optional<Vec3<Vec3<double>>> inverse_of(const Vec3<Vec3<double>>& edges) {
+  const double scale = inverse_volume(edges);
+  const Vec3<Vec3<double>> rows{cross(edges.y, edges.z) * scale, cross(edges.z, edges.x) * scale,
+                                cross(edges.x, edges.y) * scale};
+  if (scale == 0 || !is_finite(rows.x + rows.y + rows.z)) return std::nullopt;
+  return rows;
+}
+
+/// False, having done nothing, if the image's edges have no inverse.
+bool construct_uniform(const BuildTarget& target) {
+  const MeshView& mesh = target.mesh;
+  const Vec3<Vec3<double>> edges = cell_edges(mesh);
+  const auto rows = inverse_of(edges);
+  if (!rows) return false;
+  UniformGrid grid{mesh.frame.origin, *rows, {}, {}, {}, {}, 0, true};
   double size = 0;
   for (int axis = 0; axis < 3; ++axis) {
     grid.cells[axis] = greater(0, mesh.dimensions[axis] - 1);
-    const double spacing = grid.cells[axis] == 0 ? 1 : grid.spacing[axis];
     for (int row = 0; row < 3; ++row) {
-      const double part = mesh.frame.direction[row][axis];
-      edges[axis][row] = part * spacing;
-      grid.aligned = grid.aligned && absolute(part) == (row == axis ? 1 : 0);
+      grid.aligned =
+          grid.aligned && absolute(mesh.frame.direction[row][axis]) == (row == axis ? 1 : 0);
     }
     grid.spacing[axis] = edges[axis][axis];
     if (grid.cells[axis] > 0) size += max_norm(edges[axis]);
   }
-  const double scale = 1 / dot(edges.x, cross(edges.y, edges.z));
-  grid.rows = {cross(edges.y, edges.z) * scale, cross(edges.z, edges.x) * scale,
-               cross(edges.x, edges.y) * scale};
-  if (scale == 0 || !is_finite(grid.rows.x + grid.rows.y + grid.rows.z)) return std::nullopt;
 
   const Box bounds = mesh.grid_box({}, vec_cast<Id>(grid.cells));
   // The inverse loses as many digits as the axes are near to lying in one plane.
-  const double skew = max_norm(edges.x) * max_norm(edges.y) * max_norm(edges.z) * absolute(scale);
+  const double skew =
+      max_norm(edges.x) * max_norm(edges.y) * max_norm(edges.z) * absolute(inverse_volume(edges));
   const double noise = 0x1p-48 * greater(1.0, skew) * largest_coordinate(bounds);
+  const double beyond = target.tolerance.reach_beyond(padded(bounds)) + kBoxPadding * size;
   grid.margin = kGridMargin * size;
   for (int axis = 0; axis < 3; ++axis) {
     const double rate = dot(absolute(grid.rows[axis]), splat(1.0));
     grid.doubt[axis] = (grid.margin + noise) * rate;
-    grid.reach[axis] =
-        (tolerance.reach_beyond(padded(bounds)) + kBoxPadding * size) * rate + grid.doubt[axis];
+    grid.reach[axis] = beyond * rate + grid.doubt[axis];
     if (grid.cells[axis] > 0 && grid.doubt[axis] > 0.25) grid.aligned = false;
   }
-  return grid;
+  auto constructor = constructor_of(target, grid, nullptr, nullptr);
+  constructor.image_bounds = padded(bounds);
+  launch(target.device, "construct a cell locator", 1, constructor);
+  return true;
 }
 
 class UniformBuilder final : public SearchBuilder {
  public:
-  void rebuild(const BuildTarget& target) override {
-    if (const auto grid = uniform_grid(target.mesh, target.tolerance)) {
-      construct_state(target, *grid);
-    }
-  }
+  void rebuild(const BuildTarget& target) override { construct_uniform(target); }
 
   [[nodiscard]] std::size_t size_bytes() const override { return 0; }
 };
 
-struct CopyPlanes {
-  MeshView mesh;
-  int axis;
-  Span<double> planes;
+/// The entries of the three axes, one after another in one array, so that a launch serves all.
+struct AxisRuns {
+  Vec3<Id> starts;
 
-  VTKM_LITE_HD void operator()(Id index) const {
-    planes[index] = GridAxis::sign_of(mesh, axis) * mesh.axis_value(axis, index);
+  static AxisRuns of(const Vec3<Id>& sizes) { return {{0, sizes.x, sizes.x + sizes.y}}; }
+
+  [[nodiscard]] VTKM_LITE_HD int axis_of(Id index) const {
+    return int{index >= starts.y} + int{index >= starts.z};
   }
 };
 
-struct FillGuide {
-  const LocatorState* state;
-  int axis;
-  Span<Id> guide;
+struct CopyPlanes {
+  MeshView mesh;
+  AxisRuns runs;
+  Span<double> planes;
 
-  VTKM_LITE_HD void operator()(Id slot) const {
+  VTKM_LITE_HD void operator()(Id index) const {
+    const int axis = runs.axis_of(index);
+    planes[index] =
+        GridAxis::sign_of(mesh, axis) * mesh.axis_value(axis, index - runs.starts[axis]);
+  }
+};
+
+struct FillGuides {
+  const LocatorState* state;
+  AxisRuns runs;
+  Span<Id> guides;
+
+  VTKM_LITE_HD void operator()(Id index) const {
+    const int axis = runs.axis_of(index);
+    const Id slot = index - runs.starts[axis];
     const GridAxis& line = state->structure.unsafe_get<RectilinearGrid>().axes[axis];
     Id low = 0;
     for (Id high = line.count; low < high;) {
@@ -82,65 +116,57 @@ struct FillGuide {
         high = middle;
       }
     }
-    guide[slot] = low;
+    guides[index] = low;
   }
 };
 
 class RectilinearBuilder final : public SearchBuilder {
  public:
-  explicit RectilinearBuilder(const BuildTarget& target) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto count = static_cast<std::size_t>(target.mesh.dimensions[axis]);
-      planes_[axis] = Buffer<double>(target.device, count);
-      guides_[axis] = Buffer<Id>(target.device, lesser<std::size_t>(4 * count, 1U << 24) + 1);
-    }
+  explicit RectilinearBuilder(const BuildTarget& target)
+      : slots_(lesser(target.mesh.dimensions, splat<Id>(1 << 22)) * 4),
+        planes_(target.device,
+                dot(vec_cast<std::size_t>(target.mesh.dimensions), splat<std::size_t>(1))),
+        guides_(target.device, slots_.x + slots_.y + slots_.z + 3) {
     rebuild(target);
   }
 
   void rebuild(const BuildTarget& target) override {
+    const Vec3<Id> counts = target.mesh.dimensions;
+    const CopyPlanes copy_planes{target.mesh, AxisRuns::of(counts), planes_.span()};
+    const FillGuides fill_guides{target.state, AxisRuns::of(slots_ + splat<Id>(1)), guides_.span()};
     RectilinearGrid grid{};
     for (int axis = 0; axis < 3; ++axis) {
-      const Id count = target.mesh.dimensions[axis];
-      launch(target.device, "copy an axis", count,
-             CopyPlanes{target.mesh, axis, planes_[axis].span()});
-      grid.axes[axis] = {planes_[axis].data(),
-                         guides_[axis].data(),
-                         count,
-                         static_cast<Id>(guides_[axis].size()) - 1,
+      grid.axes[axis] = {planes_.data() + copy_planes.runs.starts[axis],
+                         guides_.data() + fill_guides.runs.starts[axis],
+                         counts[axis],
+                         slots_[axis],
                          1,
                          0,
                          0};
     }
+    launch(target.device, "copy the axes", static_cast<Id>(planes_.size()), copy_planes);
     construct_state(target, grid);
-    for (int axis = 0; axis < 3; ++axis) {
-      launch(target.device, "index an axis", static_cast<Id>(guides_[axis].size()),
-             FillGuide{target.state, axis, guides_[axis].span()});
-    }
+    launch(target.device, "index the axes", static_cast<Id>(guides_.size()), fill_guides);
   }
 
   [[nodiscard]] std::size_t size_bytes() const override {
-    std::size_t bytes = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      bytes += planes_[axis].size_bytes() + guides_[axis].size_bytes();
-    return bytes;
+    return planes_.size_bytes() + guides_.size_bytes();
   }
 
  private:
-  std::array<Buffer<double>, 3> planes_;
-  std::array<Buffer<Id>, 3> guides_;
+  Vec3<Id> slots_;
+  Buffer<double> planes_;
+  Buffer<Id> guides_;
 };
 
 }  // namespace
 
 std::unique_ptr<SearchBuilder> build_uniform(const BuildTarget& target) {
-  if (!uniform_grid(target.mesh, target.tolerance)) return nullptr;
-  auto builder = std::make_unique<UniformBuilder>();
-  builder->rebuild(target);
-  return builder;
+  return construct_uniform(target) ? std::make_unique<UniformBuilder>() : nullptr;
 }
 
 void require_spacing(const MeshView& image) {
-  if (image.kind == MeshKind::image && !uniform_grid(image, {})) {
+  if (image.kind == MeshKind::image && !inverse_of(cell_edges(image))) {
     throw Error("a uniform locator needs an image whose spacing is not zero");
   }
 }
