@@ -1,7 +1,6 @@
 #include "virtuals/staging.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "virtuals/detail/backend.hpp"
@@ -12,26 +11,29 @@ namespace {
 
 /// Smaller parts would overlap more, but their queries would be too sparse to gain from sorting.
 constexpr std::size_t kPartBytes = std::size_t{64} << 20;
+constexpr std::size_t kAlignment = 256;
 constexpr std::size_t kLargestLaunch = std::size_t{1} << 29;
 
-/// The parts of a batch. A staged array has two buffers, which its parts use in turn.
+/// The parts of a batch. A staged array has two places in a buffer, which its parts use in turn.
 class Parts {
  public:
   Parts(const Device& device, std::size_t queries, Span<const StagedBytes> arrays)
-      : backend_(Backend::of(device)), queries_(queries), arrays_(arrays), buffers_(arrays.size()) {
-    const auto is_staged = [&](const StagedBytes& array) {
-      return array.whole != nullptr && !device.can_access(array.whole);
-    };
-    for (const StagedBytes& array : arrays)
-      staged_bytes_ += is_staged(array) ? array.bytes_per_query : 0;
+      : backend_(Backend::of(device)), queries_(queries), arrays_(arrays), places_(arrays.size()) {
+    for (std::size_t k = 0; k < arrays.size(); ++k) {
+      places_[k].is_staged = arrays[k].whole != nullptr && !device.can_access(arrays[k].whole);
+      if (places_[k].is_staged) staged_bytes_ += arrays[k].bytes_per_query;
+    }
     const std::size_t most = any_staged() ? divide_up(kPartBytes, staged_bytes_) : kLargestLaunch;
     count_ = divide_up(queries, most);
     size_ = divide_up(queries, count_);
     count_ = divide_up(queries, size_);
-    for (std::size_t k = 0; any_staged() && k < arrays.size(); ++k) {
-      for (std::size_t turn = 0; turn < 2 && turn < count_ && is_staged(arrays[k]); ++turn)
-        buffers_[k][turn] = Buffer<std::byte>(device, size_ * arrays[k].bytes_per_query);
+    if (!any_staged()) return;
+    for (std::size_t k = 0; k < arrays.size(); ++k) {
+      if (!places_[k].is_staged) continue;
+      places_[k].offset = turn_bytes_;
+      turn_bytes_ += divide_up(size_ * arrays[k].bytes_per_query, kAlignment) * kAlignment;
     }
+    buffer_ = Buffer<std::byte>(device, (count_ > 1 ? 2 : 1) * turn_bytes_);
   }
 
   [[nodiscard]] bool any_staged() const { return staged_bytes_ != 0; }
@@ -41,9 +43,9 @@ class Parts {
   }
 
   [[nodiscard]] std::vector<void*> starts(std::size_t part) {
-    std::vector<void*> found;
+    std::vector<void*> found(arrays_.size());
     for (std::size_t k = 0; k < arrays_.size(); ++k)
-      found.push_back(buffers_[k][0].empty() ? in_whole(k, part) : buffers_[k][part % 2].data());
+      found[k] = places_[k].is_staged ? in_buffer(k, part) : in_whole(k, part);
     return found;
   }
 
@@ -52,9 +54,9 @@ class Parts {
     std::vector<Copy> copies;
     for (std::size_t k = 0; k < arrays_.size(); ++k) {
       const std::size_t part = arrays_[k].is_output ? fetched : sent;
-      if (buffers_[k][0].empty() || part >= count_) continue;
+      if (!places_[k].is_staged || part >= count_) continue;
       void* from = in_whole(k, part);
-      void* to = buffers_[k][part % 2].data();
+      void* to = in_buffer(k, part);
       if (arrays_[k].is_output) std::swap(from, to);
       copies.push_back({from, to, size(part) * arrays_[k].bytes_per_query});
     }
@@ -64,6 +66,15 @@ class Parts {
   }
 
  private:
+  struct Place {
+    bool is_staged;
+    std::size_t offset;
+  };
+
+  [[nodiscard]] void* in_buffer(std::size_t k, std::size_t part) {
+    return buffer_.data() + part % 2 * turn_bytes_ + places_[k].offset;
+  }
+
   [[nodiscard]] void* in_whole(std::size_t k, std::size_t part) const {
     auto* const whole = static_cast<std::byte*>(arrays_[k].whole);
     return whole == nullptr ? nullptr : whole + part * size_ * arrays_[k].bytes_per_query;
@@ -72,7 +83,9 @@ class Parts {
   Backend& backend_;
   std::size_t queries_;
   Span<const StagedBytes> arrays_;
-  std::vector<std::array<Buffer<std::byte>, 2>> buffers_;
+  std::vector<Place> places_;
+  Buffer<std::byte> buffer_;
+  std::size_t turn_bytes_ = 0;
   std::size_t staged_bytes_ = 0;  ///< For each query.
   std::size_t count_;
   std::size_t size_;
@@ -85,7 +98,7 @@ void run_in_parts(const Device& device, std::size_t count, Span<const StagedByte
   if (count == 0) return;
   Parts parts(device, count, arrays);
   const bool overlapped = parts.any_staged() && parts.count() > 1;
-  if (overlapped) device.synchronize();  // The buffers exist only once the stream has got here.
+  if (overlapped) device.synchronize();  // The buffer exists only once the stream has got here.
   const std::size_t none = parts.count();
   parts.exchange(0, none);
   for (std::size_t part = 0; part < parts.count(); ++part) {
