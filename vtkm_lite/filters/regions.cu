@@ -158,7 +158,7 @@ struct MarkRoots {
 /// Replaces roots by region numbers, and counts each region. A thread adds up a run of items first,
 /// so that threads do not all contend for the counter of one large region.
 struct NumberRegions {
-  static constexpr Id kRun = 256;
+  static constexpr Id kRun = 64;
 
   Span<const std::uint32_t> numbers;
   Span<Id> ids;

@@ -45,9 +45,8 @@ class TileTracer {
     for_each_pixel(around(padded_.facets[facet]), [&](Id at, Id column, Id row) {
       const FaceCrossing found =
           padded_.cross_first(view.ray(column, row), facet, surface_.patches, view.nearest);
-      if (!TraceSurface::hides(found.depth, facet, depths_[at], facets_[at]) ||
-          found.depth < view.nearest)
-        return;
+      if (found.depth == kFar || found.depth < view.nearest) return;
+      if (!TraceSurface::hides(found.depth, facet, depths_[at], facets_[at])) return;
       depths_[at] = found.depth;
       crossings_[at] = found;
       facets_[at] = facet;
