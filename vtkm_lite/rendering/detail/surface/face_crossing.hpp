@@ -11,12 +11,9 @@ namespace vtkm_lite::detail {
 
 /// 1 if the edge crosses the positive x axis. The order of the ends does not matter.
 VTKM_LITE_HD VTKM_LITE_INLINE unsigned crosses_x_axis(const Offset& p, const Offset& q) {
-  const float one = p.x * q.y;
-  const float other = q.x * p.y;
-  const unsigned p_above = p.y > 0;
-  const unsigned q_above = q.y > 0;
-  return (q_above & ~p_above & unsigned{one > other}) |
-         (p_above & ~q_above & unsigned{other > one});
+  // 1 if it rises through the axis, -1 if it falls, or else 0. So multiplying by it is exact.
+  const float rise = static_cast<float>(q.y > 0) - static_cast<float>(p.y > 0);
+  return unsigned{p.x * q.y * rise > q.x * p.y * rise};
 }
 
 /// Twice the signed area of the triangle of the origin, `p` and `q`.

@@ -30,12 +30,16 @@ struct FixedSolid {
   /// `voxel` is 1 if the nodes are in a voxel's order.
   VTKM_LITE_HD static VTKM_LITE_INLINE CellExit leave(const Ray& ray, Span<const ViewPoint> points,
                                                       const Id* ids, int entry, int voxel = 0) {
-    const auto point = [&](int k) -> const ViewPoint& {
-      return unchecked(points, ids[k ^ (k >> 1 & voxel)]);
+    // From node numbers to their places in `ids`, a hexadecimal digit each.
+    const auto places_of = [&](std::uint32_t nodes) {
+      return nodes ^ (nodes >> 1 & 0x1111 * voxel);
+    };
+    const auto point = [&](std::uint32_t places) -> const ViewPoint& {
+      return unchecked(points, ids[places & 15]);
     };
     Offset offsets[Faces::kNodes];
     VTKM_LITE_UNROLL
-    for (int k = 0; k < Faces::kNodes; ++k) offsets[k] = ray.offset(point(k));
+    for (int k = 0; k < Faces::kNodes; ++k) offsets[k] = ray.offset(point(places_of(k)));
 
     std::uint32_t crossed = 0;
     VTKM_LITE_UNROLL
@@ -53,13 +57,13 @@ struct FixedSolid {
     if (crossed == 0 || (crossed & (crossed - 1)) != 0) return {-1, 0, 0};
 
     const int face = lowest_bit(crossed);
-    const ViewPoint a = point(Faces::node(face, 0));
-    const ViewPoint b = point(Faces::node(face, 1));
-    const ViewPoint c = point(Faces::node(face, 2));
-    const FaceCrossing crossing =
-        Faces::kTriangles == Faces::kFaces || face < Faces::kTriangles
-            ? within_triangle(ray, a, b, c)
-            : PatchInView(ray, a, b, c, point(Faces::node(face, 3))).within();
+    const std::uint32_t places = places_of(Faces::nodes(face));
+    const ViewPoint& a = point(places);
+    const ViewPoint& b = point(places >> 4);
+    const ViewPoint& c = point(places >> 8);
+    const FaceCrossing crossing = Faces::kTriangles == Faces::kFaces || face < Faces::kTriangles
+                                      ? within_triangle(ray, a, b, c)
+                                      : PatchInView(ray, a, b, c, point(places >> 12)).within();
     return {face, crossing.depth, crossing.scalar};
   }
 };
