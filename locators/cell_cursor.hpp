@@ -23,6 +23,7 @@
 
 namespace vtkm_lite::internal {
 
+using locators_detail::CellPlane;
 using locators_detail::CursorMesh;
 using locators_detail::GridCursor;
 using locators_detail::kMostHops;
@@ -72,6 +73,10 @@ inline CursorKind cursor_kind(const CellLocator& locator, int dimension) {
 /// How many entries each cell has in `CursorMesh::links`.
 VTKM_LITE_HD constexpr int links_per_cell(CursorKind kind) {
   return kind == CursorKind::tetrahedron || kind == CursorKind::planar ? 4 : 6;
+}
+
+VTKM_LITE_HD constexpr std::size_t link_index(CursorKind kind, Id cell, int face) {
+  return static_cast<std::size_t>(cell) * links_per_cell(kind) + face;
 }
 
 /// The hit of a point that is known to be in a linear solid, or on a linear surface.

@@ -20,7 +20,7 @@ class CellLocatorStorage {
   CellLocatorStorage(Device where, const Mesh& source, const LocatorOptions& options);
 
   [[nodiscard]] BuildTarget target() {
-    return {device, view, tolerance, state.data(), tree_ ? tree_->get() : nullptr};
+    return {device, view, tolerance, state.data(), tree_ ? tree_->get() : nullptr, graph_rebuilds_};
   }
 
   void rebuild(const Mesh& moved);

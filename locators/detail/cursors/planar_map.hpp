@@ -8,6 +8,33 @@
 
 namespace vtkm_lite::locators_detail {
 
+/// The plane of two vectors of a flat cell.
+struct CellPlane {
+  static constexpr double kFlat = 0x1p-36;
+
+  Vec3<double> normal;  ///< Of unit length.
+  double area;          ///< Of the vectors' parallelogram.
+
+  VTKM_LITE_HD static VTKM_LITE_INLINE CellPlane along(const Vec3<double>& a,
+                                                       const Vec3<double>& b) {
+    const Vec3<double> product = cross(a, b);
+    const double area = std::sqrt(dot(product, product));
+    // Division leaves a normal along an axis exact, so that particles stay exactly in such a plane.
+    return {{product.x / area, product.y / area, product.z / area}, area};
+  }
+
+  /// Whether a vector lies in it, to the rounding of a cell of this size.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool holds(const Vec3<double>& vector,
+                                                         double size) const {
+    return absolute(dot(normal, vector)) <= kFlat * size;
+  }
+
+  /// True too if the other plane's normal is zero.
+  [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE bool is_parallel_to(const Vec3<double>& other) const {
+    return max_norm(cross(normal, other)) <= kFlat;
+  }
+};
+
 /// With the edges a and b from its first corner, a cell is u a + v b + u v d.
 struct PlanarMap {
   static constexpr int kCorners = 4;
@@ -39,22 +66,19 @@ struct PlanarMap {
 
   VTKM_LITE_HD VTKM_LITE_INLINE bool set_shape(const MeshView& mesh, Id id,
                                                const Vec3<double> (&p)[4]) {
-    constexpr double kFlat = 0x1p-36;
     const Cell cell = mesh.cell(id);
     const Vec3<double> a = p[1] - p[0];
     const Vec3<double> b = p[3] - p[0];
-    const Vec3<double> area = cross(a, b);
-    const double size = std::sqrt(dot(area, area));
-    // Division leaves a normal along an axis exact, so that particles stay exactly in such a plane.
-    const Vec3<double> normal{area.x / size, area.y / size, area.z / size};
-    const bool in_plane = max_norm(cross(normal, inverse.rows.z)) <= kFlat;
+    const auto plane = CellPlane::along(a, b);
+    const bool in_plane = plane.is_parallel_to(inverse.rows.z);
+    const double scale = 1 / plane.area;
     origin = p[0];
-    inverse = {{cross(b, normal) * (1 / size), cross(normal, a) * (1 / size), normal}};
+    inverse = {{cross(b, plane.normal) * scale, cross(plane.normal, a) * scale, plane.normal}};
     triangle = cell.type == CellType::triangle;
-    const Vec3<double> twist = triangle ? Vec3<double>{} : inverse((p[2] - p[1]) - b);
-    twist_u = twist.x;
-    twist_v = twist.y;
-    return suits(cell) && in_plane && absolute(twist.z) <= kFlat * max_norm(a);
+    const Vec3<double> d = triangle ? Vec3<double>{} : (p[2] - p[1]) - b;
+    twist_u = dot(inverse.rows.x, d);
+    twist_v = dot(inverse.rows.y, d);
+    return suits(cell) && in_plane && plane.holds(d, max_norm(a));
   }
 
   [[nodiscard]] VTKM_LITE_HD VTKM_LITE_INLINE Vec3<double> estimate(

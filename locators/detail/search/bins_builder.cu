@@ -72,10 +72,7 @@ class BinsBuilder final : public SearchBuilder {
   }
 
   void rebuild(const BuildTarget& target) override {
-    // A recorded graph holds the buffers' addresses and may be replayed at any time, so once there
-    // is one they are never reallocated.
-    in_a_graph_ = in_a_graph_ || target.device.is_recording();
-    if (in_a_graph_) return rebuild_in_place(target);
+    if (target.graph_rebuilds) return rebuild_in_place(target);
     recount(target);
     // Writing only if there is room keeps a GPU busy while the host learns whether there was.
     const BinTally tally = read_ahead(target.device, tally_.data(), [&] {
@@ -308,7 +305,6 @@ class BinsBuilder final : public SearchBuilder {
 
   double headroom_ = 0;
   bool has_gaps_ = false;
-  bool in_a_graph_ = false;
   Vec3<Id> size_{};
   std::uint32_t bin_count_ = 0;
   Buffer<std::uint32_t> starts_;

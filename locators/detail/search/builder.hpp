@@ -17,6 +17,9 @@ struct BuildTarget {
   Tolerance tolerance;
   LocatorState* state;
   const CellTree* tree;  ///< Null if the locator has none.
+  /// Whether a graph has recorded a rebuild. It holds the buffers' addresses and may be replayed at
+  /// any time, so they must never be reallocated.
+  bool graph_rebuilds;
 };
 
 class SearchBuilder {

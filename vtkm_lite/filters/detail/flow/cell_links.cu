@@ -12,7 +12,7 @@ struct LinkTable {
   CursorKind kind;
 
   [[nodiscard]] VTKM_LITE_HD Id& at(Id cell, int face) const {
-    return links[static_cast<std::size_t>(cell) * links_per_cell(kind) + face];
+    return links[link_index(kind, cell, face)];
   }
 
   [[nodiscard]] VTKM_LITE_HD bool includes(Id cell) const {

@@ -35,15 +35,11 @@ class CellNodes {
   /// Takes the leg's slope into this cell's plane. False if the cell is warped, or the path would
   /// have to turn over a fold.
   VTKM_LITE_HD VTKM_LITE_INLINE bool lay_flat(Leg& leg) const {
-    constexpr double kFlat = 0x1p-36;
-    const Point area = cross(nodes_[2] - nodes_[0], nodes_[cell_.count - 1] - nodes_[1]);
-    const double size = norm(area);
-    // Division leaves a normal along an axis exact, so that particles stay exactly in such a plane.
-    const Point normal{area.x / size, area.y / size, area.z / size};
-    const bool is_flat = absolute(dot(normal, nodes_[1] - nodes_[0])) <= kFlat * scale_.size &&
-                         max_norm(cross(normal, leg.plane)) <= kFlat;
-    leg.plane = normal;
-    leg.slope = leg.slope - normal * dot(normal, leg.slope);
+    const auto plane = CellPlane::along(nodes_[2] - nodes_[0], nodes_[cell_.count - 1] - nodes_[1]);
+    const bool is_flat =
+        plane.holds(nodes_[1] - nodes_[0], scale_.size) && plane.is_parallel_to(leg.plane);
+    leg.plane = plane.normal;
+    leg.slope = leg.slope - plane.normal * dot(plane.normal, leg.slope);
     return is_flat;
   }
 
@@ -196,9 +192,7 @@ struct StepStraight {
 
   [[nodiscard]] VTKM_LITE_HD Id behind(Id cell, int face, bool is_solid) const {
     const MeshView& mesh = mesh_of(batch.mesh.cells);
-    if (kind != CursorKind::grid) {
-      return batch.mesh.links[static_cast<std::size_t>(cell) * links_per_cell(kind) + face];
-    }
+    if (kind != CursorKind::grid) return batch.mesh.links[link_index(kind, cell, face)];
     return grid_neighbor(mesh, MeshView::unflatten(cell, mesh.cell_dimensions()),
                          is_solid ? face : face_at_edge(mesh.dimensions, face));
   }

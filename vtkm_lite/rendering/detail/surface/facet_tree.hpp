@@ -20,6 +20,12 @@ struct alignas(16) Facet {
   Id d;
 };
 
+/// Orders a ray's crossings by depth and then by facet, so that the order of a search never shows.
+VTKM_LITE_HD VTKM_LITE_INLINE bool comes_before(float depth, Id facet, float other_depth,
+                                                Id other) {
+  return depth < other_depth || (depth == other_depth && facet < other);
+}
+
 struct FacetTree {
   Span<const BoxNode> nodes;
   Span<const Facet> facets;

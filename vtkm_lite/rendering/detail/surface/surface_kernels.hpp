@@ -36,12 +36,6 @@ struct TraceSurface {
   float line_reach;  ///< Half the width of the widest line, in pixels.
   Layers layers;
 
-  /// Of facets at one depth the lowest shows, in whatever order a search meets them.
-  VTKM_LITE_HD static VTKM_LITE_INLINE bool hides(float depth, Id facet, float other_depth,
-                                                  Id other) {
-    return depth < other_depth || (depth == other_depth && facet < other);
-  }
-
   struct Nearest {
     const TraceSurface& surface;
     const Ray& ray;
@@ -51,7 +45,7 @@ struct TraceSurface {
     VTKM_LITE_HD VTKM_LITE_INLINE void operator()(Id other) {
       const float nearest = surface.view.nearest;
       const FaceCrossing found = surface.tree.cross_first(ray, other, surface.patches, nearest);
-      if (!hides(found.depth, other, crossing.depth, facet) || found.depth < nearest) return;
+      if (!comes_before(found.depth, other, crossing.depth, facet) || found.depth < nearest) return;
       crossing = found;
       facet = other;
     }

@@ -46,7 +46,7 @@ class TileTracer {
       const FaceCrossing found =
           padded_.cross_first(view.ray(column, row), facet, surface_.patches, view.nearest);
       if (found.depth == kFar || found.depth < view.nearest) return;
-      if (!TraceSurface::hides(found.depth, facet, depths_[at], facets_[at])) return;
+      if (!comes_before(found.depth, facet, depths_[at], facets_[at])) return;
       depths_[at] = found.depth;
       crossings_[at] = found;
       facets_[at] = facet;

@@ -143,7 +143,7 @@ class CellWalk {
   }
 
  private:
-  /// Finds the first facet after the last entry, by depth and then by number.
+  /// Finds the first facet after the last entry.
   struct NextEntry {
     const CellVolume& volume;
     const Ray& ray;
@@ -156,8 +156,8 @@ class CellWalk {
       if (other == walk.entry_facet_) return;
       const FaceCrossing crossing = volume.boundary.cross_outline(ray, other);
       const float at = crossing.depth;
-      if (!(at < depth || (at == depth && other < facet))) return;
-      if (at < walk.entry_depth_ || (at == walk.entry_depth_ && other < walk.entry_facet_)) return;
+      if (!comes_before(at, other, depth, facet)) return;
+      if (comes_before(at, other, walk.entry_depth_, walk.entry_facet_)) return;
       const SideId face = volume.entries[other];
       if (face.cell == walk.left_.cell && face.index == walk.left_.index) return;
       depth = at;
