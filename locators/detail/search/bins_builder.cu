@@ -239,9 +239,11 @@ class BinsBuilder final : public SearchBuilder {
                SampleBins<Boxes>{boxes, target.state, stride, first, samples.span()});
       });
       extend_splits(device);
+      // Where bins outnumber samples, most that seem just crowded enough have one sample too many.
+      const Id by_chance = static_cast<Id>(samples.size()) > cell_count / stride ? stride - 1 : 0;
       launch(device, "divide bins", static_cast<Id>(samples.size()),
              ChooseSplits{samples.span(), splits_.span().subspan(first, samples.size()), stride,
-                          widths, level, division});
+                          by_chance, widths, level, division});
       const Division divided = read_back(device, division);
       first = bin_count_;
       bin_count_ = root_count() + static_cast<std::uint32_t>(lesser<std::uint64_t>(

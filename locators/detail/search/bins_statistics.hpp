@@ -124,6 +124,7 @@ struct ChooseSplits {
   Span<const BinSample> samples;
   Span<Split> splits;
   Id stride;
+  Id by_chance;        ///< How many of a bin's estimated cells to put down to the luck of sampling.
   Vec3<float> widths;  ///< The least width of a bin, in typical sizes. Huge along a flat axis.
   int level;
   Division* division;
@@ -132,8 +133,7 @@ struct ChooseSplits {
     const BinSample& sampled = samples[bin];
     const std::uint64_t cells = sampled.count * static_cast<std::uint64_t>(stride);
     splits[bin] = {};
-    // One sample counts as one cell, as among a million bins many have a few samples by chance.
-    if (cells + 1 < kFewestCells + stride) return;
+    if (cells < kFewestCells + by_chance) return;
     Vec3<int> bits{};
     for (int axis = 0; axis < 3; ++axis) {
       const float fit = (1 << BinSample::kSizeBits) / (widths[axis] * sampled.typical_size(axis));
