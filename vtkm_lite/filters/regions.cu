@@ -158,15 +158,16 @@ struct MarkRoots {
 /// Replaces roots by region numbers, and counts each region. A thread adds up a run of items first,
 /// so that threads do not all contend for the counter of one large region.
 struct NumberRegions {
-  static constexpr Id kRun = 64;
+  static constexpr Id kGrain = 16;
 
+  Id run_length;
   Span<const std::uint32_t> numbers;
   Span<Id> ids;
   Span<Id> sizes;
 
   VTKM_LITE_HD void operator()(Id run) const {
-    const Id begin = run * kRun;
-    const Id end = begin + lesser(kRun, static_cast<Id>(ids.size()) - begin);
+    const Id begin = run * run_length;
+    const Id end = begin + lesser(run_length, static_cast<Id>(ids.size()) - begin);
     for (Id first = begin, next = begin; first < end; first = next) {
       const Id root = ids[first];
       const Id region = root < 0 ? -1 : static_cast<Id>(numbers[root]);
@@ -211,8 +212,10 @@ Regions label_regions(const Device& device, const Mesh& mesh, Association items,
   Buffer<std::uint32_t> numbers(device, size + 1);
   launch(device, "mark regions", count, MarkRoots{sets, ids.span(), numbers.span()});
   auto sizes = filled<Id>(device, counts_to_offsets(device, numbers), 0);
-  launch(device, "number regions", (count - 1) / NumberRegions::kRun + 1,
-         NumberRegions{numbers.span(), ids.span(), sizes.span()});
+  // A GPU needs many threads, and a CPU's contended atomics are the slower.
+  const Id run_length = device.kind() == DeviceKind::cuda ? 64 : 1024;
+  launch(device, "number regions", (count - 1) / run_length + 1,
+         NumberRegions{run_length, numbers.span(), ids.span(), sizes.span()});
   return {{"RegionId", items, Array<Id>(std::move(ids))}, sizes.to_host()};
 }
 
